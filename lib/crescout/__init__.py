@@ -1,0 +1,50 @@
+"""Learn cis-regulatory elements from known examples, and find the rest in a genome.
+
+The names below load on first use, so that importing the package is instant.
+"""
+
+import logging
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+_NAMES_OF_MODULE = {
+    "analyses.calibration": ["calibrate"],
+    "analyses.cores": ["find_cores"],
+    "analyses.crossval": ["cross_validate"],
+    "analyses.dataset": ["Dataset"],
+    "analyses.estimator": ["SequenceClassifier"],
+    "analyses.examples": ["Examples", "load_examples"],
+    "analyses.metrics": ["accuracies"],
+    "analyses.overlaps": ["OverlapFilter"],
+    "analyses.predictions": ["scan"],
+    "analyses.requests": ["Goal", "Scheme"],
+    "analyses.scoring": ["score_sequences"],
+    "analyses.search_space": ["SearchSpace"],
+    "analyses.targets": ["assign_targets"],
+    "analyses.training": ["train"],
+    "base.errors": ["CrescoutError"],
+    "base.sequences": ["Sequences"],
+    "base.workers": ["Workers"],
+    "formats.annotation": ["read_annotation"],
+    "formats.genome": ["open_genome"],
+    "formats.regions": ["read_regions"],
+    "models.model": ["Model"],
+    "models.settings": ["Settings"],
+    "motifs.iupac": ["Motif", "load_motifs"],
+}
+_MODULE_OF_NAME = {name: module for module, names in _NAMES_OF_MODULE.items() for name in names}
+__all__ = sorted(_MODULE_OF_NAME)
+
+logging.getLogger(__name__).addHandler(logging.NullHandler())
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF_NAME:
+        raise AttributeError(f"module 'crescout' has no attribute {name!r}")
+    return getattr(import_module(f"crescout.{_MODULE_OF_NAME[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

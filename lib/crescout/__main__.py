@@ -1,0 +1,5 @@
+"""`python -m crescout`."""
+
+from crescout.cli.main import crescout
+
+crescout()

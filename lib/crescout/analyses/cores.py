@@ -1,0 +1,182 @@
+"""The core of each prediction: the short stretch that carries its score."""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+
+from crescout.analyses.predictions import Predictions, describe
+from crescout.analyses.requests import CORE_ALGORITHMS, require_choice
+from crescout.analyses.search_space import SearchSpace
+from crescout.base.arrays import Floats, Ints, offsets_of
+from crescout.base.errors import CrescoutError
+from crescout.base.intervals import Intervals
+from crescout.base.jit import kernel
+from crescout.base.sequences import SequenceSource
+from crescout.base.tiles import Grid, Tile, map_tiles
+from crescout.base.workers import Workers
+from crescout.features.contexts import RADIUS
+from crescout.features.window_sums import fixed_point
+from crescout.models.model import Model
+from crescout.models.scan import UNSCORED, Scanner
+from crescout.models.scorer import OccurrenceScorer
+
+log = logging.getLogger(__name__)
+
+CORE_SIZES = (500, 600, 750, 1000, 1500, 2000, 2500, 3000)
+CORE_STEP = 50
+
+
+def find_cores(
+    model: Model,
+    space: SearchSpace,
+    regions: Intervals,
+    names: list[str],
+    algorithm: str = "2019",
+    *,
+    soft_masked: bool = False,
+    workers: Workers | None = None,
+) -> Predictions:
+    """Return a core per region, with the region's name and precision and a score of its own.
+
+    A region that has no core, being all gap or without a positive occurrence, is left out.
+    """
+    require_choice("--algorithm", algorithm, CORE_ALGORITHMS)
+    scanner, genome = model.scanner(workers), space.genome
+    parts, owner = regions.without(space.excluded)
+    search = _best_of_all_sizes if algorithm == "2019" else _densest_stretches
+    if algorithm == "2021" and not isinstance(model.scorer, OccurrenceScorer):
+        raise CrescoutError(
+            f"{model.method} does not classify motif occurrences; use --algorithm 2019"
+        )
+    scores, cores = search(scanner, genome, parts)
+    order = np.lexsort((-scores, owner))
+    best = order[(np.diff(owner[order], prepend=-1) > 0) & (scores[order] > UNSCORED)]
+    if len(best) < len(regions):
+        log.warning("found no core in %d of %d regions", len(regions) - len(best), len(regions))
+    # The calibration is about windows of the model's size, so it speaks of the region as a whole.
+    region_scores, _ = scanner.best_windows(genome, parts[best], skip_gaps=True)
+    described = describe(
+        model, space, cores[best], region_scores, soft_masked=soft_masked, workers=scanner.workers
+    )
+    return replace(described, names=[names[i] for i in owner[best]], scores=scores[best])
+
+
+def _best_of_all_sizes(
+    scanner: Scanner, genome: SequenceSource, regions: Intervals
+) -> tuple[Floats, Intervals]:
+    """Bredesen and Rehmsmeier 2019: the best window of several sizes; the smaller on a tie.
+
+    The model's own window is a size too if it is smaller. A region under every size is its own core.
+    """
+    scores, lo, hi = np.full(len(regions), UNSCORED), regions.lo.copy(), regions.hi.copy()
+    sizes = sorted({*CORE_SIZES, min(scanner.window, CORE_SIZES[0])})
+    for size in [*np.unique(regions.lengths[regions.lengths < sizes[0]]).tolist(), *sizes]:
+        fits = np.flatnonzero(regions.lengths >= size if size in sizes else regions.lengths == size)
+        sized = replace(scanner, window=size, step=CORE_STEP)
+        found, windows = sized.best_windows(genome, regions[fits], skip_gaps=True)
+        is_better = found > scores[fits]
+        better = fits[is_better]
+        scores[better], lo[better], hi[better] = (
+            found[is_better],
+            windows.lo[is_better],
+            windows.hi[is_better],
+        )
+    return scores, Intervals(lo, hi)
+
+
+def _densest_stretches(
+    scanner: Scanner, genome: SequenceSource, regions: Intervals
+) -> tuple[Floats, Intervals]:
+    """Bredesen and Rehmsmeier 2021: stretches between positive occurrences, with their flanks.
+
+    Each window offers its densest stretch, and the region takes the offer with the highest total.
+    """
+    scores, lo, hi = np.full(len(regions), UNSCORED), regions.lo.copy(), regions.hi.copy()
+    target, places, weights = _positive_occurrences(scanner, genome, regions)
+    bounds = np.searchsorted(target, np.arange(len(regions) + 1))
+    for region in np.flatnonzero(np.diff(bounds)).tolist():
+        own = slice(bounds[region], bounds[region + 1])
+        starts, ends = places.lo[own] - lo[region], places.hi[own] - lo[region]
+        centres, amounts = (starts + ends) // 2, fixed_point(weights[own])
+        # The weight inside a stretch is that of those ended by its end, less those begun before it.
+        ended = _weight_up_to(ends, amounts, centres + RADIUS)
+        begun = _weight_up_to(starts, amounts, centres - RADIUS - 1)
+        n_windows = max(int(scanner.grid.count(regions.lengths[region])), 1)
+        first, last = _best_offer(
+            centres, begun, ended, scanner.window, scanner.step, n_windows,
+            np.empty(len(centres)), np.empty(len(centres), np.int64),
+        )  # fmt: skip
+        if first >= 0:
+            start, end = max(centres[first] - RADIUS, 0), centres[last] + RADIUS
+            lo[region], hi[region] = lo[region] + start, min(lo[region] + end, hi[region])
+            inside = weights[own][(starts >= start) & (ends <= end)]
+            scores[region] = 1000 * inside.sum() / (centres[last] - centres[first] + 2 * RADIUS)
+    return scores, Intervals(lo, hi)
+
+
+def _weight_up_to(positions: Ints, amounts: Ints, limits: Ints) -> Ints:
+    order = np.argsort(positions)
+    return offsets_of(amounts[order])[np.searchsorted(positions[order], limits, "right")]
+
+
+def _positive_occurrences(
+    scanner: Scanner, genome: SequenceSource, regions: Intervals
+) -> tuple[Ints, Intervals, Floats]:
+    """Return the region, place and weight of each positive occurrence that lies inside one."""
+    scorer = scanner.scorer
+    assert isinstance(scorer, OccurrenceScorer)
+
+    def classify(tile: Tile) -> tuple[Ints, Ints, Ints, Floats]:
+        found, weights = scorer.weighted_occurrences(tile.codes)
+        centres = (found.start + found.end) // 2
+        piece, loci = tile.piece_at(centres), tile.loci(centres)
+        owned = (piece >= 0) & (centres < (tile.first + tile.count)[piece])
+        lo, hi = loci + found.start - centres, loci + found.end - centres
+        return tile.target[piece][owned], lo[owned], hi[owned], weights[owned]
+
+    parts = [(regions.lo[:0], regions.lo[:0], regions.lo[:0], np.empty(0))]
+    parts += map_tiles(classify, genome, regions, Grid(1, 1, scorer.context), scanner.workers)
+    target, lo, hi, weights = (np.concatenate(column) for column in zip(*parts, strict=True))
+    inside = (lo >= regions.lo[target]) & (hi <= regions.hi[target])
+    return target[inside], Intervals(lo, hi)[inside], weights[inside]
+
+
+@kernel
+def _best_offer(
+    centres: Ints,
+    begun: Ints,
+    ended: Ints,
+    window: int,
+    step: int,
+    n_windows: int,
+    density: Floats,
+    partner: Ints,
+) -> tuple[int, int]:
+    """Return the first and last occurrence of the winning stretch, or -1 twice.
+
+    `density` and `partner` hold the best stretch so far from each occurrence, so that an occurrence
+    is paired with the others once, as it enters the window.
+    """
+    best_first = best_last = -1
+    left = right = 0
+    for start in range(0, n_windows * step, step):
+        while left < len(centres) and centres[left] < start:
+            left += 1
+        right = max(right, left)
+        while right < len(centres) and centres[right] < start + window:
+            density[right] = UNSCORED
+            for i in range(left, right + 1):
+                length = centres[right] - centres[i] + 2 * RADIUS
+                value = (ended[right] - begun[i]) / length
+                if value > density[i] and (length <= window or i == right):
+                    density[i], partner[i] = value, right
+            right += 1
+        if left < right:
+            first = left
+            for i in range(left, right):
+                first = i if density[i] > density[first] else first
+            total = ended[partner[first]] - begun[first]
+            if best_first < 0 or total > ended[best_last] - begun[best_first]:
+                best_first, best_last = first, partner[first]
+    return best_first, best_last

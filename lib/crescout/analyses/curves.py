@@ -1,0 +1,82 @@
+"""From counts of calls and of recalled positives to an expected precision."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from crescout.base.arrays import Floats, evenly_spaced
+from crescout.base.errors import CrescoutError
+from crescout.models.calibration import Calibration, Curve
+
+_MAX_THRESHOLDS = 500
+#: A precision that rests on fewer recalled positives than this is mostly luck.
+_MIN_RECALLED = 5
+_DRAWS = 10_000
+
+
+def candidate_thresholds(scores: Floats) -> Floats:
+    """Return rising thresholds to weigh. Recall changes only at a held-out score."""
+    ranked = np.sort(scores)[::-1][min(_MIN_RECALLED, len(scores) // 2 + 1) - 1 :]
+    return np.unique(np.append(ranked[evenly_spaced(len(ranked), _MAX_THRESHOLDS)], ranked[-1]))
+
+
+def raw_precision(true_calls: Floats, calls: Floats) -> Floats:
+    """Return the share of true calls, at most 1; 0 where there are no calls."""
+    return np.minimum(true_calls / np.where(calls > 0, calls, np.inf), 1)
+
+
+def build_curve(
+    thresholds: Floats,
+    recall: Floats,
+    new_calls: Floats,
+    known_calls: Floats,
+    true_calls: Floats | None,
+    highest_trusted: float,
+) -> Curve:
+    """Return a curve whose precision never falls, and stays level above `highest_trusted`."""
+    precision = np.full(len(thresholds), np.nan)
+    if true_calls is not None:
+        calls = new_calls + known_calls
+        trusted = slice(max(int(np.searchsorted(thresholds, highest_trusted, "right")), 1))
+        raw = raw_precision(true_calls, calls)[trusted]
+        precision[trusted] = isotonic_regression(raw, weights=calls[trusted] + 1e-9).x
+        precision[trusted.stop :] = precision[trusted.stop - 1]
+    return Curve(thresholds, precision, recall, new_calls, known_calls)
+
+
+def unreachable(wanted: float, best: float, is_lower_bound: bool) -> CrescoutError:
+    """Return the error for a precision that no threshold gives."""
+    reachable = f"{np.floor(best * 1000) / 1000:g}"
+    return CrescoutError(
+        f"no threshold gives a precision of {wanted:g}; the best is "
+        f"{'at least ' * is_lower_bound}{reachable}. Lower --precision, or give the number of true "
+        "elements, known or not, as --expected-elements"
+    )
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """What a threshold should give, each as an estimate and the ends of its 95% interval."""
+
+    precision: tuple[float, float, float]
+    recall: tuple[float, float, float]
+
+
+def expectation(calibration: Calibration, threshold: float | None = None) -> Expectation:
+    """Return intervals from Jeffreys posteriors of the recall and of the number of new calls."""
+    curve, total = calibration.curve, calibration.held_out
+    row = int(curve.row_of(calibration.threshold if threshold is None else threshold))
+    precision, recall = float(curve.precision[row]), float(curve.recall[row])
+    rng = np.random.default_rng(0)
+    recalls = rng.beta(recall * total + 0.5, (1 - recall) * total + 0.5, _DRAWS)
+    gain = recalls / max(recall, 0.5 / total)
+    calls = max(curve.new_calls[row] + curve.known_calls[row], 1)
+    drawn_calls = rng.gamma(curve.new_calls[row] + 0.5, size=_DRAWS) + curve.known_calls[row] * gain
+    precisions = np.minimum(precision * calls * gain / drawn_calls, 1)
+
+    def with_interval(value: float, draws: Floats) -> tuple[float, float, float]:
+        low, high = np.quantile(draws, [0.025, 0.975]).tolist()
+        return value, min(low, value), max(high, value)
+
+    return Expectation(with_interval(precision, precisions), with_interval(recall, recalls))

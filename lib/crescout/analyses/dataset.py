@@ -1,0 +1,128 @@
+"""The inputs of training, checked and brought to one length."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from crescout.analyses.examples import Examples
+from crescout.analyses.locating import Located, locate
+from crescout.analyses.negatives import DERIVED_KINDS, NegativeMaker
+from crescout.base.errors import CrescoutError, UsageError
+from crescout.base.intervals import Intervals
+from crescout.base.sequences import SequenceSource
+from crescout.base.workers import Workers
+from crescout.models.settings import MAX_WINDOW, MIN_WINDOW, PUBLISHED, Settings
+
+log = logging.getLogger(__name__)
+
+MIN_POSITIVES = 5
+_MIN_SHARE_FOUND = 0.1
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Positives, any negatives of the user's, and what is needed to make others."""
+
+    positives: Examples
+    negatives: Sequence[Examples]
+    genome: SequenceSource | None
+    #: Every copy of a positive in the genome.
+    copies: Located
+    excluded: Intervals = field(default_factory=Intervals.none)
+    coding: Intervals | None = None
+    assume_same_species: bool = False
+
+    @classmethod
+    def assemble(
+        cls,
+        positives: Examples,
+        negatives: Sequence[Examples] = (),
+        genome: SequenceSource | None = None,
+        *,
+        excluded: Intervals | None = None,
+        coding: Intervals | None = None,
+        assume_same_species: bool = False,
+        workers: Workers | None = None,
+    ) -> "Dataset":
+        """Find the examples in the genome, and leave out those that are excluded."""
+        workers, excluded = workers or Workers(), excluded or Intervals.none()
+        positives, copies = locate(positives, genome, workers)
+        is_dropped = positives.is_placed & positives.places.overlaps(excluded)
+        positives = positives.dropping(is_dropped, "overlap an excluded region")
+        clean = []
+        for examples in negatives:
+            examples, _ = locate(examples, genome, workers)
+            examples = examples.outside(excluded, "an excluded region")
+            clean.append(examples.outside(copies.places, "a positive"))
+        is_kept = ~is_dropped[copies.element]
+        copies = Located(
+            copies.places[is_kept], (np.cumsum(~is_dropped) - 1)[copies.element[is_kept]]
+        )
+        return cls(positives, clean, genome, copies, excluded, coding, assume_same_species)
+
+    def negative_kinds(self, settings: Settings) -> list[str]:
+        """Return the kinds of negatives to make for a method, beside the user's own."""
+        chosen = [kind for kind in settings.background if kind != PUBLISHED]
+        recipe: Sequence[str] = ()
+        if PUBLISHED in settings.background:
+            recipe = settings.recipe.published_negatives
+        elif not chosen and not self.negatives:
+            if self.genome is None:
+                raise UsageError("negatives are needed: give --genome to draw them, or --negatives")
+            recipe = settings.recipe.negatives
+        if "coding" in recipe and not self.coding:
+            log.info("%s: no coding negatives, which need --annotation with CDS", settings.method)
+            recipe = [kind for kind in recipe if kind != "coding"]
+        return list(dict.fromkeys([*recipe, *chosen]))
+
+    def maker(
+        self, kinds: Sequence[str], windows: Examples, markov_order: int, workers: Workers
+    ) -> NegativeMaker:
+        """Return a maker of these kinds of negatives, which also avoids the positives' `windows`."""
+        found, total = np.count_nonzero(self.positives.is_placed), len(self.positives)
+        uses_genome = self.genome is not None and set(kinds) - set(DERIVED_KINDS)
+        if uses_genome and found < _MIN_SHARE_FOUND * total and not self.assume_same_species:
+            raise CrescoutError(
+                f"only {found} of {total} positives are in the genome, so a model could learn the "
+                "species in place of the element; give their own genome as --genome and this one "
+                "as --target-genome of predict-cres, or add --assume-same-species"
+            )
+        avoided = Intervals.concatenate([self.copies.places, windows.known_places, self.excluded])
+        return NegativeMaker(self.genome, avoided, self.coding, markov_order, workers)
+
+    def at_one_length(self, window: int) -> tuple[list[Examples], int]:
+        """Return the positives and each class of negatives at one length, and that length.
+
+        Unequal lengths would let a model win on length alone. The length is the window or the
+        positives' median, whichever is more, unless sequences that cannot grow are shorter.
+        """
+        if len(self.positives) < MIN_POSITIVES:
+            raise CrescoutError(
+                f"{len(self.positives)} positives are too few; give at least {MIN_POSITIVES}"
+            )
+        classes = [self.positives, *self.negatives]
+        length = min(max(window, int(np.median(self.positives.sequences.lengths))), MAX_WINDOW)
+        for examples in classes:
+            reachable = np.where(examples.is_placed, length, examples.sequences.lengths)
+            length = min(length, int(np.quantile(reachable, 0.1, method="lower")))
+        if length < MIN_WINDOW:
+            raise CrescoutError(f"sequences of {length} bases are too short; give longer ones")
+        for examples in classes:
+            if changed := np.count_nonzero(examples.sequences.lengths != length):
+                message = "%s: brought %d of %d to %d bases about their centres, where possible"
+                log.info(message, examples.name, changed, len(examples), length)
+        resized = [examples.resized(length, self.genome) for examples in classes]
+        return _named_apart(resized), length
+
+
+def _named_apart(classes: list[Examples]) -> list[Examples]:
+    """Number the classes whose files have one name."""
+    names = [examples.name for examples in classes]
+    return [
+        replace(examples, name=f"{examples.name}-{names[: i + 1].count(examples.name)}")
+        if examples.name in names[:i]
+        else examples
+        for i, examples in enumerate(classes)
+    ]

@@ -1,0 +1,128 @@
+"""Example sequences of one class, from FASTA or from intervals and a genome."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from crescout.base.arrays import Bools, Ints
+from crescout.base.errors import CrescoutError, FilePath, InputError
+from crescout.base.intervals import Intervals
+from crescout.base.sequences import Sequences, SequenceSource
+from crescout.formats.fasta import Fasta, is_fasta
+from crescout.formats.inputs import open_input
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Named sequences, and where in the genome each lies if that is known."""
+
+    name: str
+    sequences: Sequences
+    #: One per sequence; meaningless where `is_placed` is false.
+    places: Intervals
+    is_placed: Bools
+
+    @classmethod
+    def unplaced(cls, name: str, sequences: Sequences) -> Examples:
+        """Return examples from nowhere in particular."""
+        nowhere = np.zeros(len(sequences), np.int64)
+        return cls(name, sequences, Intervals(nowhere, nowhere), nowhere > 0)
+
+    @classmethod
+    def placed(
+        cls, name: str, genome: SequenceSource, places: Intervals, names: list[str] | None = None
+    ) -> Examples:
+        """Return the examples at some places of a genome."""
+        return cls(name, genome.fetch(places, names), places, np.ones(len(places), np.bool_))
+
+    def __len__(self) -> int:
+        return len(self.sequences)
+
+    def __getitem__(self, which: Ints | Bools) -> Examples:
+        return Examples(self.name, self.sequences[which], self.places[which], self.is_placed[which])
+
+    @property
+    def known_places(self) -> Intervals:
+        return self.places[self.is_placed]
+
+    def dropping(self, is_dropped: Bools, reason: str) -> Examples:
+        """Return the other examples, and say how many were left out."""
+        if not is_dropped.any():
+            return self
+        if is_dropped.all():
+            raise CrescoutError(f"{self.name}: all {len(self)} sequences {reason}; give others")
+        log.warning("%s: left out %d of %d that %s", self.name, is_dropped.sum(), len(self), reason)
+        return self[~is_dropped]
+
+    def outside(self, regions: Intervals, what: str) -> Examples:
+        """Return the examples that are not known to overlap the regions."""
+        return self.dropping(self.is_placed & self.places.overlaps(regions), f"overlap {what}")
+
+    def resized(self, length: int, genome: SequenceSource | None) -> Examples:
+        """Return the examples cut to a length about their centres, or grown to it if placed."""
+        sequences, places = self.sequences, self.places
+        cropped = sequences.fetch(
+            sequences.whole().resized(length, sequences.lengths), sequences.names
+        )
+        if genome is None or not self.is_placed.any():
+            return replace(self, sequences=cropped)
+        places = places.resized(length, genome.lengths)
+        grown = np.flatnonzero(self.is_placed & (sequences.lengths < length))
+        pool = Sequences.concatenate([cropped, genome.fetch(places[grown])])
+        choice = np.arange(len(self))
+        choice[grown] = len(self) + np.arange(len(grown))
+        return replace(
+            self, sequences=pool.fetch(pool.whole()[choice], sequences.names), places=places
+        )
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Named stretches of a source, which is a genome or else the sequences' own file."""
+
+    source: SequenceSource
+    intervals: Intervals
+    names: list[str]
+
+
+@contextmanager
+def open_sequences(path: FilePath, genome: SequenceSource | None) -> Iterator[Selection]:
+    """Open FASTA, or intervals of the genome, without loading the bases."""
+    with open_input(path) as stream:
+        content = Fasta(path, stream) if is_fasta(stream) else stream.read()
+    if isinstance(content, Fasta):
+        with closing(content):
+            yield Selection(content, content.whole(), list(content.names))
+        return
+    if not content.strip():
+        raise InputError(path, "is empty; give FASTA, BED or GFF")
+    from crescout.formats.regions import parse_regions  # FASTA need not wait for polars
+
+    regions = parse_regions(path, content)
+    if genome is None:
+        raise InputError(path, "holds intervals, not sequences; add --genome")
+    intervals, kept = regions.on_genome(genome)
+    intervals = intervals.widened_points().clipped(genome.lengths)
+    yield Selection(genome, intervals, regions.names.filter(kept).to_list())
+
+
+def load_examples(
+    path: FilePath, genome: SequenceSource | None, name: str | None = None
+) -> Examples:
+    """Load one class of examples. It is named after its file unless `name` is given."""
+    name = name or Path(Path(path).name.removesuffix(".gz")).stem
+    with open_sequences(path, genome) as selection:
+        examples = Examples.placed(name, selection.source, selection.intervals, selection.names)
+        if selection.source is not genome:
+            examples = Examples.unplaced(name, examples.sequences)
+    if not examples.sequences.lengths.any():
+        raise InputError(path, "holds no bases; give FASTA, BED or GFF")
+    return examples.dropping(examples.sequences.lengths == 0, "are empty")

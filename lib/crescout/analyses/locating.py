@@ -1,0 +1,102 @@
+"""Finding positives, and a model's training positives, in a genome."""
+
+import logging
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from crescout.analyses.examples import Examples
+from crescout.base.arrays import Hashes, Ints, equal_pairs
+from crescout.base.intervals import Intervals
+from crescout.base.sequences import SequenceSource
+from crescout.base.workers import Workers
+from crescout.features.fingerprints import (
+    Fingerprints,
+    best_copies,
+    chromosome_signatures,
+    find_copies,
+    fingerprint,
+)
+from crescout.models.model import Training, TrainingPlaces
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Located:
+    """Every copy of some elements in a genome, and which element each is."""
+
+    places: Intervals
+    element: Ints
+
+    @property
+    def n_elements(self) -> int:
+        return len(np.unique(self.element))
+
+
+def locate(
+    examples: Examples, genome: SequenceSource | None, workers: Workers
+) -> tuple[Examples, Located]:
+    """Return the examples, each placed at its best copy if it has one, and all the copies."""
+    if genome is None or examples.is_placed.any():
+        return examples, Located(examples.known_places, np.flatnonzero(examples.is_placed))
+    prints = fingerprint(examples.sequences)
+    copies, best = best_copies(prints, find_copies(prints, genome, genome.whole(), workers))
+    found = copies.sequence[best]
+    lo, hi, is_placed = (
+        examples.places.lo.copy(),
+        examples.places.hi.copy(),
+        examples.is_placed.copy(),
+    )
+    lo[found], hi[found], is_placed[found] = copies.places.lo[best], copies.places.hi[best], True
+    log.info("%s: found %d of %d in the genome", examples.name, len(found), len(examples))
+    placed = replace(examples, places=Intervals(lo, hi), is_placed=is_placed)
+    return placed, Located(copies.places, copies.sequence)
+
+
+def record_places(
+    genome: SequenceSource | None, positives: Located, negatives: Intervals
+) -> TrainingPlaces:
+    """Return training places in a form that is recognised under other chromosome names too."""
+    used = np.union1d(positives.places.chrom, negatives.chrom)
+
+    def renumbered(places: Intervals) -> Intervals:
+        return Intervals.of(np.searchsorted(used, places.chrom), places.start, places.end)
+
+    return TrainingPlaces(
+        [genome.names[chrom] for chrom in used] if genome else [],
+        chromosome_signatures(genome)[used] if genome else np.empty(0, np.uint64),
+        renumbered(positives.places),
+        positives.element,
+        renumbered(negatives),
+    )
+
+
+def training_positives_in(
+    training: Training,
+    genome: SequenceSource,
+    signatures: Hashes,
+    near: Intervals,
+    workers: Workers,
+) -> Located:
+    """Return the copies of a model's positives in a genome; at least all that touch `near`.
+
+    On the chromosomes of the training genome their places are on record. Others are searched for.
+    """
+    recorded, prints = training.places, training.fingerprints
+    row, chrom = equal_pairs(recorded.signatures[recorded.positives.chrom], signatures)
+    places = Intervals.of(chrom, recorded.positives.start[row], recorded.positives.end[row])
+    is_sought = np.ones(len(prints), np.bool_)
+    if np.isin(recorded.signatures, signatures).any():
+        is_sought[recorded.positive_index] = False
+    sought = np.flatnonzero(is_sought)
+    if not len(sought):
+        return Located(places, recorded.positive_index[row])
+    prints = Fingerprints(prints.lengths[sought], prints.hashes[sought])
+    reach = int(prints.lengths.max())
+    targets = near.extended(reach, reach).clipped(genome.lengths).merged()
+    copies, _ = best_copies(prints, find_copies(prints, genome, targets, workers))
+    return Located(
+        Intervals.concatenate([places, copies.places]),
+        np.concatenate([recorded.positive_index[row], sought[copies.sequence]]),
+    )

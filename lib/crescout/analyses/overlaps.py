@@ -1,0 +1,91 @@
+"""Filtering regions by their overlap with other sets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base.arrays import Bools
+from crescout.base.errors import require_range
+from crescout.base.intervals import Intervals
+from crescout.formats.regions import Regions
+
+MAX_EXTENSION = 10**9
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """How some regions and one other set overlap."""
+
+    role: str
+    other: Regions
+    #: "input" or "kept".
+    stage: str
+    regions: int
+    regions_overlapping: int
+    others_overlapped: int
+
+    @property
+    def precision(self) -> float:
+        """The share of the regions that overlap the other set."""
+        return self.regions_overlapping / self.regions if self.regions else np.nan
+
+    @property
+    def sensitivity(self) -> float:
+        """The share of the other set that the regions overlap."""
+        return self.others_overlapped / len(self.other)
+
+
+class OverlapFilter:
+    """Keeps the regions that overlap all of `required`, any of `alternatives`, none of `excluded`.
+
+    The other sets are first extended by `extend` bases at each end. `references` only enter the
+    summary.
+    """
+
+    def __init__(
+        self,
+        regions: Regions,
+        *,
+        required: Sequence[Regions] = (),
+        alternatives: Sequence[Regions] = (),
+        excluded: Sequence[Regions] = (),
+        references: Sequence[Regions] = (),
+        extend: int = 0,
+    ) -> None:
+        require_range("--extend", extend, 0, MAX_EXTENSION)
+        self._regions = regions.intervals.widened_points()
+        self._sets: list[tuple[str, Regions, Intervals, Bools]] = []
+        roles = {
+            "require": required,
+            "any": alternatives,
+            "exclude": excluded,
+            "reference": references,
+        }
+        for role, sets in roles.items():
+            for other in sets:
+                places, _ = other.renumbered(regions.chromosomes, str(regions.path), may_miss=True)
+                places = places.extended(extend, extend).widened_points()
+                self._sets.append((role, other, places, self._regions.overlaps(places)))
+        hits = {role: [hit for own, *_, hit in self._sets if own == role] for role in roles}
+        conditions = [np.ones(len(regions), np.bool_), *hits["require"]]
+        conditions += [~hit for hit in hits["exclude"]]
+        conditions += [np.any(hits["any"], axis=0)] if alternatives else []
+        #: Which regions pass.
+        self.is_kept: Bools = np.all(conditions, axis=0)
+
+    def agreements(self) -> list[Agreement]:
+        """Return how each set overlaps all of the regions, and the kept ones."""
+        stages = {"input": np.ones_like(self.is_kept), "kept": self.is_kept}
+        return [
+            Agreement(
+                role,
+                other,
+                stage,
+                int(chosen.sum()),
+                int(hit[chosen].sum()),
+                int(places.overlaps(self._regions[chosen]).sum()),
+            )
+            for role, other, places, hit in self._sets
+            for stage, chosen in stages.items()
+        ]

@@ -1,0 +1,137 @@
+"""Scanning a genome for predictions, and saying what is known of each."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.analyses.calls import Scored, TopCalls, concatenated, merged
+from crescout.analyses.locating import training_positives_in
+from crescout.analyses.requests import MAX_CALLS
+from crescout.analyses.search_space import SearchSpace
+from crescout.base.arrays import Bools, Floats
+from crescout.base.errors import UsageError, require_range
+from crescout.base.intervals import Intervals
+from crescout.base.workers import Workers
+from crescout.features.composition import low_complexity_share, masked_share
+from crescout.models.calibration import Calibration
+from crescout.models.model import Model
+from crescout.models.scan import Scanner, ScoredTile
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Regions of a genome, and what is known of each."""
+
+    regions: Intervals
+    names: list[str]
+    #: The best window's score, and the share of held-out positives that score no higher.
+    scores: Floats
+    rank_among_positives: Floats
+    #: Of the calls that score at least as well; NaN without a calibration for this genome.
+    precision: Floats
+    repeat_share: Floats
+    #: Whether the region overlaps a training positive.
+    is_known: Bools
+    #: The calibration behind `precision`.
+    calibration: Calibration | None
+
+    def __len__(self) -> int:
+        return len(self.regions)
+
+
+def scan(
+    model: Model,
+    space: SearchSpace,
+    *,
+    threshold: float | None = None,
+    top: int | None = None,
+    step: int | None = None,
+    soft_masked: bool = False,
+    on_tile: Callable[[ScoredTile], None] = lambda scored: None,
+    workers: Workers | None = None,
+) -> Predictions:
+    """Return the calls at the model's threshold, at another, or the `top` ones.
+
+    `on_tile` sees every window's score, in the genome's order.
+    """
+    require_range("--top", top, 1, MAX_CALLS)
+    scanner = model.scanner(workers, step)
+    if threshold is None and top is None:
+        if model.calibration is None:
+            raise UsageError(
+                "the model has no threshold; run calibrate-threshold, or give --threshold or --top"
+            )
+        threshold = model.calibration.threshold
+    if model.calibration and scanner.step != model.step:
+        log.warning(
+            "the model was calibrated at step %d, so its precision is approximate", model.step
+        )
+    regions, scores = _calls(scanner, space, threshold, top, on_tile)
+    return describe(model, space, regions, scores, soft_masked=soft_masked, workers=scanner.workers)
+
+
+def _calls(
+    scanner: Scanner,
+    space: SearchSpace,
+    threshold: float | None,
+    top: int | None,
+    on_tile: Callable[[ScoredTile], None],
+) -> Scored:
+    best, parts, on_gaps = TopCalls(top or 0), [], 0
+
+    def select(scored: ScoredTile) -> tuple[ScoredTile, Scored]:
+        if threshold is None:
+            return scored, best.candidates(scored)
+        return scored, merged(scored.at_least(threshold))
+
+    targets = space.targets(scanner.grid)
+    for scored, windows in scanner.map(select, space.genome, targets):
+        on_tile(scored)
+        on_gaps += scored.windows_on_gaps
+        (best.add if threshold is None else parts.append)(windows)
+    if too_short := len(space.stretches) - len(targets):
+        log.warning("skipped %d sequences too short for a window of %d", too_short, scanner.window)
+    if on_gaps:
+        log.info("Skipped %d windows that touch an assembly gap", on_gaps)
+    if threshold is not None:
+        return merged(concatenated(parts))
+    regions, scores = best.finish()[1]
+    kept = np.sort(np.argsort(-scores, kind="stable")[:top])  # ties may give a few too many
+    if len(kept) < best.count:
+        log.warning("no threshold gives %d separate regions; the most is %d", top, len(kept))
+    return regions[kept], scores[kept]
+
+
+def describe(
+    model: Model,
+    space: SearchSpace,
+    regions: Intervals,
+    scores: Floats,
+    *,
+    soft_masked: bool = False,
+    workers: Workers,
+) -> Predictions:
+    """Return scored regions as predictions. Lower case counts as repeat only if `soft_masked`."""
+    genome, calibration = space.genome, model.calibration
+    if calibration and not np.isin(space.signatures, calibration.genome).any():
+        log.warning("the model was calibrated on another genome, so it states no precision here")
+        calibration = None
+    known = training_positives_in(model.training, genome, space.signatures, regions, workers)
+    repeats = low_complexity_share(genome, regions, workers)
+    if soft_masked:
+        repeats = np.maximum(repeats, masked_share(genome, regions, workers))
+    held_out = np.sort(model.training.held_out_in_context)
+    return Predictions(
+        regions,
+        genome.describe(regions),
+        scores,
+        np.searchsorted(held_out, scores, "right") / len(held_out),
+        calibration.curve.precision_at(scores) if calibration else np.full(len(scores), np.nan),
+        repeats,
+        regions.overlaps(known.places),
+        calibration,
+    )

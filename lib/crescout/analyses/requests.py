@@ -1,0 +1,75 @@
+"""What a user can ask of the analyses, with the defaults. Importing this is instant."""
+
+from dataclasses import dataclass
+
+from crescout.base.errors import UsageError, require_range
+from crescout.models.settings import DEFAULT_SEED, MARKOV_ORDER, MAX_MARKOV_ORDER
+
+SCHEMES = ("kfold", "holdout", "chromosome")
+BACKGROUNDS = ("genome", "markov")
+CORE_ALGORITHMS = ("2019", "2021")
+TARGET_MODES = ("overlap-or-closest", "tss", "flanking")
+PROMOTER_UPSTREAM, PROMOTER_DOWNSTREAM = 3000, 500
+MAX_CALLS = 10_000_000
+
+
+def require_choice(option: str, value: str, choices: tuple[str, ...]) -> None:
+    """Refuse a setting that is not one of its choices."""
+    if value not in choices:
+        raise UsageError(f"{option} is one of {', '.join(choices)}, not {value!r}")
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """How to cross-validate. None stands for the scheme's own choice."""
+
+    name: str = "kfold"
+    folds: int = 5
+    repeats: int | None = None
+    #: Negatives of each class per positive.
+    ratio: float | None = None
+    #: Positives in each hold-out.
+    train_size: int | None = None
+    test_size: int | None = None
+
+    def __post_init__(self) -> None:
+        require_choice("--scheme", self.name, SCHEMES)
+        require_range("--folds", self.folds, 2, 1000)
+        require_range("--repeats", self.repeats, 1, 1000)
+        require_range("--ratio", self.ratio, 0.1, 10_000)
+        require_range("--train-size", self.train_size, 2, MAX_CALLS)
+        require_range("--test-size", self.test_size, 1, MAX_CALLS)
+        if self.name != "holdout" and (self.train_size or self.test_size):
+            raise UsageError("--train-size and --test-size belong to --scheme holdout")
+
+
+@dataclass(frozen=True)
+class Goal:
+    """How to choose a threshold. With no target, it maximises recall squared over calls."""
+
+    precision: float | None = None
+    false_positives: float | None = None
+    top: int | None = None
+    #: The number of true elements in the scanned sequence, known or not.
+    expected_elements: float | None = None
+    background: str = "genome"
+    markov_order: int = MARKOV_ORDER
+    #: Random genomes to average over, for the Markov background.
+    repeats: int = 10
+    seed: int = DEFAULT_SEED
+
+    def __post_init__(self) -> None:
+        require_choice("--against", self.background, BACKGROUNDS)
+        require_range("--precision", self.precision, 0.001, 1)
+        require_range("--false-positives", self.false_positives, 0, MAX_CALLS)
+        require_range("--top", self.top, 1, MAX_CALLS)
+        require_range("--expected-elements", self.expected_elements, 1, MAX_CALLS)
+        require_range("--markov-order", self.markov_order, 0, MAX_MARKOV_ORDER)
+        require_range("--repeats", self.repeats, 1, 1000)
+        if (
+            sum(target is not None for target in (self.precision, self.false_positives, self.top))
+            > 1
+        ):
+            raise UsageError("give only one of --precision, --false-positives and --top")
+        if self.top and self.background == "markov":
+            raise UsageError("--top counts calls in the real genome; leave out --against markov")

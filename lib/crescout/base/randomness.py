@@ -1,0 +1,13 @@
+"""Random numbers that are the same on every run."""
+
+import zlib
+
+import numpy as np
+
+from crescout.base.errors import require_range
+
+
+def random_stream(seed: int, *purpose: str) -> np.random.Generator:
+    """Return random numbers for one purpose, which do not change when another draws more."""
+    require_range("--seed", seed, 0, 2**63)
+    return np.random.default_rng([seed, zlib.crc32("/".join(purpose).encode())])

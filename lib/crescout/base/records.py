@@ -1,0 +1,71 @@
+"""Dataclasses that can be stored in a model file, as JSON values and named arrays.
+
+Only registered classes are ever rebuilt, and each field is checked against its annotation, so
+opening a file from a stranger runs none of its content.
+"""
+
+import dataclasses
+import types
+import typing
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+
+Class = TypeVar("Class", bound=type)
+
+_CLASS_OF_KIND: dict[str, type] = {}
+_KIND_OF_CLASS: dict[type, str] = {}
+
+
+def stored(kind: str) -> Callable[[Class], Class]:
+    """Register a dataclass. Its kind and its field names become part of the model format."""
+
+    def register(cls: Class) -> Class:
+        _CLASS_OF_KIND[kind], _KIND_OF_CLASS[cls] = cls, kind
+        return cls
+
+    return register
+
+
+def require(condition: object, problem: str) -> None:
+    """Check a stored class's invariant. Kernels do not check bounds, so these checks guard them."""
+    if not condition:
+        raise ValueError(problem)
+
+
+def flatten(value: Any, arrays: dict[str, Any], path: str = "model") -> Any:
+    """Return `value` as JSON data, after moving its arrays into `arrays`."""
+    if isinstance(value, np.ndarray):
+        arrays[path] = value
+        return {"array": path}
+    if dataclasses.is_dataclass(value):
+        return {"kind": _KIND_OF_CLASS[type(value)]} | {
+            field.name: flatten(getattr(value, field.name), arrays, f"{path}/{field.name}")
+            for field in dataclasses.fields(value)
+        }
+    if isinstance(value, list | tuple):
+        return [flatten(item, arrays, f"{path}/{index}") for index, item in enumerate(value)]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def rebuild(data: Any, annotation: Any, arrays: Mapping[str, Any]) -> Any:
+    """Undo `flatten`. Raises ValueError, TypeError or KeyError if `data` does not fit."""
+    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin in (types.UnionType, typing.Union):  # always `X | None`
+        return None if data is None else rebuild(data, arguments[0], arrays)
+    if origin is list:
+        return [rebuild(item, arguments[0], arrays) for item in rebuild(data, list, arrays)]
+    if origin is dict:
+        return {k: rebuild(v, arguments[1], arrays) for k, v in rebuild(data, dict, arrays).items()}
+    if origin is not None:  # one of the array types
+        array = arrays[data["array"]]
+        dtype = (typing.get_args(arguments[-1]) or arguments)[0]
+        return np.ascontiguousarray(array.astype(dtype, casting="equiv"))
+    if annotation in (bool, int, float, str, list, dict):
+        require(type(data) in (annotation, int if annotation is float else None), "wrong type")
+        return data
+    cls = _CLASS_OF_KIND[data["kind"]]
+    require(issubclass(cls, annotation), f"a {data['kind']} is out of place")
+    hints = typing.get_type_hints(cls)
+    return cls(**{k: rebuild(v, hints[k], arrays) for k, v in data.items() if k != "kind"})

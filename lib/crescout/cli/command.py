@@ -1,0 +1,123 @@
+"""What makes a module an executable: parsing, messages, and one handler for every failure."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NoReturn
+
+from crescout import __version__
+from crescout.base.errors import CrescoutError, UsageError
+from crescout.cli import options
+
+if TYPE_CHECKING:
+    from crescout.cli.job import Job
+
+log = logging.getLogger("crescout")
+
+FAILED, MISUSED = 1, 2
+_KILLED_BY = 128
+
+
+class Parser(argparse.ArgumentParser):
+    """Reports misuse as one line, like any other error."""
+
+    def __init__(self, prog: str, description: str, epilog: str) -> None:
+        super().__init__(
+            prog,
+            description=description,
+            epilog=epilog,
+            allow_abbrev=False,  # a new option must not break a script
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        self.add_argument("--version", action="version", version=f"crescout {__version__}")
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(MISUSED, f"{self.prog}: error: {message}; see {self.prog} --help\n")
+
+
+@dataclass(frozen=True)
+class Command:
+    """An executable. Calling it runs it as the process; `main` runs it and returns."""
+
+    name: str
+    summary: str
+    example: str
+    add_options: Callable[[argparse.ArgumentParser], None]
+    run: Callable[[Job], None]
+
+    def parser(self) -> Parser:
+        """Return the parser of the command's own options and the common ones."""
+        parser = Parser(self.name, self.summary, f"example:\n  {self.name} {self.example}")
+        self.add_options(parser)
+        options.add_common(parser)
+        return parser
+
+    def main(self, argv: Sequence[str]) -> int:
+        """Run with these arguments, and return the exit status."""
+        args = self.parser().parse_args(argv)
+        with _messages(self.name, args.quiet):
+            try:
+                from crescout.cli.job import Job
+
+                with Job(args) as job:
+                    self.run(job)
+            except BrokenPipeError:
+                return _KILLED_BY + signal.SIGPIPE
+            except KeyboardInterrupt:
+                return _KILLED_BY + signal.SIGINT
+            except (CrescoutError, OSError, MemoryError) as error:
+                log.error("%s", _explained(error))
+                return MISUSED if isinstance(error, UsageError) else FAILED
+        return 0
+
+    def __call__(self, argv: Sequence[str] | None = None) -> NoReturn:
+        # Threads are ours to start, and idle BLAS threads spin while the imports run.
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        # A scheduler's stop signal unwinds like any failure, and so leaves no partial output.
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(_KILLED_BY + number))
+        gc.set_threshold(200_000)  # imports make many objects and no garbage
+        status = self.main(sys.argv[1:] if argv is None else argv)
+        # Outputs are closed by now, and taking numba apart would add a fifth of a second.
+        os._exit(status)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory; give fewer sequences or fewer --threads"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+class _Formatter(logging.Formatter):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name = name
+
+    def format(self, record: logging.LogRecord) -> str:
+        # A file's name can hold a line break or a terminal's escape code.
+        text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in record.getMessage())
+        if record.levelno <= logging.INFO:
+            return text
+        return f"{self._name}: {record.levelname.lower()}: {text}"
+
+
+@contextmanager
+def _messages(name: str, quiet: bool) -> Iterator[None]:
+    handler, level = logging.StreamHandler(), log.level
+    handler.setFormatter(_Formatter(name))
+    log.addHandler(handler)
+    log.setLevel(logging.WARNING if quiet else logging.INFO)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)

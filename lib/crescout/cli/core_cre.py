@@ -1,0 +1,57 @@
+"""`core-cre`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING
+
+from crescout.analyses.requests import CORE_ALGORITHMS
+from crescout.cli import options
+from crescout.cli.command import Command
+
+if TYPE_CHECKING:
+    from crescout.cli.job import Job
+
+
+def add_options(parser: ArgumentParser) -> None:
+    options.add_model(parser)
+    options.add_genome(parser, required=True)
+    options.add_input(parser, "--regions", "predictions, or any intervals", required=True)
+    parser.add_argument(
+        "--algorithm",
+        choices=CORE_ALGORITHMS,
+        default=CORE_ALGORITHMS[0],
+        help="2019: the best window of several sizes; 2021, for svm-mocca: the densest stretch of "
+        "positive motif occurrences (default: %(default)s)",
+    )
+    options.add_predictions_output(parser)
+
+
+def run(job: Job) -> None:
+    from crescout.analyses.cores import find_cores
+    from crescout.analyses.search_space import SearchSpace
+    from crescout.formats.regions import read_regions
+
+    args = job.args
+    write, model = job.stage_predictions(), job.model
+    regions = read_regions(args.regions, may_be_empty=True)
+    places, kept = regions.on_genome(job.genome)
+    cores = find_cores(
+        model,
+        SearchSpace.of(job.genome, excluded=job.excluded),
+        places,
+        regions.names.filter(kept).to_list(),
+        args.algorithm,
+        soft_masked=args.soft_masked,
+        workers=job.workers,
+    )
+    write(cores)
+
+
+COMMAND = Command(
+    "core-cre",
+    "Narrow each region to the stretch that carries its score.",
+    "--model calibrated.zip --genome genome.fa --regions predictions.bed -o cores.bed",
+    add_options,
+    run,
+)

@@ -1,0 +1,71 @@
+"""`evaluate-crossval`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING
+
+from crescout.analyses.requests import SCHEMES, Scheme
+from crescout.cli import options
+from crescout.cli.command import Command
+
+if TYPE_CHECKING:
+    from crescout.cli.job import Job
+
+
+def add_options(parser: ArgumentParser) -> None:
+    options.add_training(parser, many=True)
+    group = parser.add_argument_group("splits")
+    group.add_argument(
+        "--scheme",
+        choices=SCHEMES,
+        default=Scheme.name,
+        help="holdout is the papers' repeated hold-out (default: %(default)s)",
+    )
+    options.add_integer(group, "--folds", "of kfold", Scheme.folds)
+    options.add_integer(group, "--repeats", "default: 1 for kfold, 50 for holdout")
+    group.add_argument(
+        "--ratio",
+        type=options.number,
+        metavar="N",
+        help="negatives per positive at which PR AUC is stated (default: 100 for holdout; else as "
+        "in --negatives, or 10)",
+    )
+    options.add_integer(group, "--train-size", "positives per holdout (default: up to 110)")
+    options.add_integer(group, "--test-size", "positives per holdout (default: up to 50)")
+    options.add_input(group, "--fold-table", "your own folds: rows of name and fold")
+    options.add_output(parser, "the table of accuracies")
+    parser.add_argument(
+        "--scores", metavar="FILE", help="also write each sequence's score and fold"
+    )
+
+
+def run(job: Job) -> None:
+    from crescout.analyses.crossval import cross_validate
+    from crescout.analyses.metrics import accuracies
+    from crescout.formats.fold_table import read_fold_table
+    from crescout.formats.tables import write_table
+    from crescout.reports.tables import accuracy_table, fold_scores_table
+
+    args = job.args
+    output, scores = job.outputs.stage(args.output), job.outputs.stage_optional(args.scores)
+    scheme = Scheme(
+        args.scheme, args.folds, args.repeats, args.ratio, args.train_size, args.test_size
+    )
+    methods = job.methods()
+    fold_table = None if args.fold_table is None else read_fold_table(args.fold_table)
+    data = job.dataset(args.negatives, job.coding())
+    result = cross_validate(data, methods, scheme, fold_table, job.workers)
+    own, differences = accuracies(result)
+    write_table(output, accuracy_table(own + differences))
+    if scores:
+        write_table(scores, fold_scores_table(result))
+
+
+COMMAND = Command(
+    "evaluate-crossval",
+    "Measure and compare methods on sequences that they did not see.",
+    "--positives peaks.bed --genome genome.fa --motifs M2019 --method svm-mocca predictor",
+    add_options,
+    run,
+)

@@ -1,0 +1,73 @@
+"""`generate-negatives`."""
+
+from __future__ import annotations
+
+import logging
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING
+
+from crescout.base.errors import UsageError
+from crescout.cli import options
+from crescout.cli.command import Command
+from crescout.models.registry import NEGATIVE_KINDS
+
+if TYPE_CHECKING:
+    from crescout.cli.job import Job
+
+log = logging.getLogger(__name__)
+
+
+def add_options(parser: ArgumentParser) -> None:
+    kinds = "; ".join(f"{kind}: {meaning}" for kind, meaning in NEGATIVE_KINDS.items())
+    help = f"{kinds} (default: %(default)s)"
+    parser.add_argument(
+        "--kind", choices=NEGATIVE_KINDS, metavar="KIND", default="genomic", help=help
+    )
+    options.add_examples(parser, required=False)
+    options.add_integer(parser, "--count", "default: as many as the positives")
+    options.add_integer(parser, "--length", "default: the positives' lengths", unit="BP")
+    for option, trait, how in (
+        ("--match-gc", "GC content", "to 2%%"),
+        ("--match-repeats", "repeat share", "which is its lower case in the genome"),
+    ):
+        help = f"match each positive's {trait}, {how}"
+        parser.add_argument(option, dest="match", action="append_const", const=trait, help=help)
+    options.add_output(parser, "FASTA")
+    parser.add_argument("--bed", metavar="FILE", help="also write where genomic negatives lie")
+
+
+def run(job: Job) -> None:
+    from crescout.analyses.generating import generate_like, generate_unlike
+    from crescout.analyses.negatives import NegativeMaker
+    from crescout.formats.fasta import write_fasta
+    from crescout.formats.outputs import write_lines
+    from crescout.formats.region_lines import bed_lines
+
+    args = job.args
+    if (args.bed or args.match) and not args.kind.startswith("genomic"):
+        raise UsageError("--bed, --match-gc and --match-repeats belong to --kind genomic")
+    output, bed = job.outputs.stage(args.output), job.outputs.stage_optional(args.bed)
+    if args.positives is not None:
+        negatives = generate_like(
+            job.dataset([], job.coding()), args.kind, args.count, args.length, args.match or (),
+            args.markov_order, args.seed, job.workers,
+        )  # fmt: skip
+    elif args.count is None or args.length is None or args.match:
+        raise UsageError("give --positives, or else --count and --length and nothing to match")
+    else:
+        genome = job.genome_if_given
+        maker = NegativeMaker(genome, job.excluded, job.coding(), args.markov_order, job.workers)
+        negatives = generate_unlike(maker, args.kind, args.count, args.length, args.seed)
+    write_fasta(output, [negatives.sequences])
+    if bed:
+        write_lines(bed, bed_lines(job.genome.names, negatives.places, [negatives.sequences.names]))
+    log.info("Made %d %s negatives", len(negatives), args.kind)
+
+
+COMMAND = Command(
+    "generate-negatives",
+    "Make background sequences that are like the positives.",
+    "--positives peaks.bed --genome genome.fa --match-gc -o negatives.fa",
+    add_options,
+    run,
+)

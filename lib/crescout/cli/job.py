@@ -1,0 +1,181 @@
+"""One run of a command: its options turned into the library's objects, each on first use."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from crescout.analyses.requests import Goal
+from crescout.base.errors import UsageError, require_range
+from crescout.base.intervals import Intervals
+from crescout.base.workers import Workers
+from crescout.cli.options import InputPath
+from crescout.formats.outputs import Outputs
+from crescout.models.registry import DEFAULT_METHOD
+from crescout.models.settings import Settings
+
+if TYPE_CHECKING:
+    from crescout.analyses.dataset import Dataset
+    from crescout.analyses.examples import Examples
+    from crescout.analyses.predictions import Predictions
+    from crescout.analyses.search_space import SearchSpace
+    from crescout.base.sequences import SequenceSource
+    from crescout.formats.annotation import Annotation
+    from crescout.formats.regions import Regions
+    from crescout.models.model import Model
+
+_MAX_THREADS = 1024
+
+
+class Job(ExitStack):
+    """Leaving its `with` block closes the inputs and, on success, delivers the outputs."""
+
+    def __init__(self, args: Namespace) -> None:
+        super().__init__()
+        self.args = args
+        require_range("--threads", args.threads, 1, _MAX_THREADS)
+        self.workers = Workers() if args.threads is None else Workers(args.threads)
+        os.environ.setdefault("POLARS_MAX_THREADS", str(self.workers.threads))
+        if sys.stderr.isatty() and not args.quiet:
+            self.workers = replace(self.workers, progress=_progress_bar)
+        values = (v for own in vars(args).values() for v in (own if type(own) is list else [own]))
+        self.outputs = self.enter_context(Outputs(v for v in values if isinstance(v, InputPath)))
+
+    def open_genome(self, path: str) -> SequenceSource:
+        """Open a genome for the rest of the job."""
+        from crescout.formats.genome import open_genome
+
+        return self.enter_context(open_genome(path))
+
+    @cached_property
+    def genome(self) -> SequenceSource:
+        return self.open_genome(self.args.genome)
+
+    @property
+    def genome_if_given(self) -> SequenceSource | None:
+        return None if self.args.genome is None else self.genome
+
+    @cached_property
+    def excluded(self) -> Intervals:
+        if not self.args.exclude:
+            return Intervals.none()
+        if self.args.genome is None:
+            raise UsageError("--exclude needs --genome")
+        return masks_on(self.args.exclude, self.genome)
+
+    @cached_property
+    def annotation(self) -> Annotation:
+        from crescout.formats.annotation import read_annotation
+
+        return read_annotation(self.args.annotation)
+
+    @cached_property
+    def model(self) -> Model:
+        from crescout.models.model import Model
+
+        return Model.load(self.args.model)
+
+    def examples(self, path: str) -> Examples:
+        """Load FASTA, or intervals of the genome."""
+        from crescout.analyses.examples import load_examples
+
+        return load_examples(path, self.genome_if_given)
+
+    def coding(self) -> Intervals | None:
+        """Return the genome's coding sequence, if there is an annotation."""
+        if self.args.annotation is None or self.args.genome is None:
+            return None
+        return self.annotation.coding_on(self.genome)
+
+    def dataset(self, negatives: Sequence[str], coding: Intervals | None) -> Dataset:
+        """Load the positives and the negatives."""
+        from crescout.analyses.dataset import Dataset
+
+        return Dataset.assemble(
+            self.examples(self.args.positives),
+            [self.examples(path) for path in negatives],
+            self.genome_if_given,
+            excluded=self.excluded,
+            coding=coding,
+            assume_same_species=self.args.assume_same_species,
+            workers=self.workers,
+        )
+
+    def methods(self) -> list[Settings]:
+        """Return the settings of each method that was asked for."""
+        from crescout.motifs.iupac import load_motifs
+
+        args = self.args
+        names = "window", "step", "kernel", "cost", "background", "markov_order", "seed"
+        shared = {name: getattr(args, name) for name in names}
+        motifs = [] if args.motifs is None else load_motifs(args.motifs)
+        methods = dict.fromkeys(args.method or [DEFAULT_METHOD])
+        return [Settings(method, motifs, **shared) for method in methods]
+
+    def goal(self) -> Goal:
+        """Return how the threshold is to be chosen."""
+        names = "precision", "false_positives", "top", "expected_elements"
+        chosen = {
+            name: getattr(self.args, name) for name in (*names, "markov_order", "repeats", "seed")
+        }
+        return Goal(background=self.args.against, **chosen)
+
+    def search_space(self, genome: SequenceSource, excluded: Intervals) -> SearchSpace:
+        """Return the chosen chromosomes and regions of a genome."""
+        from crescout.analyses.search_space import SearchSpace
+
+        chosen: list[str] = []
+        for text in self.args.chromosomes:
+            chosen += [text] if text in genome.names else text.replace(",", " ").split()
+        regions = None
+        if self.args.regions is not None:
+            regions, _ = read_sets([self.args.regions])[0].on_genome(genome)
+        return SearchSpace.of(genome, chosen, regions, excluded)
+
+    def stage_predictions(self) -> Callable[[Predictions], None]:
+        """Claim the outputs of `options.add_predictions_output`, and return their writer."""
+        from crescout.reports.predictions import write_predictions, write_sequences
+
+        args = self.args
+        output, fasta = self.outputs.stage(args.output), self.outputs.stage_optional(args.fasta)
+        is_named_gff = args.output.lower().removesuffix(".gz").endswith((".gff", ".gff3"))
+        as_gff = args.format == "gff3" if args.format else is_named_gff
+
+        def write(predictions: Predictions) -> None:
+            write_predictions(output, predictions, self.genome, as_gff=as_gff)
+            if fasta:
+                write_sequences(fasta, predictions, self.genome)
+
+        return write
+
+
+def read_sets(paths: Sequence[str]) -> list[Regions]:
+    """Read interval files, none of which may be empty."""
+    if not paths:
+        return []
+    from crescout.formats.regions import read_regions
+
+    return [read_regions(path) for path in paths]
+
+
+def masks_on(paths: Sequence[str], genome: SequenceSource) -> Intervals:
+    """Return the bases of a genome that any of the files covers."""
+    return Intervals.concatenate(regions.mask_on(genome) for regions in read_sets(paths)).merged()
+
+
+@contextmanager
+def _progress_bar(label: str, total: int) -> Iterator[Callable[[int], object]]:
+    from tqdm import tqdm
+
+    is_bases = label != "Splits"
+    unit = "bp" if is_bases else "split"
+    with tqdm(
+        desc=label, total=total, unit=unit, unit_scale=is_bases, leave=False, delay=0.1
+    ) as bar:
+        yield bar.update

@@ -1,0 +1,180 @@
+"""Options that several commands share, so that they read the same everywhere."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, _ActionsContainer
+from typing import Any
+
+from crescout.analyses import requests
+from crescout.models import settings
+from crescout.models.registry import DEFAULT_METHOD, METHODS, NEGATIVE_KINDS
+
+SEQUENCES = "FASTA, or intervals (BED, narrowPeak, GFF3, GTF) of --genome"
+
+
+class InputPath(str):
+    """A file that is read, and so may not be an output. "-" is standard input."""
+
+    def __new__(cls, text: str) -> "InputPath":
+        return super().__new__(cls, "/dev/stdin" if text == "-" else text)
+
+
+def number(text: str) -> float:
+    """Parse a finite number."""
+    if not math.isfinite(value := float(text)):
+        raise ArgumentTypeError(f"{text} is not a finite number")
+    return value
+
+
+def add_input(parser: _ActionsContainer, option: str, help: str, **more: Any) -> None:
+    """Add an option that names a file to read."""
+    parser.add_argument(option, type=InputPath, metavar="FILE", help=help, **more)
+
+
+def add_inputs(parser: _ActionsContainer, option: str, help: str) -> None:
+    """Add an option that names any number of files to read, and may be repeated."""
+    add_input(parser, option, help, nargs="+", action="extend", default=[])
+
+
+def add_integer(
+    parser: _ActionsContainer, option: str, help: str, default: int | None = None, unit: str = "N"
+) -> None:
+    """Add an option that takes a whole number."""
+    help += "" if default is None else f" (default: {default})"
+    parser.add_argument(option, type=int, metavar=unit, default=default, help=help)
+
+
+def add_output(parser: ArgumentParser, what: str, *, is_text: bool = True) -> None:
+    """Add `-o`. Text goes to standard output by default."""
+    help = f"{what} (default: standard output)" if is_text else what
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", default="-", required=not is_text, help=help
+    )
+
+
+def add_common(parser: ArgumentParser) -> None:
+    """Add what every command takes."""
+    group = parser.add_argument_group("running")
+    add_integer(group, "--threads", "results do not depend on it (default: the free CPUs, up to 8)")
+    group.add_argument("--quiet", action="store_true", help="print only warnings and errors")
+
+
+def add_model(parser: ArgumentParser) -> None:
+    """Add `--model`."""
+    add_input(parser, "--model", "a model file", required=True)
+
+
+def add_genome(parser: ArgumentParser, *, required: bool, excludes: bool = True) -> None:
+    """Add `--genome`, and its blacklist."""
+    add_input(parser, "--genome", "FASTA (plain or compressed) or 2bit", required=required)
+    if excludes:
+        add_inputs(parser, "--exclude", "regions to keep out of everything, such as a blacklist")
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    """Add what governs random sequences."""
+    add_integer(parser, "--markov-order", "of Markov sequence", settings.MARKOV_ORDER)
+    add_integer(parser, "--seed", "for every random choice", settings.DEFAULT_SEED)
+
+
+def add_examples(parser: ArgumentParser, *, required: bool, needs_genome: bool = False) -> None:
+    """Add the positives, and what making negatives for them takes."""
+    add_input(parser, "--positives", f"known elements: {SEQUENCES}", required=required)
+    add_genome(parser, required=needs_genome)
+    add_input(parser, "--annotation", "genes: GFF3, GTF or BED")
+    parser.add_argument(
+        "--assume-same-species",
+        action="store_true",
+        help="draw negatives from --genome even if the positives are not found in it",
+    )
+    add_seed(parser)
+
+
+def add_training(parser: ArgumentParser, *, many: bool = False, needs_genome: bool = False) -> None:
+    """Add the inputs and settings of training; of `many` methods at once, if so."""
+    add_examples(parser, required=True, needs_genome=needs_genome)
+    group = parser.add_argument_group("training")
+    add_inputs(group, "--negatives", "one class per file (default: made from --genome)")
+    group.add_argument(
+        "--method",
+        choices=METHODS,
+        metavar="NAME",
+        nargs="+" if many else 1,
+        action="extend" if many else "store",
+        help=f"{'any' if many else 'one'} of {', '.join(METHODS)} (default: {DEFAULT_METHOD})",
+    )
+    add_input(group, "--motifs", "MOCCA's XML, a name/pattern/mismatches table, M2003 or M2019")
+    add_integer(group, "--window", "bases scored at a time (default: the method's)", unit="BP")
+    add_integer(group, "--step", "bases between windows (default: the method's)", unit="BP")
+    group.add_argument(
+        "--background",
+        choices=[*NEGATIVE_KINDS, settings.PUBLISHED],
+        metavar="KIND",
+        nargs="+",
+        action="extend",
+        default=[],
+        help=f"negatives to make: {', '.join(NEGATIVE_KINDS)}, or {settings.PUBLISHED} for those "
+        "of the method's paper (default: the method's own, unless there are --negatives)",
+    )
+    defaults = settings.Settings()
+    help = "of svm-mocca (default: %(default)s)"
+    group.add_argument("--kernel", choices=settings.KERNELS, default=defaults.kernel, help=help)
+    group.add_argument("--cost", type=number, metavar="C", default=defaults.cost, help=help)
+
+
+def add_search_space(parser: ArgumentParser) -> None:
+    """Add the choice of what to scan."""
+    parser.add_argument(
+        "--chromosomes",
+        metavar="NAME",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="scan only these; spaces or commas separate them",
+    )
+    add_input(parser, "--regions", "scan only inside these intervals")
+
+
+def add_goal(parser: ArgumentParser) -> None:
+    """Add the ways to choose a threshold."""
+    group = parser.add_argument_group("threshold (default: the best recall^2 / calls)")
+    group.add_argument("--precision", type=number, metavar="P", help="reach this, from 0 to 1")
+    group.add_argument("--false-positives", type=number, metavar="N", help="allow this many")
+    add_integer(group, "--top", "keep this many calls")
+    group.add_argument(
+        "--expected-elements",
+        type=number,
+        metavar="N",
+        help="true elements in the scanned sequence, known or not (default: the known ones, which "
+        "makes the precision a lower bound)",
+    )
+    group.add_argument(
+        "--against",
+        choices=requests.BACKGROUNDS,
+        default=requests.Goal.background,
+        help="the real genome, or random sequence as in the papers (default: %(default)s)",
+    )
+    add_integer(group, "--repeats", "random genomes, against markov", requests.Goal.repeats)
+
+
+def add_soft_masked(parser: ArgumentParser) -> None:
+    """Add `--soft-masked`."""
+    parser.add_argument(
+        "--soft-masked", action="store_true", help="count lower case in the repeat share"
+    )
+
+
+def add_predictions_output(parser: ArgumentParser) -> None:
+    """Add the outputs of a command that makes predictions."""
+    add_output(parser, "BED or GFF3")
+    parser.add_argument(
+        "--format", choices=("bed", "gff3"), help="default: gff3 if -o ends in it or gff, else bed"
+    )
+    parser.add_argument("--fasta", metavar="FILE", help="also write their sequences")
+    add_soft_masked(parser)
+
+
+def add_overlap_conditions(parser: _ActionsContainer) -> None:
+    """Add the sets that a region must overlap."""
+    add_inputs(parser, "--require", "a region must overlap every one of these sets")
+    add_inputs(parser, "--any", "a region must overlap at least one of these sets")
+    add_integer(parser, "--extend", "first grow those sets' intervals at both ends", 0, "BP")

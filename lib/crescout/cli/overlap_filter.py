@@ -1,0 +1,67 @@
+"""`overlap-filter`."""
+
+from __future__ import annotations
+
+import logging
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING
+
+from crescout.base.errors import UsageError
+from crescout.cli import options
+from crescout.cli.command import Command
+
+if TYPE_CHECKING:
+    from crescout.cli.job import Job
+
+log = logging.getLogger(__name__)
+
+
+def add_options(parser: ArgumentParser) -> None:
+    options.add_input(parser, "--regions", "predictions, or any intervals", required=True)
+    options.add_overlap_conditions(parser)
+    options.add_inputs(parser, "--exclude", "a region must overlap none of these sets")
+    options.add_inputs(parser, "--reference", "sets that only enter the summary")
+    options.add_output(parser, "the rows that pass")
+    parser.add_argument(
+        "--summary", metavar="FILE", help="also write each set's overlap sensitivity and precision"
+    )
+
+
+def run(job: Job) -> None:
+    from crescout.analyses.overlaps import OverlapFilter
+    from crescout.cli.job import read_sets
+    from crescout.formats.regions import read_regions
+    from crescout.formats.tables import write_rows, write_table
+    from crescout.reports.tables import agreement_table
+
+    args = job.args
+    if not (args.require or args.any or args.exclude or args.reference):
+        raise UsageError("give at least one of --require, --any, --exclude and --reference")
+    output, summary = job.outputs.stage(args.output), job.outputs.stage_optional(args.summary)
+    regions = read_regions(args.regions, may_be_empty=True)
+    result = OverlapFilter(
+        regions,
+        required=read_sets(args.require),
+        alternatives=read_sets(args.any),
+        excluded=read_sets(args.exclude),
+        references=read_sets(args.reference),
+        extend=args.extend,
+    )
+    write_rows(output, regions.header, regions.rows.filter(result.is_kept))
+    log.info("Kept %d of %d regions", result.is_kept.sum(), len(regions))
+    if summary:
+        write_table(summary, agreement_table(result.agreements()))
+    elif args.reference:
+        for row in result.agreements():
+            if (row.role, row.stage) == ("reference", "kept"):
+                message = "%s: overlap sensitivity %.3g, precision %.3g"
+                log.info(message, row.other.path, row.sensitivity, row.precision)
+
+
+COMMAND = Command(
+    "overlap-filter",
+    "Keep the regions that overlap all, any or none of some other sets.",
+    "--regions predictions.bed --require H3K27me3.bed --any Pc.bed Psc.bed -o confident.bed",
+    add_options,
+    run,
+)

@@ -1,0 +1,123 @@
+"""`predict-cres`."""
+
+from __future__ import annotations
+
+import logging
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING
+
+from crescout.base.errors import UsageError
+from crescout.cli import options
+from crescout.cli.command import Command
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from crescout.cli.job import Job
+    from crescout.formats.regions import Regions
+
+log = logging.getLogger(__name__)
+
+_FILES = "model.zip", "predictions.bed", "cores.bed", "scores.bw"
+_GENE_FILES = "targets.tsv", "genes.txt"
+_CONFIDENT_FILE = "high-confidence.bed"
+
+
+def add_options(parser: ArgumentParser) -> None:
+    options.add_training(parser, needs_genome=True)
+    options.add_input(parser, "--target-genome", "scan this genome, after training on --genome")
+    options.add_inputs(parser, "--target-exclude", "the blacklist of --target-genome")
+    options.add_search_space(parser)
+    options.add_soft_masked(parser)
+    options.add_goal(parser)
+    options.add_overlap_conditions(parser.add_argument_group(_CONFIDENT_FILE))
+    parser.add_argument("-o", "--output", metavar="DIR", required=True, help="a folder for results")
+
+
+def run(job: Job) -> None:
+    from crescout.analyses.calibration import calibrate
+    from crescout.analyses.cores import find_cores
+    from crescout.analyses.predictions import scan
+    from crescout.analyses.training import train
+    from crescout.cli.job import masks_on, read_sets
+    from crescout.reports.predictions import score_track, write_predictions
+    from crescout.reports.verdict import calibration_sentences, count_sentence
+
+    args, workers = job.args, job.workers
+    if args.target_exclude and args.target_genome is None:
+        raise UsageError("--target-exclude needs --target-genome; for --genome, use --exclude")
+    (settings,), goal, paths = job.methods(), job.goal(), _stage(job)
+    required, alternatives = read_sets(args.require), read_sets(args.any)
+    # The annotation, like the chosen regions, is of the genome that is scanned.
+    if args.target_genome is None:
+        space, coding = job.search_space(job.genome, job.excluded), job.coding()
+    else:
+        target = job.open_genome(args.target_genome)
+        space, coding = job.search_space(target, masks_on(args.target_exclude, target)), None
+    for regions in (
+        *required,
+        *alternatives,
+        *([job.annotation.source] if args.annotation else []),
+    ):
+        regions.renumbered(space.genome.names, "the scanned genome")  # a mismatch fails now
+
+    model = train(job.dataset(args.negatives, coding), settings, workers)
+    model = calibrate(model, space, goal, workers=workers)
+    model.save(paths["model.zip"])
+    with score_track(paths["scores.bw"], space) as on_tile:
+        found = scan(model, space, soft_masked=args.soft_masked, on_tile=on_tile, workers=workers)
+    write_predictions(paths["predictions.bed"], found, space.genome)
+    cores = find_cores(
+        model, space, found.regions, found.names, soft_masked=args.soft_masked, workers=workers
+    )
+    write_predictions(paths["cores.bed"], cores, space.genome)
+    _relate(job, paths, required, alternatives)
+    assert model.calibration
+    for sentence in (count_sentence(found), *calibration_sentences(model.calibration)):
+        log.info("%s", sentence)
+
+
+def _stage(job: Job) -> dict[str, Path]:
+    """Return where to write each file that this run makes."""
+    args, folder = job.args, job.outputs.folder(job.args.output)
+    names = [*_FILES, *(_GENE_FILES if args.annotation else ())]
+    names += [_CONFIDENT_FILE] if args.require or args.any else []
+    for name in (*_GENE_FILES, _CONFIDENT_FILE):
+        if name not in names and (folder / name).exists():
+            problem = "is from another run, and would not match the new predictions"
+            raise UsageError(f"{folder / name} {problem}; remove it, or choose another folder")
+    return {name: job.outputs.stage(folder / name) for name in names}
+
+
+def _relate(
+    job: Job, paths: dict[str, Path], required: list[Regions], alternatives: list[Regions]
+) -> None:
+    """Relate the predictions to the genes and to the other sets."""
+    if len(paths) == len(_FILES):
+        return
+    from crescout.analyses.overlaps import OverlapFilter
+    from crescout.analyses.targets import assign_targets
+    from crescout.formats.regions import parse_regions
+    from crescout.formats.tables import write_rows, write_table
+    from crescout.reports.tables import gene_list, targets_table
+
+    content = paths["predictions.bed"].read_bytes()
+    regions = parse_regions("predictions.bed", content, may_be_empty=True)
+    if job.args.annotation:
+        table = targets_table(regions, job.annotation, assign_targets(regions, job.annotation))
+        write_table(paths["targets.tsv"], table)
+        write_table(paths["genes.txt"], gene_list(table), header=False)
+    if required or alternatives:
+        result = OverlapFilter(
+            regions, required=required, alternatives=alternatives, extend=job.args.extend
+        )
+        write_rows(paths[_CONFIDENT_FILE], regions.header, regions.rows.filter(result.is_kept))
+
+
+COMMAND = Command(
+    "predict-cres",
+    "Go from known elements to predictions in one step. Start here.",
+    "--positives peaks.bed --genome genome.fa --motifs M2019 --annotation genes.gtf -o out",
+    add_options,
+    run,
+)

@@ -1,0 +1,64 @@
+"""`scan-genome`."""
+
+from __future__ import annotations
+
+import logging
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING
+
+from crescout.cli import options
+from crescout.cli.command import Command
+
+if TYPE_CHECKING:
+    from crescout.cli.job import Job
+
+log = logging.getLogger(__name__)
+
+
+def add_options(parser: ArgumentParser) -> None:
+    options.add_model(parser)
+    options.add_genome(parser, required=True)
+    options.add_search_space(parser)
+    options.add_integer(parser, "--step", "bases between windows (default: the model's)", unit="BP")
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument(
+        "--threshold",
+        type=options.number,
+        metavar="SCORE",
+        help="call windows that reach this (default: the model's, from calibrate-threshold)",
+    )
+    options.add_integer(group, "--top", "make this many calls")
+    options.add_predictions_output(parser)
+    parser.add_argument("--bigwig", metavar="FILE", help="also write every window's score")
+
+
+def run(job: Job) -> None:
+    from crescout.analyses.predictions import scan
+    from crescout.reports.predictions import score_track
+    from crescout.reports.verdict import count_sentence
+
+    args = job.args
+    write, bigwig = job.stage_predictions(), job.outputs.stage_optional(args.bigwig)
+    model, space = job.model, job.search_space(job.genome, job.excluded)
+    with score_track(bigwig, space) as on_tile:
+        predictions = scan(
+            model,
+            space,
+            threshold=args.threshold,
+            top=args.top,
+            step=args.step,
+            soft_masked=args.soft_masked,
+            on_tile=on_tile,
+            workers=job.workers,
+        )
+    write(predictions)
+    log.info("%s", count_sentence(predictions))
+
+
+COMMAND = Command(
+    "scan-genome",
+    "Predict elements along a genome.",
+    "--model calibrated.zip --genome genome.fa --bigwig scores.bw -o predictions.bed",
+    add_options,
+    run,
+)

@@ -1,0 +1,169 @@
+"""Recognising sequences and genomes by hashes, without keeping their bases."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base import dna
+from crescout.base.arrays import Bytes, Hashes, Ints, equal_pairs, run_starts
+from crescout.base.intervals import Intervals
+from crescout.base.jit import kernel
+from crescout.base.records import require, stored
+from crescout.base.sequences import Sequences, SequenceSource
+from crescout.base.tiles import Grid, Tile, map_tiles
+from crescout.base.workers import Workers
+from crescout.features.composition import simple_repeats
+
+WORD = 32
+ANCHORS = 16
+#: Sequences that share this many anchors overlap; fewer may be one short repeat.
+MIN_SHARED_ANCHORS = 3
+#: A word found more often than this is a repeat, and says nothing about where a sequence is.
+_MAX_HITS = 1000
+#: Anchors agree on a place if they put the sequence's start this close, which allows for indels.
+_SLACK = 50
+_SIGNATURE_BASES = 512
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+#: A hash keeps 48 of a word's 64 bits: enough to find the word, too few to spell it.
+_DROPPED_BITS = 16
+_HASH_BITS = 64 - _DROPPED_BITS
+
+
+@stored("fingerprints")
+@dataclass(frozen=True, eq=False)
+class Fingerprints:
+    """Hashes of 32-mers (anchors) spread evenly along each sequence, on both strands."""
+
+    lengths: Ints
+    #: Sequences by strands by anchors; 0 where the word is unknown or a simple repeat.
+    hashes: Hashes
+
+    def __post_init__(self) -> None:
+        require(self.hashes.shape == (len(self.lengths), 2, ANCHORS), "fingerprints do not fit")
+        require(not (self.hashes >> _HASH_BITS).any(), "a fingerprint is out of range")
+        require(self.lengths.ndim == 1 and (self.lengths >= 0).all(), "a length is negative")
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+
+@dataclass(frozen=True)
+class Copies:
+    """Places that share anchors with fingerprinted sequences."""
+
+    #: Which sequence, where all of it would lie, and how many of its anchors were found there.
+    sequence: Ints
+    places: Intervals
+    votes: Ints
+
+
+def _anchor_offsets(lengths: Ints) -> Ints:
+    return np.maximum(lengths - WORD, 0)[:, None] * np.arange(ANCHORS) // (ANCHORS - 1)
+
+
+def fingerprint(sequences: Sequences) -> Fingerprints:
+    """Return the fingerprints of sequences. One shorter than 32 bases has no anchors."""
+    codes, places = sequences.spaced(WORD)
+    starts = (places[:, None] + _anchor_offsets(sequences.lengths)).ravel()
+    words = np.lib.stride_tricks.sliding_window_view(codes, WORD)[starts]
+    repeated = np.lib.stride_tricks.sliding_window_view(simple_repeats(codes), WORD)[starts]
+    usable = (words != dna.UNKNOWN).all(axis=1) & (repeated.sum(axis=1) < WORD * 3 // 4)
+    strands = [_hash_words(words & 3), _hash_words(3 - (words[:, ::-1] & 3))]
+    hashes = np.stack([(strand * usable).reshape(-1, ANCHORS) for strand in strands], axis=1)
+    return Fingerprints(sequences.lengths, hashes)
+
+
+def _hash_words(words: Bytes) -> Hashes:
+    packed = words[:, 0::4] << 6 | words[:, 1::4] << 4 | words[:, 2::4] << 2 | words[:, 3::4]
+    numbers = np.ascontiguousarray(packed).view(">u8").ravel().astype(np.uint64)
+    return numbers * _MULTIPLIER >> np.uint64(_DROPPED_BITS)
+
+
+def find_copies(
+    prints: Fingerprints, source: SequenceSource, targets: Intervals, workers: Workers
+) -> Copies:
+    """Return every place in the targets at which anchors of a sequence are found."""
+    wanted = np.sort(prints.hashes[prints.hashes > 0])
+    hashes, loci = _search(wanted, source, targets[targets.lengths >= WORD], workers)
+    hit, match = equal_pairs(hashes, prints.hashes.ravel())
+    sequence, is_reverse, anchor = np.unravel_index(match, prints.hashes.shape)
+    lengths = prints.lengths[sequence]
+    offset = _anchor_offsets(prints.lengths)[sequence, anchor]
+    word = Intervals(loci[hit], loci[hit] + WORD)
+    before = np.where(is_reverse, lengths - WORD - offset, offset)
+
+    track, origin = 2 * sequence + is_reverse, word.lo - before
+    order = np.lexsort((origin, track))
+    is_new = (np.diff(track[order], prepend=-1) != 0) | (np.diff(origin[order], prepend=0) > _SLACK)
+    leaders = order[is_new]
+    votes = np.diff(np.flatnonzero(is_new), append=len(order))
+    places = word.extended(before, lengths - WORD - before)[leaders].clipped(source.lengths)
+    return Copies(sequence[leaders], places, votes)
+
+
+def _search(
+    wanted: Hashes, source: SequenceSource, targets: Intervals, workers: Workers
+) -> tuple[Hashes, Ints]:
+    """Return the hash and locus of each word of the targets that is among the sorted `wanted`."""
+    bits = min(max(len(wanted).bit_length() + 7, 16), 27)
+    sieve = np.zeros(1 << bits, np.uint8)
+    sieve[wanted >> np.uint64(_HASH_BITS - bits)] = 1
+    ended = np.append(wanted, np.uint64(0))
+
+    def search(tile: Tile) -> tuple[Hashes, Ints]:
+        hashes, starts = np.empty(len(tile.codes), np.uint64), np.empty(len(tile.codes), np.int64)
+        count = _sieve_words(tile.codes, sieve, np.uint64(64 - bits), hashes, starts)
+        found = np.flatnonzero(ended[np.searchsorted(wanted, hashes[:count])] == hashes[:count])
+        return hashes[found], tile.loci(starts[found])
+
+    parts = [(wanted[:0], targets.lo[:0])]
+    parts += map_tiles(search, source, targets, Grid(WORD), workers, "Locating")
+    hashes, loci = (np.concatenate(column) for column in zip(*parts, strict=True))
+    _, word, hits = np.unique(hashes, return_inverse=True, return_counts=True)
+    is_rare = (hits[word] <= _MAX_HITS) & (hashes != 0)
+    return hashes[is_rare], loci[is_rare]
+
+
+def best_copies(prints: Fingerprints, copies: Copies) -> tuple[Copies, Ints]:
+    """Return the copies with over a third of their sequence's anchors, and each one's best."""
+    usable = np.count_nonzero(prints.hashes[:, 0], axis=1)
+    kept = np.flatnonzero(3 * copies.votes > usable[copies.sequence])
+    kept = kept[np.lexsort((-copies.votes[kept], copies.sequence[kept]))]
+    whole = Copies(copies.sequence[kept], copies.places[kept], copies.votes[kept])
+    return whole, run_starts(whole.sequence)
+
+
+def chromosome_signatures(genome: SequenceSource) -> Hashes:
+    """Return a hash of each chromosome's length and some of its bases, whatever its name."""
+    whole = genome.whole()
+    signatures = genome.lengths.astype(np.uint64)
+    # Not the middle, where a centromere's gap may be.
+    sample = Intervals(whole.lo, whole.lo + whole.lengths * 3 // 2)
+    sample = sample.resized(_SIGNATURE_BASES, genome.lengths)
+    for first in range(0, len(genome), 1 << 14):
+        part = slice(first, first + (1 << 14))
+        sequences = genome.fetch(sample[part], names=())
+        _mix_sequences(sequences.codes, sequences.offsets, signatures[part])
+    return signatures
+
+
+@kernel
+def _sieve_words(codes: Bytes, sieve: Bytes, shift: np.uint64, hashes: Hashes, starts: Ints) -> int:
+    word = count = np.uint64(0)
+    first_known = WORD - 1
+    for i in range(len(codes)):
+        word = word * np.uint64(4) + np.uint64(codes[i] & 3)
+        if codes[i] == dna.UNKNOWN:
+            first_known = i + WORD
+        mixed = word * _MULTIPLIER
+        if sieve[mixed >> shift] and i >= first_known:
+            hashes[count], starts[count] = mixed >> np.uint64(_DROPPED_BITS), i + 1 - WORD
+            count += np.uint64(1)
+    return int(count)
+
+
+@kernel
+def _mix_sequences(codes: Bytes, offsets: Ints, hashes: Hashes) -> None:
+    for sequence in range(len(hashes)):
+        for i in range(offsets[sequence], offsets[sequence + 1]):
+            hashes[sequence] = hashes[sequence] * _MULTIPLIER + np.uint64(codes[i])

@@ -1,0 +1,1 @@
+"""File syntax. No other layer knows it, or sees a 1-based coordinate."""

@@ -1,0 +1,225 @@
+"""Interval files: BED and its relatives (narrowPeak, broadPeak, bedGraph), GFF3 and GTF."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import unquote
+
+import numpy as np
+import polars as pl
+
+from crescout.base.arrays import Bools, Ints
+from crescout.base.errors import FilePath, InputError, quoted
+from crescout.base.intervals import MAX_POSITION, Intervals
+from crescout.base.sequences import SequenceSource
+from crescout.formats import chromosomes
+from crescout.formats.inputs import decode_lines, read_bytes
+from crescout.formats.rows import split_row, whole_number
+
+log = logging.getLogger(__name__)
+
+# Clean rows are split by polars. Only the others take the slow, forgiving path of `_tidy`.
+_CHROM, _NUMBER, _REST = r'[^\s#"\x{feff}]+', r"\t[0-9]{1,15}", r"(\t.*\S)?$"
+_CLEAN_BED = rf"^{_CHROM}{_NUMBER}{_NUMBER}(\t[^\s\"]+)*$"
+_CLEAN_GFF = rf"^{_CHROM}\t[^\t]*\t[^\t\s]*{_NUMBER}{_NUMBER}\t[^\t]*\t[^\t\s]*{_REST}"
+_KEPT_HEADER = re.compile(r"track |##gff-version|#chrom\t")
+_START_TITLE = re.compile(r"start|begin|^from$|^left$", re.I)
+_END_TITLE = re.compile(r"end|stop|^to$|^right$", re.I)
+_MAX_TITLE_ROWS = 10
+_FORMATS = "give BED, GFF3 or GTF"
+
+
+@dataclass(frozen=True)
+class Regions:
+    """The rows of an interval file, in the file's order."""
+
+    path: FilePath
+    is_gff: bool
+    #: The lines above the rows that a browser needs, should the rows be written out again.
+    header: list[str]
+    #: The rows, separated by tabs whatever the file had, and their line numbers.
+    rows: pl.Series
+    lines: pl.Series
+    chromosomes: list[str]
+    #: Numbered by `chromosomes`.
+    intervals: Intervals
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def column(self, index: int) -> pl.Series:
+        """Return a column as text, counting from 0; null where a row is too short."""
+        return self.rows.str.split_exact("\t", index).struct[index]
+
+    @cached_property
+    def names(self) -> pl.Series:
+        """Each row's own name, or else its place."""
+        if self.is_gff:
+            own = attribute(self.column(8), "(?i:Name)", "ID", "gene_name", "gene_id")
+        else:
+            own = self.column(3).replace([".", ""], None)
+        if not own.has_nulls():
+            return own
+        start, end = pl.Series(self.intervals.start), pl.Series(self.intervals.end)
+        place = pl.format("{}:{}-{}", self.column(0), start, end)
+        return pl.select(pl.coalesce(own, place)).to_series()
+
+    @cached_property
+    def strands(self) -> Ints:
+        """1 for plus, -1 for minus and 0 for none."""
+        strand = self.column(6 if self.is_gff else 5).fill_null(".")
+        return (strand == "+").to_numpy().astype(np.int64) - (strand == "-").to_numpy()
+
+    def renumbered(
+        self, known: Sequence[str], owner: str, *, may_miss: bool = False
+    ) -> tuple[Intervals, Bools]:
+        """Return the intervals on the chromosomes `known`, numbered by it, and which rows they are.
+
+        Sharing no chromosome is an error, unless `may_miss` and the names are plainly alike.
+        """
+        numbers = chromosomes.match_names(self.path, self.chromosomes, known)
+        if len(self) and len(known) and (numbers < 0).all():
+            if not (may_miss and chromosomes.same_style(self.chromosomes, known)):
+                raise chromosomes.no_match(self.path, self.chromosomes, known, owner)
+            log.warning("%s shares no chromosome with %s", self.path, owner)
+        chrom = numbers[self.intervals.chrom]
+        return Intervals.of(chrom, self.intervals.start, self.intervals.end)[chrom >= 0], chrom >= 0
+
+    def on_genome(self, genome: SequenceSource) -> tuple[Intervals, Bools]:
+        """Return the intervals that the genome has sequence for, and which rows they are."""
+        intervals, kept = self.renumbered(genome.names, "the genome")
+        limits = genome.lengths[intervals.chrom]
+        if len(outside := np.flatnonzero(intervals.start >= limits)):
+            row = int(np.flatnonzero(kept)[outside[0]])
+            raise InputError(
+                self.path,
+                f"{genome.describe(intervals[outside[:1]])[0]} lies past the chromosome's end at "
+                f"{limits[outside[0]]:,}; use the assembly that these regions were made for",
+                self.lines[row],
+            )
+        if not kept.all():
+            message = "%s: left out %d of %d regions, on chromosomes that the genome lacks"
+            log.warning(message, self.path, (~kept).sum(), len(kept))
+        if cut := (intervals.end > limits).sum():
+            log.warning("%s: cut %d regions at a chromosome's end", self.path, cut)
+        return intervals.clipped(genome.lengths), kept
+
+    def mask_on(self, genome: SequenceSource) -> Intervals:
+        """Return the bases of the genome that these regions cover, as for a blacklist."""
+        intervals, _ = self.renumbered(genome.names, "the genome", may_miss=True)
+        intervals = intervals.widened_points().clipped(genome.lengths)
+        return intervals[intervals.lengths > 0].merged()
+
+
+def attribute(attributes: pl.Series, *keys: str) -> pl.Series:
+    """Return the value of the first of `keys` that each GFF3 or GTF attribute column has."""
+    values = pl.select(
+        pl.coalesce(
+            pl.lit(attributes).str.extract(rf'(?:^|;)\s*{key}(?:=|\s+)"?([^;"]*[^;"\s])')
+            for key in keys
+        )
+    ).to_series()
+    escaped = values.str.contains("%", literal=True).arg_true()
+    return (
+        values.scatter(escaped, [unquote(v) for v in values[escaped]]) if len(escaped) else values
+    )
+
+
+def read_regions(path: FilePath, *, may_be_empty: bool = False) -> Regions:
+    """Read an interval file. The format is told from the content."""
+    return parse_regions(path, read_bytes(path), may_be_empty=may_be_empty)
+
+
+def parse_regions(path: FilePath, content: bytes, *, may_be_empty: bool = False) -> Regions:
+    """Parse the content of an interval file."""
+    lines = decode_lines(path, content)
+    first, is_gff = _first_row(path, lines)
+    table = pl.DataFrame({"row": lines[first:]}, {"row": pl.String})
+    table = _tidy(path, table.with_row_index("line", first + 1), is_gff)
+    if table.is_empty():
+        if not may_be_empty:
+            raise InputError(path, f"holds no regions; {_FORMATS} with at least one")
+        log.warning("%s holds no regions", path)
+    at = 3 if is_gff else 1
+    fields = table["row"].str.split_exact("\t", at + 1).struct
+    start, end = (fields[index].cast(pl.Int64).to_numpy() for index in (at, at + 1))
+    start = start - is_gff
+    for is_bad, problem in (
+        (start < 0, "GFF positions count from 1, but this starts at 0; correct it, or give BED"),
+        (end < start, "the region ends before it starts; put the lower position first"),
+        (end >= MAX_POSITION, f"positions must be under {MAX_POSITION:,}"),
+    ):
+        if is_bad.any():
+            raise InputError(path, problem, table["line"][int(is_bad.argmax())])
+    names = fields[0].unique(maintain_order=True)
+    chrom = fields[0].cast(pl.Enum(names)).to_physical().to_numpy()
+    header = [line.rstrip() for line in lines[:first] if _KEPT_HEADER.match(line)]
+    intervals = Intervals.of(chrom, start, end)
+    return Regions(path, is_gff, header, table["row"], table["line"], names.to_list(), intervals)
+
+
+def _fields(line: str, is_gff: bool) -> list[str]:
+    fields = split_row(line)
+    if is_gff and fields and "\t" not in line and re.match(r"[^\s,;]+ ", line.strip()):
+        return line.strip().split(None, 8)  # the attributes may hold spaces and quotes
+    if fields and " " in fields[0]:  # tabs and spaces mixed
+        return " ".join(fields).split()
+    return fields
+
+
+def _has_numbers(fields: list[str], at: int) -> bool:
+    return len(fields) > at + 1 and all(field[:1].isdigit() for field in fields[at : at + 2])
+
+
+def _first_row(path: FilePath, lines: list[str]) -> tuple[int, bool]:
+    """Return the index of the first row of data, and whether it is GFF."""
+    unexplained: list[int] = []
+    for index, line in enumerate(lines):
+        fields = _fields(line, is_gff=False)
+        is_gff = len(fields) >= 8 and _has_numbers(fields, 3) and not _has_numbers(fields, 1)
+        if is_gff or _has_numbers(fields, 1) or len(unexplained) > _MAX_TITLE_ROWS:
+            break
+        if len(fields) > 2 and _START_TITLE.search(fields[1]) and _END_TITLE.search(fields[2]):
+            unexplained = []  # a header row, so any rows above it were titles
+        elif fields:
+            unexplained.append(index)
+    else:
+        index, is_gff = len(lines), False
+    if unexplained:
+        line = lines[unexplained[0]]
+        found = "FASTA" if line.startswith(">") else quoted(line.strip())
+        problem = f"expected a chromosome, a start and an end, but found {found}; {_FORMATS}"
+        raise InputError(path, problem, unexplained[0] + 1)
+    return index, is_gff
+
+
+def _tidy(path: FilePath, table: pl.DataFrame, is_gff: bool) -> pl.DataFrame:
+    """Rewrite each untidy row as a clean one, and drop the lines that are not rows."""
+    if is_gff:
+        tail = table["row"].str.contains(r"^(##FASTA|>)").arg_true()
+        table = table.head(tail[0]) if len(tail) else table
+    untidy = (~table["row"].str.contains(_CLEAN_GFF if is_gff else _CLEAN_BED)).arg_true()
+    tidied = [_tidy_row(path, line, row, is_gff) for line, row in table[untidy].iter_rows()]
+    if tidied:
+        table = table.with_columns(table["row"].scatter(untidy, pl.Series(tidied, dtype=pl.String)))
+    return table.drop_nulls()
+
+
+def _tidy_row(path: FilePath, line: int, row: str, is_gff: bool) -> str | None:
+    fields = _fields(row, is_gff)
+    if not fields:
+        return None
+    at, needed = (3, 7) if is_gff else (1, 3)
+    if len(fields) < needed or not fields[0]:
+        problem = f"{quoted(row.strip())} lacks some of its {needed} first columns"
+        raise InputError(path, f"{problem}; is the file cut short?", line)
+    for index in (at, at + 1):
+        if (position := whole_number(fields[index])) is None:
+            problem = f"{quoted(fields[index])} is not a position; write it in plain digits"
+            raise InputError(path, problem, line)
+        fields[index] = str(position)
+    return "\t".join(fields)

@@ -1,0 +1,54 @@
+"""UCSC 2bit genomes, read with Biopython."""
+
+from __future__ import annotations
+
+import copy
+import threading
+
+import numpy as np
+from Bio.SeqIO.TwoBitIO import TwoBitIterator
+
+from crescout.base import dna
+from crescout.base.arrays import Bytes
+from crescout.base.errors import FilePath, InputError
+from crescout.base.sequences import SequenceSource
+
+
+class TwoBit(SequenceSource):
+    """An open 2bit file."""
+
+    def __init__(self, path: FilePath) -> None:
+        self._file = open(path, "rb")  # noqa: SIM115 - closed by `close`
+        self._lock = threading.Lock()  # Biopython seeks in one shared handle
+        self._table = dna.CODE_OF_BYTE.tobytes()
+        try:
+            records = list(TwoBitIterator(self._file))
+            self._masked = [record.seq for record in records]
+            for sequence in self._masked[-1:]:
+                bytes(sequence[-1:])  # fails now, not hours into a scan, if the file is cut short
+        except (ValueError, RuntimeError, IndexError, OSError, MemoryError) as error:
+            self.close()
+            problem = "is a truncated, damaged or compressed 2bit file; give a whole, plain one"
+            raise InputError(path, problem) from error
+        # Without its mask, a read does not walk through all of a chromosome's repeats.
+        self._sequences = [sequence.upper() for sequence in self._masked]
+        lengths = np.array([len(sequence) for sequence in self._sequences], np.int64)
+        super().__init__([record.id for record in records], lengths)
+
+    def read(self, first: int, last: int) -> Bytes:
+        text = bytearray()
+        with self._lock:
+            index = int(self.offsets.searchsorted(first, "right")) - 1
+            while len(text) < last - first:
+                offset = int(self.offsets[index])
+                text += bytes(self._sequences[index][max(first - offset, 0) : last - offset])
+                index += 1
+        return np.frombuffer(text.translate(self._table), np.uint8)
+
+    def soft_mask(self) -> TwoBit:
+        view = copy.copy(self)
+        view._sequences, view._table = self._masked, dna.MASK_OF_BYTE.tobytes()
+        return view
+
+    def close(self) -> None:
+        self._file.close()

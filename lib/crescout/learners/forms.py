@@ -1,0 +1,102 @@
+"""Fitted decision functions as plain arrays, and their predictors.
+
+All take raw features with one example per column; any scaling is folded into the arrays.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base.arrays import Floats
+from crescout.base.records import require, stored
+
+#: Values in a predictor's largest temporary array: few enough to stay in the CPU cache.
+_BLOCK_VALUES = 1 << 17
+
+
+class Form(ABC):
+    """A decision function."""
+
+    @property
+    @abstractmethod
+    def n_features(self) -> int:
+        """The number of rows that `decide` takes."""
+
+    @property
+    @abstractmethod
+    def _values_per_example(self) -> int:
+        """The height of the largest temporary array of `_decide`."""
+
+    @abstractmethod
+    def _decide(self, columns: Floats) -> Floats:
+        """Return the decision value of each column of one block."""
+
+    def decide(self, columns: Floats) -> Floats:
+        """Return the decision value of each column."""
+        block = max(_BLOCK_VALUES // self._values_per_example, 16)
+        if columns.shape[1] <= block:
+            return self._decide(columns)
+        starts = range(0, columns.shape[1], block)
+        return np.concatenate([self._decide(columns[:, i : i + block]) for i in starts])
+
+
+@stored("polynomial-form")
+@dataclass(frozen=True, eq=False)
+class Polynomial(Form):
+    """`c + x.l + x'Qx + ...`: one symmetric array per degree, from 1 up."""
+
+    constant: float
+    terms: list[Floats]
+
+    def __post_init__(self) -> None:
+        require(1 <= len(self.terms) <= 3, "a polynomial has degree 1 to 3")
+        for degree, term in enumerate(self.terms, 1):
+            require(term.shape == (self.terms[0].size,) * degree, "a term has the wrong shape")
+
+    @property
+    def n_features(self) -> int:
+        return len(self.terms[0])
+
+    @property
+    def _values_per_example(self) -> int:
+        return self.terms[-1].size // self.n_features
+
+    def _decide(self, columns: Floats) -> Floats:
+        # Horner's scheme: each pass contracts one axis with x.
+        partial = self.terms[-1].reshape(-1, self.n_features) @ columns
+        for term in self.terms[-2::-1]:
+            partial += term.reshape(-1, 1)
+            partial = np.einsum("ijn,jn->in", partial.reshape(-1, *columns.shape), columns)
+        return partial[0] + self.constant
+
+
+@stored("gaussian-expansion")
+@dataclass(frozen=True, eq=False)
+class GaussianExpansion(Form):
+    """`c + sum of weight * exp(-|x * scale - centre|^2)` over support vectors."""
+
+    constant: float
+    scale: Floats
+    centres: Floats
+    weights: Floats
+
+    def __post_init__(self) -> None:
+        shape = (*self.weights.shape, *self.scale.shape)
+        require(len(shape) == 2 and self.centres.shape == shape, "support vectors do not fit")
+        require(self.centres.size, "there are no support vectors")
+
+    @property
+    def n_features(self) -> int:
+        return len(self.scale)
+
+    @property
+    def _values_per_example(self) -> int:
+        return len(self.weights)
+
+    def _decide(self, columns: Floats) -> Floats:
+        scaled = columns * self.scale[:, None]
+        exponent = self.centres @ (2 * scaled)
+        exponent -= np.einsum("ij,ij->i", self.centres, self.centres)[:, None]
+        exponent -= np.einsum("ij,ij->j", scaled, scaled)
+        return self.weights @ np.exp(exponent, out=exponent) + self.constant

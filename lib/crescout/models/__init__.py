@@ -1,0 +1,1 @@
+"""Methods, the contract that their models share, and the scan."""

@@ -1,0 +1,102 @@
+"""A trained model: a scorer, what it was trained on, and its calibration."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base import records
+from crescout.base.arrays import Floats, Hashes, Ints
+from crescout.base.errors import FilePath, InputError, quoted, require_range
+from crescout.base.intervals import Intervals
+from crescout.base.records import require, stored
+from crescout.base.workers import Workers
+from crescout.features.fingerprints import Fingerprints
+from crescout.formats import archive
+from crescout.models.calibration import Calibration
+from crescout.models.registry import METHODS
+from crescout.models.scan import Scanner
+from crescout.models.scorer import Scorer, fit_function
+from crescout.models.settings import MAX_WINDOW, Settings
+
+
+@stored("training-places")
+@dataclass(frozen=True, eq=False)
+class TrainingPlaces:
+    """Where the training sequences lay, on chromosomes numbered by this record's own list."""
+
+    chromosomes: list[str]
+    signatures: Hashes
+    #: Every copy of a positive, and which positive each is.
+    positives: Intervals
+    positive_index: Ints
+    negatives: Intervals
+
+    def __post_init__(self) -> None:
+        require(self.signatures.shape == (len(self.chromosomes),), "a signature per chromosome")
+        require(self.positive_index.shape == (len(self.positives),), "an index per positive")
+        for places in (self.positives, self.negatives):
+            is_listed = (places.chrom >= 0) & (places.chrom < len(self.chromosomes))
+            require((is_listed & (places.lengths >= 0)).all(), "a place is out of range")
+
+
+@stored("training")
+@dataclass(frozen=True, eq=False)
+class Training:
+    """What calibration needs to know of the positives, without their sequences."""
+
+    fingerprints: Fingerprints
+    #: Each positive's best window, by a model that did not see it.
+    held_out_scores: Floats
+    #: The same among all windows that overlap it in its chromosome, where that was known.
+    held_out_in_context: Floats
+    places: TrainingPlaces
+
+    def __post_init__(self) -> None:
+        count, index = len(self.fingerprints), self.places.positive_index
+        for scores in (self.held_out_scores, self.held_out_in_context):
+            require(count and scores.shape == (count,), "a score per positive")
+            require(np.isfinite(scores).all(), "a score is not a number")
+        require(((index >= 0) & (index < count)).all(), "a place has no positive")
+
+
+@stored("model")
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Everything in a model file."""
+
+    method: str
+    window: int
+    step: int
+    #: The version, the options, and checksums of the training sequences.
+    provenance: dict[str, str]
+    scorer: Scorer
+    training: Training
+    calibration: Calibration | None = None
+
+    def __post_init__(self) -> None:
+        require(0 < self.window <= MAX_WINDOW and 0 < self.step <= MAX_WINDOW, "window or step")
+
+    def scanner(self, workers: Workers | None = None, step: int | None = None) -> Scanner:
+        """Return a scanner with the model's window, and its step unless another is given."""
+        require_range("--step", step, 1, MAX_WINDOW)
+        return Scanner(self.scorer, self.window, step or self.step, workers or Workers())
+
+    def save(self, path: FilePath) -> None:
+        """Write the model file."""
+        arrays: dict[str, np.ndarray] = {}
+        archive.write_archive(path, records.flatten(self, arrays), arrays)
+
+    @classmethod
+    def load(cls, path: FilePath) -> Model:
+        """Read a model file."""
+        data, arrays = archive.read_archive(path)
+        try:
+            if data["method"] not in METHODS:
+                problem = f"uses the method {quoted(data['method'])}, which this version lacks"
+                raise InputError(path, f"{problem}; upgrade crescout")
+            fit_function(Settings(data["method"]))
+            return records.rebuild(data, cls, arrays)
+        except archive.DAMAGE as error:
+            raise archive.damaged(path) from error

@@ -1,0 +1,50 @@
+"""What the motif methods share in training: the occurrences in each class of sequences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base.arrays import Bytes, Floats
+from crescout.base.errors import CrescoutError, UsageError
+from crescout.base.sequences import Sequences
+from crescout.learners.log_odds import log_odds
+from crescout.models.scorer import Fitting
+from crescout.motifs.iupac import BUILT_IN, Motif
+from crescout.motifs.matching import Occurrences, find_occurrences
+
+
+@dataclass(frozen=True)
+class MotifClass:
+    """One class of sequences, set apart in one array, and its motif occurrences."""
+
+    sequences: Sequences
+    codes: Bytes
+    occurrences: Occurrences
+    #: What each occurrence adds to its own sequence's count per kb.
+    per_kb: Floats
+
+
+def motif_classes(fitting: Fitting, spacer: int) -> list[MotifClass]:
+    """Find the motifs in each class. Sequences lie `spacer` bases apart."""
+    motifs = fitting.settings.motifs
+    if not motifs:
+        sets = " or ".join(BUILT_IN)
+        raise UsageError(f"{fitting.settings.method} needs --motifs: a file, or the set {sets}")
+    classes = [_motif_class(sequences, motifs, spacer) for sequences in fitting.classes]
+    if not len(classes[0].occurrences):
+        raise CrescoutError("none of the motifs occurs in the positives; give other --motifs")
+    return classes
+
+
+def _motif_class(sequences: Sequences, motifs: Sequence[Motif], spacer: int) -> MotifClass:
+    codes, places = sequences.spaced(spacer)
+    occurrences = find_occurrences(motifs, codes)
+    owner = np.searchsorted(places, occurrences.start, "right") - 1
+    return MotifClass(sequences, codes, occurrences, 1000 / sequences.lengths[owner])
+
+
+def class_log_odds(classes: Sequence[MotifClass], sums: Sequence[Floats]) -> Floats:
+    """Return log-odds weights from each class's feature sums, with the negatives pooled."""
+    n_positive, *n_negative = (len(members.sequences) for members in classes)
+    return log_odds(sums[0], n_positive, np.sum(sums[1:], axis=0), sum(n_negative))

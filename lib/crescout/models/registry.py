@@ -1,0 +1,46 @@
+"""The methods, by name. Importing this loads none of them."""
+
+from dataclasses import dataclass
+
+from crescout.base.errors import UsageError, quoted
+
+#: The kinds of negatives that can be made, and what each is.
+NEGATIVE_KINDS = {
+    "genomic": "real windows of the genome",
+    "genomic-gc": "real windows with the positives' GC content",
+    "markov": "a Markov chain fitted to the positives",
+    "markov-genome": "a Markov chain fitted to the genome",
+    "shuffle": "the positives, shuffled with their dinucleotides kept",
+    "coding": "coding sequence",
+}
+
+
+@dataclass(frozen=True)
+class Method:
+    """A recipe: where its `fit` function is, its window, and the negatives it trains on."""
+
+    module: str
+    function: str
+    window: int
+    step: int
+    negatives: tuple[str, ...]
+    #: The negatives of the method's paper.
+    published_negatives: tuple[str, ...]
+
+
+METHODS = {
+    "svm-mocca": Method(
+        "mocca", "fit_svm_mocca", 3000, 10,
+        ("genomic", "markov", "coding"), ("markov-genome", "markov", "coding"),
+    ),
+    "predictor": Method("predictor", "fit_predictor", 500, 10, ("genomic",), ("markov",)),
+    "dummy-predictor": Method("predictor", "fit_dummy", 500, 10, ("genomic",), ("markov",)),
+}  # fmt: skip
+DEFAULT_METHOD = "svm-mocca"
+
+
+def method_named(name: str) -> Method:
+    """Return a method's recipe."""
+    if name not in METHODS:
+        raise UsageError(f"there is no method {quoted(name)}; choose from {', '.join(METHODS)}")
+    return METHODS[name]

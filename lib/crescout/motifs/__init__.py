@@ -1,0 +1,1 @@
+"""Motifs and their occurrences in DNA."""

@@ -1,0 +1,128 @@
+"""Finding every occurrence of a set of motifs, on both strands, in one pass.
+
+A table says which patterns fit each 8-mer when centred on it. Most positions fit none and cost one
+look-up; the rest are checked in full. Anchoring at the centre yields occurrences in the order of
+their centres, which is the order that every feature needs.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from crescout.base.arrays import Bools, Bytes, Ints, offsets_of
+from crescout.base.dna import IUPAC, UNKNOWN
+from crescout.base.jit import kernel
+from crescout.motifs.iupac import Motif
+
+_ANCHOR = 8
+_KMERS = 4**_ANCHOR
+_BLOCK = 1 << 12
+#: The cost of an unknown base: more than any motif allows, so no occurrence covers one.
+_FATAL = 255
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """Motif occurrences, sorted by centre. Both strands at one place count as two."""
+
+    motif: Ints
+    start: Ints
+    end: Ints
+
+    def __len__(self) -> int:
+        return len(self.motif)
+
+    def __getitem__(self, which: Ints | Bools | slice) -> "Occurrences":
+        return Occurrences(self.motif[which], self.start[which], self.end[which])
+
+
+def find_occurrences(motifs: Sequence[Motif], codes: Bytes) -> Occurrences:
+    """Return the occurrences of the motifs in `codes`."""
+    patterns, costs, is_candidate, first, fitting = _tables(tuple(motifs))
+    scratch = np.empty(_BLOCK, np.int64)
+    found, count, done = np.empty((3, len(codes) // 32 + _BLOCK), np.int64), 0, 0
+    while True:
+        count, done = _match(
+            codes, done, patterns, costs, is_candidate, first, fitting, scratch, found, count
+        )
+        if done >= len(codes):
+            return Occurrences(*found[:, :count])
+        found = np.concatenate([found, np.empty_like(found)], axis=1)
+
+
+@cache
+def _tables(motifs: tuple[Motif, ...]) -> tuple[Ints, Bytes, Bytes, Ints, Ints]:
+    """Return the patterns (motif, length, mismatches), their cost per base, and the 8-mer index."""
+    # At one anchor, an even pattern's centre comes half a base before an odd one's.
+    order = sorted(range(len(motifs)), key=lambda index: len(motifs[index]) % 2)
+    patterns = np.array([(i, len(motifs[i]), motifs[i].mismatches) for i in order]).repeat(2, 0)
+    costs = np.full((len(patterns), patterns[:, 1].max(), UNKNOWN + 1), _FATAL, np.uint8)
+    kmers = []
+    for row, (index, length, mismatches) in enumerate(patterns):
+        cost = np.array([[b not in IUPAC[c] for b in "ACGT"] for c in motifs[index].pattern])
+        costs[row, :length, :UNKNOWN] = cost[::-1, ::-1] if row % 2 else cost
+        padded = np.pad(costs[row, :length, :UNKNOWN], ((_ANCHOR // 2, _ANCHOR // 2), (0, 0)))
+        total = np.zeros(1, np.uint8)
+        for column in padded[length // 2 : length // 2 + _ANCHOR][::-1]:
+            total = np.add.outer(column, total).ravel()
+        kmers.append(np.flatnonzero(total <= mismatches))
+    rows = np.repeat(np.arange(len(patterns)), [len(fits) for fits in kmers])
+    keys = np.concatenate(kmers)
+    counts = np.bincount(keys, minlength=_KMERS)
+    fitting = rows[np.argsort(keys, kind="stable")]
+    return patterns, costs, (counts > 0).astype(np.uint8), offsets_of(counts), fitting
+
+
+@kernel
+def _candidates(codes: Bytes, begin: int, end: int, is_candidate: Bytes, out: Ints) -> int:
+    """Write `centre * _KMERS + 8-mer` for each centre that some pattern may fit; return the count.
+
+    Unknown bases and those past an end read as A, which can only add candidates.
+    """
+    kmer = count = np.uint64(0)
+    for i in range(begin - _ANCHOR // 2, begin + _ANCHOR // 2 - 1):
+        kmer = kmer * np.uint64(4) + np.uint64(codes[i] & 3 if 0 <= i < len(codes) else 0)
+    ahead = codes[begin + _ANCHOR // 2 - 1 :]
+    for i in range(end - begin):
+        kmer = kmer * np.uint64(4) + np.uint64(ahead[i] & 3 if i < len(ahead) else 0)
+        key = np.uint16(kmer)
+        out[count] = (begin + i) * _KMERS + key
+        count += is_candidate[key]
+    return int(count)
+
+
+@kernel
+def _match(
+    codes: Bytes,
+    begin: int,
+    patterns: Ints,
+    costs: Bytes,
+    is_candidate: Bytes,
+    first: Ints,
+    fitting: Ints,
+    candidates: Ints,
+    found: Ints,
+    count: int,
+) -> tuple[int, int]:
+    """Append occurrences to `found` until it is full. Return their count and the centre reached."""
+    for block in range(begin, len(codes), len(candidates)):
+        end = min(block + len(candidates), len(codes))
+        for i in range(_candidates(codes, block, end, is_candidate, candidates)):
+            centre, kmer = candidates[i] >> 2 * _ANCHOR, candidates[i] & (_KMERS - 1)
+            if count + len(patterns) > found.shape[1]:
+                return count, centre
+            for entry in range(first[kmer], first[kmer + 1]):
+                row = np.uint64(fitting[entry])
+                length = patterns[row, 1]
+                start = centre - length // 2
+                if start < 0 or start + length > len(codes):
+                    continue
+                cost = 0
+                for offset in range(length):
+                    cost += costs[row, offset, codes[np.uint64(start + offset)]]
+                found[0, count], found[1, count] = patterns[row, 0], start
+                found[2, count] = start + length
+                count += cost <= patterns[row, 2]
+    return count, len(codes)

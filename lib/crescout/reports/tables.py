@@ -1,0 +1,125 @@
+"""The results of the analyses, as tables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from crescout.analyses.targets import CLASSES, NO_GENE, Targets
+from crescout.formats.annotation import Annotation
+from crescout.formats.regions import Regions
+
+if TYPE_CHECKING:  # each command loads only the analysis that it runs
+    from crescout.analyses.crossval import CrossValidation
+    from crescout.analyses.metrics import Accuracy
+    from crescout.analyses.overlaps import Agreement
+    from crescout.analyses.scoring import SequenceScores
+    from crescout.models.calibration import Calibration
+
+
+def _rounded(table: pl.DataFrame, digits: int) -> pl.DataFrame:
+    return table.with_columns(pl.col(pl.Float64).fill_nan(None).round_sig_figs(digits))
+
+
+def scores_table(names: Sequence[str], scores: SequenceScores) -> pl.DataFrame:
+    """Return a row per sequence."""
+    columns = {
+        "name": pl.Series(names, dtype=pl.String),
+        "score": scores.scores,
+        "window_start": scores.window_starts,
+        "window_end": scores.window_ends,
+        "length": scores.lengths,
+        "shorter_than_window": scores.is_short.astype(np.int8),
+    }
+    return _rounded(pl.DataFrame(columns), 10)
+
+
+def accuracy_table(accuracies: Sequence[Accuracy]) -> pl.DataFrame:
+    """Return a row per method and class of negatives. A row with a baseline is a difference."""
+    rows = []
+    for accuracy in accuracies:
+        row: dict[str, object] = {
+            "method": accuracy.method,
+            "baseline": accuracy.baseline,
+            "negatives": accuracy.negatives,
+        }
+        for name, area in (("pr_auc", accuracy.pr_auc), ("roc_auc", accuracy.roc_auc)):
+            row |= {name: area.mean, f"{name}_low": area.low, f"{name}_high": area.high}
+            row[f"{name}_p"] = area.p_value if accuracy.baseline else np.nan
+        rows.append(row | {"chance_pr_auc": accuracy.chance, "splits": accuracy.splits})
+    return _rounded(pl.DataFrame(rows, schema_overrides={"baseline": pl.String}), 4)
+
+
+def fold_scores_table(result: CrossValidation) -> pl.DataFrame:
+    """Return a row for each time that a method scored a test sequence."""
+    parts = (
+        pl.DataFrame({"name": part.names, "score": part.scores}).with_columns(
+            pl.lit(part.class_name).alias("class"),
+            is_positive=int(part.class_name == result.positive_class),
+            method=pl.lit(part.method),
+            fold=pl.lit(part.fold),
+        )
+        for part in result.scores
+    )
+    return _rounded(pl.concat(parts), 10)
+
+
+def curve_table(calibration: Calibration, precision_title: str) -> pl.DataFrame:
+    """Return a row per threshold that the calibration weighed."""
+    curve = calibration.curve
+    expectations = {
+        precision_title: curve.precision,
+        "recall": curve.recall,
+        "new_calls": curve.new_calls,
+        "known_calls": curve.known_calls,
+    }
+    table = _rounded(pl.DataFrame(expectations), 4)
+    return table.insert_column(0, pl.Series("threshold", curve.thresholds))
+
+
+def targets_table(regions: Regions, annotation: Annotation, targets: Targets) -> pl.DataFrame:
+    """Return a row per region and gene, with BED's coordinates."""
+    has_gene = pl.Series(targets.gene != NO_GENE)
+    gene = pl.select(pl.when(has_gene).then(pl.Series(targets.gene))).to_series()
+    places = regions.intervals[targets.region]
+    of_gene = {
+        "gene": annotation.names.gather(gene),
+        "gene_id": annotation.ids.gather(gene),
+        "gene_strand": pl.Series([".", "+", "-"]).gather(annotation.strands).gather(gene),
+        "distance": pl.when(has_gene).then(pl.Series(targets.distance)),
+        "class": pl.when(has_gene).then(pl.Series(CLASSES).gather(targets.locus_class)),
+    }
+    of_region = {
+        "#chrom": pl.Series(regions.chromosomes, dtype=pl.String).gather(places.chrom),
+        "start": pl.Series(places.start),
+        "end": pl.Series(places.end),
+        "name": regions.names.gather(targets.region),
+    }
+    return pl.select(**of_region, **of_gene)
+
+
+def gene_list(targets: pl.DataFrame) -> pl.DataFrame:
+    """Return each gene of a `targets_table` once."""
+    return targets.select(pl.col("gene").drop_nulls().unique(maintain_order=True))
+
+
+def agreement_table(agreements: Sequence[Agreement]) -> pl.DataFrame:
+    """Return a row per set, for the input regions and for the kept ones."""
+    rows = [
+        {
+            "set": str(row.other.path),
+            "role": row.role,
+            "compared_with": row.stage,
+            "regions": row.regions,
+            "regions_overlapping": row.regions_overlapping,
+            "precision": row.precision,
+            "set_size": len(row.other),
+            "set_overlapped": row.others_overlapped,
+            "sensitivity": row.sensitivity,
+        }
+        for row in agreements
+    ]
+    return _rounded(pl.DataFrame(rows), 4)
