@@ -105,7 +105,7 @@ def _best_on_left(lo: Ints, hi: Ints, scores: Floats, queue: Ints, best: Floats)
 
 @dataclass(frozen=True)
 class CallCounts:
-    """Per threshold: calls without and with a known element, the elements held, and bases called."""
+    """Per threshold: calls without and with a known element, elements held, and bases called."""
 
     new: Ints
     known: Ints
@@ -129,7 +129,7 @@ class CallCounter:
         self._top = 0
 
     def levels(self, scored: ScoredTile) -> tuple[Intervals, Ints]:
-        """Return a tile's windows and how many thresholds each reaches. Any thread may call this."""
+        """Return a tile's windows and how many thresholds each reaches. Safe in any thread."""
         windows, scores = scored.at_least(self._thresholds[0])
         return windows, np.searchsorted(self._thresholds, scores, "right")
 

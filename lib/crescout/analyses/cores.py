@@ -67,7 +67,7 @@ def _best_of_all_sizes(
 ) -> tuple[Floats, Intervals]:
     """Bredesen and Rehmsmeier 2019: the best window of several sizes; the smaller on a tie.
 
-    The model's own window is a size too if it is smaller. A region under every size is its own core.
+    The model's window is a size too if it is smaller. A region under every size is its own core.
     """
     scores, lo, hi = np.full(len(regions), UNSCORED), regions.lo.copy(), regions.hi.copy()
     sizes = sorted({*CORE_SIZES, min(scanner.window, CORE_SIZES[0])})

@@ -101,7 +101,7 @@ def _hold_out_sizes(scheme: Scheme, n_positives: int) -> tuple[int, int]:
     n_train = scheme.train_size or min(_TRAIN_SIZE, n_positives - n_test)
     if scheme.name == "holdout" and (min(n_train, n_test) < 1 or n_train + n_test > n_positives):
         raise CrescoutError(
-            f"{n_positives} positives are too few for this hold-out; lower --train-size or --test-size"
+            f"{n_positives} positives are too few for that; lower --train-size or --test-size"
         )
     return n_train, n_test
 

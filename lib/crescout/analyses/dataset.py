@@ -80,7 +80,7 @@ class Dataset:
     def maker(
         self, kinds: Sequence[str], windows: Examples, markov_order: int, workers: Workers
     ) -> NegativeMaker:
-        """Return a maker of these kinds of negatives, which also avoids the positives' `windows`."""
+        """Return a maker of these kinds of negatives that also avoids the positives' `windows`."""
         found, total = np.count_nonzero(self.positives.is_placed), len(self.positives)
         uses_genome = self.genome is not None and set(kinds) - set(DERIVED_KINDS)
         if uses_genome and found < _MIN_SHARE_FOUND * total and not self.assume_same_species:

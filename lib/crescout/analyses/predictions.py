@@ -81,7 +81,8 @@ def _calls(
     top: int | None,
     on_tile: Callable[[ScoredTile], None],
 ) -> Scored:
-    best, parts, on_gaps = TopCalls(top or 0), [], 0
+    best, on_gaps = TopCalls(top or 0), 0
+    parts: list[Scored] = []
 
     def select(scored: ScoredTile) -> tuple[ScoredTile, Scored]:
         if threshold is None:

@@ -126,7 +126,7 @@ def from_table(
     groups: Sequence[Ints],
     rng: np.random.Generator,
 ) -> list[Split]:
-    """Use the user's folds. A class of negatives that the table does not name is dealt at random."""
+    """Use the user's folds. A class of negatives that the table lacks is dealt at random."""
     own = [
         [table.label_of(name, examples.name) for name in examples.sequences.names]
         if index < n_given

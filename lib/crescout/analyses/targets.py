@@ -101,7 +101,7 @@ def _neighbours(places: Intervals, features: Intervals, *, both_sides: bool) -> 
 
 
 def _next(edges: Ints, loci: Ints, chrom: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-    """Return each locus's gap to the next edge on its chromosome, and the ties' range in `order`."""
+    """Return each locus's gap to the next edge on its chromosome, and the ties in `order`."""
     order = np.argsort(edges)
     edges = np.append(edges[order], _FAR)
     first = np.searchsorted(edges, loci)

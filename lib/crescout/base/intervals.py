@@ -111,7 +111,7 @@ class Intervals:
         return Intervals(self.lo[first], self.hi[last]), np.maximum.reduceat(scores, first)
 
     def without(self, other: Intervals) -> tuple[Intervals, Ints]:
-        """Return the parts of each interval that `other` leaves free, and the index of each's own."""
+        """Return the parts of each interval that `other` leaves free, and whose each part is."""
         holes = other[other.lengths > 0].merged()
         free = Intervals(np.append(0, holes.hi), np.append(holes.lo, np.iinfo(np.int64).max))
         mine, theirs = self.overlap_pairs(free)

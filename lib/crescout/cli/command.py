@@ -114,6 +114,14 @@ class _Formatter(logging.Formatter):
 def _messages(name: str, quiet: bool) -> Iterator[None]:
     handler, level = logging.StreamHandler(), log.level
     handler.setFormatter(_Formatter(name))
+    said: set[str] = set()
+
+    def is_news(record: logging.LogRecord) -> bool:
+        was_said = record.getMessage() in said  # as by each fold of a cross-validation
+        said.add(record.getMessage())
+        return not was_said
+
+    handler.addFilter(is_news)
     log.addHandler(handler)
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     try:

@@ -65,7 +65,7 @@ def contexts_by_motif(
 
 @kernel
 def _run_counts(codes: Bytes, begin: int, end: int, ring: Hashes) -> None:
-    """Carry the counts of the dinucleotides that end at or before each base from `begin` to `end`."""
+    """Carry the counts of the dinucleotides that end by each base, from `begin` to `end`."""
     low, high = ring[begin % _RING, 0], ring[begin % _RING, 1]
     for i in range(np.uint64(begin + 1), np.uint64(end + 1)):
         pair = np.uint8(codes[i - np.uint64(1)] * 8 + codes[i])
@@ -116,7 +116,7 @@ def _contexts(
         high = np.int64(ring[end % _RING, 1] - ring[begin % _RING, 1])
         mask, total = (1 << _BITS) - 1, 0
         for field in range(_PER_WORD):
-            total += (low + high) >> (_BITS * field) & mask
+            total += int((low + high) >> (_BITS * field) & mask)
         share = 1 / max(total, 1)
         for field in range(_PER_WORD):
             shift, row = _BITS * field, np.uint64(n_motifs + field)

@@ -14,7 +14,7 @@ PAIR_DISTANCE = 219
 
 
 def sum_pairs(occurrences: Occurrences, values: Floats, n_motifs: int) -> Floats:
-    """Return a symmetric matrix: per pair of motifs, the sum over its pairs of the first's value."""
+    """Return a symmetric matrix: per pair of motifs, the sum of its pairs' first values."""
     totals = np.zeros((n_motifs, n_motifs))
     _sum_pairs(occurrences.motif, occurrences.start + occurrences.end, values, totals)
     return totals + totals.T - np.diag(totals.diagonal())

@@ -30,7 +30,7 @@ def match_names(path: FilePath, names: Sequence[str], known: Sequence[str]) -> I
     uses = Counter(stems)
     by_stem = {stem: index for index, stem in enumerate(stems) if uses[stem] == 1}
     missing = np.flatnonzero(matches < 0)
-    matches[missing] = [by_stem.get(_stem(names[index]), -1) for index in missing]
+    matches[missing] = [by_stem.get(_stem(names[index]), -1) for index in missing.tolist()]
     if len(renamed := missing[matches[missing] >= 0]):
         name, other = names[renamed[0]], known[matches[renamed[0]]]
         log.info("%s: reading chromosome %s as %s", path, quoted(name), quoted(other))

@@ -71,7 +71,7 @@ class Fasta(SequenceSource):
             headers.append(header_text[:header_size].tobytes())
             position += size
         self._bases_before, self._state_at = np.concatenate(marks).T.copy()
-        lengths = np.diff(np.concatenate(starts), append=bases)
+        lengths = np.diff(np.concatenate(starts), append=bases).astype(np.int64)
         return _names(b"".join(headers), len(lengths)), lengths
 
     def _spool(self, text: Bytes) -> None:

@@ -51,7 +51,7 @@ class Outputs:
         return folder
 
     def stage(self, path: FilePath) -> Path:
-        """Return where to write `path`, which may be "-". Call it before the work, to fail early."""
+        """Return where to write `path`, which may be "-". Call it first, to fail early."""
         target = os.fspath(path)
         if os.path.isdir(target):
             raise InputError(path, "is a folder, but the output is a file; choose another name")

@@ -70,7 +70,7 @@ def _positive(votes: Sequence[Vote], codes: Bytes, occurrences: Occurrences) -> 
 
 
 def fit_svm_mocca(fitting: Fitting) -> MoccaScorer:
-    """Fit an SVM per motif and pair of classes, then log-odds weights on what they call positive."""
+    """Fit an SVM per motif and pair of classes, then log-odds on what they call positive."""
     motifs, kernel = list(fitting.settings.motifs), fitting.settings.kernel
     if len(motifs) > MAX_MOTIFS[kernel]:
         raise UsageError(

@@ -85,7 +85,7 @@ def targets_table(regions: Regions, annotation: Annotation, targets: Targets) ->
     has_gene = pl.Series(targets.gene != NO_GENE)
     gene = pl.select(pl.when(has_gene).then(pl.Series(targets.gene))).to_series()
     places = regions.intervals[targets.region]
-    of_gene = {
+    of_gene: dict[str, pl.Series | pl.Expr] = {
         "gene": annotation.names.gather(gene),
         "gene_id": annotation.ids.gather(gene),
         "gene_strand": pl.Series([".", "+", "-"]).gather(annotation.strands).gather(gene),
@@ -98,7 +98,7 @@ def targets_table(regions: Regions, annotation: Annotation, targets: Targets) ->
         "end": pl.Series(places.end),
         "name": regions.names.gather(targets.region),
     }
-    return pl.select(**of_region, **of_gene)
+    return pl.DataFrame(of_region).with_columns(**of_gene)
 
 
 def gene_list(targets: pl.DataFrame) -> pl.DataFrame:
