@@ -1,0 +1,151 @@
+"""Times crescout beside its peers, and prints a Markdown table. See docs/benchmarks.md."""
+
+import argparse
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from timing import Timing, run_once, timed
+
+NEGATIVES = ("dummy_genomic.fa", "dummy_pre.fa", "coding.fa")
+#: What, the peer's figure, crescout's figure, and their ratio.
+Row = tuple[str, str, str, str]
+
+
+def megabases(path: str) -> float:
+    with open(path) as lines:
+        return sum(len(line) - 1 for line in lines if not line.startswith(">")) / 1e6
+
+
+def compared(work: str, peer: str, theirs: float, ours: Timing) -> Row:
+    own = f"{ours.seconds:.2f} s, {ours.peak_megabytes:.0f} MB"
+    return work, f"{peer}: {theirs:,.1f} s", own, f"{theirs / ours.seconds:,.1f}x"
+
+
+class Suite:
+    """Each `time_` method yields rows. It runs in the folder that `inputs.py` filled."""
+
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.args = args
+        motifs = args.data / "motifs/motifs2019.xml"
+        self.mocca = [args.mocca, "-motif:XML", motifs]
+        self.examples = ["--positives", "pre.fa", "--motifs", motifs]
+        self.svm = [*self.examples, "--method", "svm-mocca"]
+
+    def mocca_svm(self, *options: object) -> list[object]:
+        """Return MOCCA's SVM-MOCCA at step 1000, on the four parity classes."""
+        command = [*self.mocca, "-wSize", 3000, "-wStep", 1000, "-C:SVM-MOCCA", "-k:quadratic"]
+        command += ["-f:MOCCA:DNT", "-f:MOCCA:nOcc", "-class", "P", 1, "+"]
+        for number in (1, 2, 3):
+            command += ["-class", f"N{number}", -number, "-"]
+        for label, path in zip((1, -1, -2, -3), ("pre.fa", *NEGATIVES), strict=True):
+            command += ["-train:FASTA", path, label, "full"]
+        return [*command, *options]
+
+    @cached_property
+    def svm_training(self) -> Timing:
+        return timed(["train-model", *self.svm, "--negatives", *NEGATIVES, "-o", "svm.zip"])
+
+    def mocca_scan(self, trained: list[object], threshold: float, genome: str) -> float:
+        """Return MOCCA's seconds for the large genome, from its throughput without training."""
+        command = [*trained, "-validate:no", "-threshold", threshold, "-predict:GFF", "peer.gff"]
+        whole, overhead = (timed([*command, "-genome:FASTA", f], 1) for f in (genome, "tiny.fa"))
+        return (whole.seconds - overhead.seconds) * megabases("large.fa") / megabases(genome)
+
+    @cached_property
+    def mocca_svm_scan(self) -> float:
+        return self.mocca_scan(self.mocca_svm(), 20, "slice.fa")
+
+    def scan(self, model: str, threshold: float) -> Timing:
+        options = ["--genome", "large.fa", "--step", 10, "--threshold", threshold, "-o", "out.bed"]
+        return timed(["scan-genome", "--model", model, *options])
+
+    def time_svm_scan(self) -> Iterator[Row]:
+        assert self.svm_training
+        work = "svm-mocca scan, large, step 10"
+        yield compared(work, "MOCCA at step 1000", self.mocca_svm_scan, self.scan("svm.zip", 20))
+
+    def time_predictor_scan(self) -> Iterator[Row]:
+        options = ["--method", "predictor", "--negatives", "dummy_pre.fa", "-o", "predictor.zip"]
+        run_once(["train-model", *self.examples, *options])
+        peer = [*self.mocca, "-wSize", 500, "-wStep", 10, "-C:CPREdictor"]
+        peer += ["-train:FASTA", "pre.fa", "+", "full", "-train:FASTA", "dummy_pre.fa", "-", "full"]
+        theirs, ours = self.mocca_scan(peer, 200, "large.fa"), self.scan("predictor.zip", 200)
+        yield compared("predictor scan, large, step 10", "MOCCA", theirs, ours)
+
+    def time_training(self) -> Iterator[Row]:
+        theirs = timed(self.mocca_svm("-validate:no"), 3).seconds
+        yield compared(
+            "svm-mocca training, with held-out scores", "MOCCA", theirs, self.svm_training
+        )
+
+    def time_protocol(self) -> Iterator[Row]:
+        """Fifty times: train on 110 of four classes, and test 50 against 5,000 of each other."""
+        positives = self.args.data / "pre/KahnPcG.fa.gz"
+        make = ["generate-negatives", "--positives", positives, "--genome", "chromosome.fa"]
+        # Real windows stand in for coding sequence: the data have no CDS annotation.
+        kinds = ("markov-genome", "markov", "genomic")
+        for kind in kinds:
+            run_once([*make, "--kind", kind, "--count", 5000, "-o", f"{kind}.fa"])
+        tests = ["-validate:FASTA", "pre.fa", "+"]
+        tests += [word for kind in kinds for word in ("-validate:FASTA", f"{kind}.fa", "-")]
+        theirs = 50 * run_once(self.mocca_svm(*tests)).seconds
+        command = ["evaluate-crossval", *self.svm, "--positives", positives, "--scheme", "holdout"]
+        command += ["--genome", "chromosome.fa", "--background", *kinds]
+        run_once([*command, "--repeats", 1])
+        yield compared(
+            "the 50-repeat protocol", "MOCCA, 50 x one repeat", theirs, run_once(command)
+        )
+
+    def time_intervals(self) -> Iterator[Row]:
+        theirs = timed(["bedtools", "intersect", "-u", "-a", "regions.bed", "-b", "genes.bed"], 3)
+        ours = timed(["overlap-filter", "--regions", "regions.bed", "--require", "genes.bed"])
+        yield compared("overlap-filter, 1M by 1M", "bedtools intersect", theirs.seconds, ours)
+        closest = "bedtools closest -D b -a <(bedtools sort -i regions.bed)"
+        theirs = timed(["bash", "-c", f"{closest} -b <(bedtools sort -i genes.bed)"], 3)
+        ours = timed(["annotate-targets", "--regions", "regions.bed", "--annotation", "genes.bed"])
+        yield compared("annotate-targets, 1M by 1M", "bedtools sort, closest", theirs.seconds, ours)
+
+    def time_start(self) -> Iterator[Row]:
+        command = ["predict-cres", *self.svm, "--genome", "chromosome.fa", "-o", "out"]
+        warm = timed(command, 1).seconds
+        with tempfile.TemporaryDirectory() as empty:
+            cold = run_once(command, {"NUMBA_CACHE_DIR": empty}).seconds
+        work = "predict-cres, svm-mocca, nothing compiled"
+        yield work, f"warm: {warm:.1f} s", f"{cold:.1f} s", f"{cold - warm:+.1f} s"
+        theirs = timed([sys.executable, "-c", "import numpy"], 11).seconds
+        ours = timed(["predict-cres", "--help"], 11).seconds
+        yield (
+            "`--help`",
+            f"`import numpy`: {theirs:.3f} s",
+            f"{ours:.3f} s",
+            f"{theirs / ours:.1f}x",
+        )
+
+
+def main() -> None:
+    names = [name.removeprefix("time_") for name in vars(Suite) if name.startswith("time_")]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=os.path.abspath, required=True, help="the reference data")
+    parser.add_argument("--mocca", type=os.path.abspath, required=True, help="MOCCA's executable")
+    parser.add_argument("--only", nargs="+", choices=names, default=names)
+    args = parser.parse_args()
+    args.data = Path(args.data)
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    inputs = Path(__file__).resolve().with_name("inputs.py")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        run_once([sys.executable, inputs, args.data, folder])
+        suite = Suite(args)
+        print("| Work | Peer | crescout | Ratio |\n|---|---|---|---|")
+        for name in args.only:
+            for row in getattr(suite, f"time_{name}")():
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
