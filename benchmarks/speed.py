@@ -104,8 +104,9 @@ class Suite:
         theirs = timed(["bedtools", "intersect", "-u", "-a", "regions.bed", "-b", "genes.bed"], 3)
         ours = timed(["overlap-filter", "--regions", "regions.bed", "--require", "genes.bed"])
         yield compared("overlap-filter, 1M by 1M", "bedtools intersect", theirs.seconds, ours)
-        closest = "bedtools closest -D b -a <(bedtools sort -i regions.bed)"
-        theirs = timed(["bash", "-c", f"{closest} -b <(bedtools sort -i genes.bed)"], 3)
+        sorts = [f"bedtools sort -i {name}.bed > {name}.sorted" for name in ("regions", "genes")]
+        closest = "bedtools closest -D b -a regions.sorted -b genes.sorted"
+        theirs = timed(["sh", "-c", " && ".join([*sorts, closest])], 3)
         ours = timed(["annotate-targets", "--regions", "regions.bed", "--annotation", "genes.bed"])
         yield compared("annotate-targets, 1M by 1M", "bedtools sort, closest", theirs.seconds, ours)
 

@@ -11,10 +11,19 @@ from crescout.analyses.requests import (
     TARGET_MODES,
     require_choice,
 )
-from crescout.base.arrays import Bools, Ints, expand_ranges, run_starts
+from crescout.base.arrays import (
+    Bools,
+    Ints,
+    expand_ranges,
+    offsets_of,
+    run_slices,
+    run_starts,
+    stable_order,
+)
 from crescout.base.errors import InputError, require_range
 from crescout.base.intervals import Intervals, chromosome_of
-from crescout.formats.annotation import Annotation
+from crescout.base.workers import Workers
+from crescout.formats.annotation import Annotation, Genes
 from crescout.formats.regions import Regions
 
 log = logging.getLogger(__name__)
@@ -22,6 +31,8 @@ log = logging.getLogger(__name__)
 NO_GENE = -1
 #: "genic" is a region inside a gene of an annotation that does not say what is coding.
 CLASSES = ("promoter", "CDS", "non-coding", "genic")
+_PROMOTER, _CDS, _NON_CODING, _GENIC = range(len(CLASSES))
+_MIN_BATCH, _MAX_BATCHES = 1 << 14, 16
 _FAR = np.iinfo(np.int64).max
 _MAX_DISTANCE = 10**9
 
@@ -46,6 +57,7 @@ def assign_targets(
     max_distance: int | None = None,
     upstream: int = PROMOTER_UPSTREAM,
     downstream: int = PROMOTER_DOWNSTREAM,
+    workers: Workers | None = None,
 ) -> Targets:
     """Find each region's genes. Equally close genes are all kept."""
     require_choice("--mode", mode, TARGET_MODES)
@@ -54,32 +66,72 @@ def assign_targets(
     ):  # fmt: skip
         require_range(option, value, 0, _MAX_DISTANCE)
     source = annotation.source
-    if not len(annotation.start_sites):
+    if not len(annotation.genes.start_sites):
         if mode == "tss":
             raise InputError(
                 source.path, "gives no strands, so no start sites; give BED6, GFF3 or GTF"
             )
         log.warning("%s gives no strands, so promoters cannot be told", source.path)
     places, is_annotated = regions.renumbered(source.chromosomes, str(source.path))
-    order = np.argsort(places.lo)  # sorted queries stay in the CPU cache
-    places, rows = places[order].widened_points(), np.flatnonzero(is_annotated)[order]
+    rows = np.flatnonzero(is_annotated)
+    rule = _Rule(
+        mode, max_distance, upstream, downstream, is_coding_known=bool(annotation.genes.coding)
+    )
 
-    features = annotation.start_sites if mode == "tss" else annotation.genes
-    place, feature = _neighbours(places, features, both_sides=mode == "flanking")
-    gene = annotation.start_site_genes[feature] if mode == "tss" else feature
+    def assign(batch: slice) -> tuple[Ints, Ints, Ints, Ints]:
+        own = places.on_chromosomes(batch)
+        own = own[np.argsort(places.lo[own])]  # sorted queries stay in the CPU cache
+        genes, numbers = annotation.genes.on_chromosomes(batch)
+        place, gene, distance, classes = _assign(places[own].widened_points(), genes, rule)
+        return rows[own[place]], numbers[gene], distance, classes
+
+    # A few chromosomes at a time keeps the arrays small, and gives each thread its share.
+    before = offsets_of(np.bincount(places.chrom))[:-1]
+    batches = run_slices(before // max(len(places) // _MAX_BATCHES, _MIN_BATCH))
+    orphans = np.ones(len(regions), np.bool_)
+    parts = list((workers or Workers()).map(assign, batches))
+    for region, *_ in parts:
+        orphans[region] = False
+    if n_orphans := np.count_nonzero(orphans):
+        log.info("Found no gene for %d of %d regions", n_orphans, len(regions))
+    zeros = np.zeros(n_orphans, np.int64)
+    parts.append((np.flatnonzero(orphans), zeros + NO_GENE, zeros, zeros))
+    columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+    order = stable_order(columns[0])
+    return Targets(*(column[order] for column in columns))
+
+
+@dataclass(frozen=True)
+class _Rule:
+    mode: str
+    max_distance: int | None
+    upstream: int
+    downstream: int
+    is_coding_known: bool
+
+
+def _assign(places: Intervals, genes: Genes, rule: _Rule) -> tuple[Ints, Ints, Ints, Ints]:
+    """Return the place, gene, distance and class of each pair, sorted by place and gene."""
+    features = genes.start_sites if rule.mode == "tss" else genes.spans
+    place, feature = _neighbours(places, features, both_sides=rule.mode == "flanking")
+    gene = genes.start_site_genes[feature] if rule.mode == "tss" else feature
     before = np.maximum(features.lo[feature] - places.hi[place] + 1, 0)
     after = np.maximum(places.lo[place] - features.hi[feature] + 1, 0)
-    distance = np.where(annotation.strands[gene] < 0, before - after, after - before)
+    distance = np.where(genes.strands[gene] < 0, before - after, after - before)
 
-    # One row per region and gene, although a gene may have several start sites.
-    keys = rows[place] * len(annotation.genes) + gene
-    kept = np.flatnonzero(np.abs(distance) <= (_FAR if max_distance is None else max_distance))
+    # One row per place and gene, although a gene may have several start sites.
+    keys = place * len(genes.spans) + gene
+    limit = _FAR if rule.max_distance is None else rule.max_distance
+    kept = np.flatnonzero(np.abs(distance) <= limit)
     kept = kept[np.argsort(keys[kept], kind="stable")]
     kept = kept[run_starts(keys[kept])]
-    place, gene, distance = place[kept], gene[kept], distance[kept]
-    classes = _body_classes(places, annotation)[place]
-    classes[_on_promoter(places[place], gene, annotation, upstream, downstream)] = 0
-    return _with_orphans(len(regions), Targets(rows[place], gene, distance, classes))
+    place, gene = place[kept], gene[kept]
+    if rule.is_coding_known:
+        classes = np.where(places.overlaps(genes.coding), _CDS, _NON_CODING)[place]
+    else:
+        classes = np.where(places.overlaps(genes.spans), _GENIC, _NON_CODING)[place]
+    classes[_on_promoter(places[place], gene, genes, rule)] = _PROMOTER
+    return place, gene, distance[kept], classes
 
 
 def _neighbours(places: Intervals, features: Intervals, *, both_sides: bool) -> tuple[Ints, Ints]:
@@ -110,35 +162,14 @@ def _next(edges: Ints, loci: Ints, chrom: Ints) -> tuple[Ints, Ints, Ints, Ints]
     return gap, first, np.searchsorted(edges, found, "right") - first, order
 
 
-def _body_classes(places: Intervals, annotation: Annotation) -> Ints:
-    if len(annotation.coding):
-        return np.where(places.overlaps(annotation.coding), 1, 2)
-    return np.where(places.overlaps(annotation.genes), 3, 2)
-
-
-def _on_promoter(
-    places: Intervals, genes: Ints, annotation: Annotation, upstream: int, downstream: int
-) -> Bools:
+def _on_promoter(places: Intervals, own_gene: Ints, genes: Genes, rule: _Rule) -> Bools:
     """Return whether each place overlaps a promoter of its own gene."""
-    is_reverse = annotation.strands[annotation.start_site_genes] < 0
-    promoters = annotation.start_sites.extended(
-        np.where(is_reverse, downstream - 1, upstream),
-        np.where(is_reverse, upstream, downstream - 1),
+    is_reverse = genes.strands[genes.start_site_genes] < 0
+    promoters = genes.start_sites.extended(
+        np.where(is_reverse, rule.downstream - 1, rule.upstream),
+        np.where(is_reverse, rule.upstream, rule.downstream - 1),
     )
-    bounds = np.searchsorted(annotation.start_site_genes, np.arange(len(annotation.genes) + 1))
-    pair, site = expand_ranges(bounds[genes], np.diff(bounds)[genes])
+    n_sites = np.bincount(genes.start_site_genes, minlength=len(genes.spans))
+    pair, site = expand_ranges(offsets_of(n_sites)[own_gene], n_sites[own_gene])
     touches = (promoters.lo[site] < places.hi[pair]) & (places.lo[pair] < promoters.hi[site])
     return np.bincount(pair[touches], minlength=len(places)) > 0
-
-
-def _with_orphans(n_regions: int, targets: Targets) -> Targets:
-    orphans = np.flatnonzero(np.bincount(targets.region, minlength=n_regions) == 0)
-    if len(orphans):
-        log.info("Found no gene for %d of %d regions", len(orphans), n_regions)
-    at = np.searchsorted(targets.region, orphans)
-    return Targets(
-        np.insert(targets.region, at, orphans),
-        np.insert(targets.gene, at, NO_GENE),
-        np.insert(targets.distance, at, 0),
-        np.insert(targets.locus_class, at, 0),
-    )

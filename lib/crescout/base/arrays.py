@@ -44,6 +44,11 @@ def run_slices(values: Ints | Bools) -> list[slice]:
     return list(map(slice, starts, [*starts[1:], len(values)]))
 
 
+def stable_order(indices: Ints) -> Ints:
+    """Return `argsort(indices, kind="stable")` for values under 2**31, several times faster."""
+    return np.sort(indices << 32 | np.arange(len(indices))) & 0xFFFFFFFF
+
+
 def ranks_within(groups: Ints) -> Ints:
     """Return, for each item, how many earlier items are in its group."""
     order = np.argsort(groups, kind="stable")

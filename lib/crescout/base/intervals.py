@@ -76,6 +76,11 @@ class Intervals:
     def lengths(self) -> Ints:
         return self.hi - self.lo
 
+    def on_chromosomes(self, numbers: slice) -> Ints:
+        """Return the indices of the intervals on a range of chromosomes."""
+        low, high = numbers.start << _POSITION_BITS, numbers.stop << _POSITION_BITS
+        return np.flatnonzero((self.lo >= low) & (self.lo < high))
+
     def extended(self, before: int | Ints, after: int | Ints) -> Intervals:
         """Return the intervals grown at each end, but not past a chromosome's start."""
         return Intervals(self.lo - np.minimum(before, self.start), self.hi + after)
@@ -93,8 +98,8 @@ class Intervals:
 
     def widened_points(self) -> Intervals:
         """Return the intervals with each empty one covering the bases beside it, as in bedtools."""
-        is_point = (self.lo == self.hi).astype(np.int64)
-        return self.extended(is_point, is_point)
+        is_point = self.lo == self.hi
+        return self.extended(1 * is_point, 1 * is_point) if is_point.any() else self
 
     def merged(self) -> Intervals:
         """Return the sorted union. Intervals that touch become one."""

@@ -1,9 +1,20 @@
 """The one numba decorator."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+
+# numba imports scipy.linalg only to see whether there is a BLAS, which no kernel uses. Hiding it
+# for that moment takes a tenth of a second off the start of every command.
+_BLAS = "scipy.linalg.cython_blas"
+if _BLAS not in sys.modules:
+    sys.modules[_BLAS] = None  # type: ignore[assignment]
+    try:
+        import numba.np.arraymath
+    finally:
+        del sys.modules[_BLAS]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

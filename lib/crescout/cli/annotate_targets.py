@@ -47,6 +47,7 @@ def run(job: Job) -> None:
         max_distance=args.max_distance,
         upstream=args.upstream,
         downstream=args.downstream,
+        workers=job.workers,
     )
     table = targets_table(regions, job.annotation, targets)
     write_table(output, table)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from crescout.base.arrays import Bytes, Floats, Ints
 from crescout.base.dna import UNKNOWN, reverse_complement_kmers
@@ -54,7 +55,10 @@ def masked_share(source: SequenceSource, intervals: Intervals, workers: Workers)
 def simple_repeats(codes: Bytes) -> Bytes:
     """Return 1 for each base in a simple repeat, else 0. It depends on 18 bases either side."""
     flags = np.zeros(len(codes), np.uint8)
-    _flag_simple_repeats(codes, flags)
+    for unit in range(_MAX_UNIT // 2 + 1, _MAX_UNIT + 1):  # a shorter unit divides one of these
+        size = max(len(codes) - unit, 0) // 4 * 4
+        repeating = codes[:size] == codes[unit : unit + size]
+        _flag_simple_repeats(codes, unit, repeating.view(np.uint32), flags)
     return flags
 
 
@@ -97,13 +101,18 @@ def _count_codes(codes: Bytes, first: Ints, lengths: Ints, counts: Ints) -> None
 
 
 @kernel
-def _flag_simple_repeats(codes: Bytes, flags: Bytes) -> None:
-    for unit in range(_MAX_UNIT // 2 + 1, _MAX_UNIT + 1):  # a shorter unit divides one of these
-        later, run = codes[unit:], 0
-        for i in range(len(later)):
-            run = (run + 1) * ((later[i] == codes[i]) & (later[i] != UNKNOWN))
-            if run >= _MIN_REPEATED:
-                for j in range(i - run + 1 if run == _MIN_REPEATED else i + unit, i + unit + 1):
+def _flag_simple_repeats(codes: Bytes, unit: int, fours: NDArray[np.uint32], flags: Bytes) -> None:
+    """`fours` says for four bases at a time which recur `unit` on. A repeat fills two in a row."""
+    end = 0
+    for i in range(len(fours) - 1):
+        if fours[i] & fours[i + 1] == 0x01010101 and 4 * i >= end:
+            begin = end = 4 * i
+            while end + unit < len(codes) and UNKNOWN != codes[end] == codes[end + unit]:
+                end += 1
+            while begin > 0 and UNKNOWN != codes[begin - 1] == codes[begin - 1 + unit]:
+                begin -= 1
+            if end - begin >= _MIN_REPEATED:
+                for j in range(begin, end + unit):
                     flags[j] = 1
 
 

@@ -1,6 +1,9 @@
 """Gene models from GFF3, GTF or BED, reduced to genes, their start sites and coding sequence."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -8,31 +11,49 @@ import polars as pl
 from crescout.base.arrays import Ints
 from crescout.base.errors import FilePath, InputError
 from crescout.base.intervals import Intervals
-from crescout.base.sequences import SequenceSource
 from crescout.formats.regions import Regions, attribute, read_regions
+
+if TYPE_CHECKING:
+    from crescout.base.sequences import SequenceSource
 
 _GENE_TYPE = r"(?i)^(\w*_)?(pseudo)?gene$"
 _TRANSCRIPT_TYPE = r"(?i)(RNA|transcript)$"
 
 
 @dataclass(frozen=True)
-class Annotation:
-    """Genes. All intervals are numbered by `source.chromosomes`."""
+class Genes:
+    """Where genes lie."""
 
-    source: Regions
-    genes: Intervals
-    names: pl.Series
-    ids: pl.Series
+    spans: Intervals
     #: 1 for plus, -1 for minus and 0 for none.
     strands: Ints
-    #: The first base of each transcript, and its gene. A gene with no strand has none.
+    #: The first base of each transcript, and its gene, rising. A gene with no strand has none.
     start_sites: Intervals
     start_site_genes: Ints
     coding: Intervals
 
+    def on_chromosomes(self, numbers: slice) -> tuple[Genes, Ints]:
+        """Return the genes on a range of chromosomes, and their indices."""
+        own, sites = self.spans.on_chromosomes(numbers), self.start_sites.on_chromosomes(numbers)
+        site_genes = np.searchsorted(own, self.start_site_genes[sites])
+        coding = self.coding[self.coding.on_chromosomes(numbers)]
+        return Genes(
+            self.spans[own], self.strands[own], self.start_sites[sites], site_genes, coding
+        ), own
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """Named genes, on chromosomes numbered by `source.chromosomes`."""
+
+    source: Regions
+    genes: Genes
+    names: pl.Series
+    ids: pl.Series
+
     def coding_on(self, genome: SequenceSource) -> Intervals:
         """Return the bases of a genome that are coding."""
-        return replace(self.source, intervals=self.coding).mask_on(genome)
+        return replace(self.source, intervals=self.genes.coding).mask_on(genome)
 
 
 def read_annotation(path: FilePath) -> Annotation:
@@ -44,7 +65,7 @@ def read_annotation(path: FilePath) -> Annotation:
         genes = table.with_columns(name=regions.names, id=regions.names).with_row_index("gene")
         return _assemble(regions, genes, genes, _bed_coding(regions))
     table = table.with_columns(
-        chrom=pl.Series(spans.chrom), type=regions.column(2), attributes=regions.column(8)
+        chrom=pl.Series(spans.chrom), type=regions.columns[2], attributes=regions.columns[8]
     )
     is_gtf = table["attributes"].head(100).str.contains(r"(^|;)\s*gene_id\s").any()
     genes, transcripts = _gtf_genes(table) if is_gtf else _gff3_genes(table)
@@ -58,18 +79,15 @@ def _assemble(
 ) -> Annotation:
     first_base = pl.when(pl.col("strand") > 0).then("lo").otherwise(pl.col("hi") - 1)
     sites = transcripts.filter(pl.col("strand") != 0).select("gene", site=first_base)
-    sites = sites.unique(maintain_order=True)
     site = sites["site"].to_numpy()
-    return Annotation(
-        source,
+    places = Genes(
         Intervals(genes["lo"].to_numpy(), genes["hi"].to_numpy()),
-        genes["name"],
-        genes["id"],
         genes["strand"].to_numpy(),
         Intervals(site, site + 1),
         sites["gene"].cast(pl.Int64).to_numpy(),
         coding,
     )
+    return Annotation(source, places, genes["name"], genes["id"])
 
 
 def _spans(table: pl.DataFrame, *keys: str) -> pl.DataFrame:
@@ -117,7 +135,7 @@ def _or_the_gene_itself(transcripts: pl.DataFrame, genes: pl.DataFrame) -> pl.Da
 
 def _bed_coding(regions: Regions) -> Intervals:
     """In BED12, coding sequence is where the blocks meet the thick part."""
-    table = pl.DataFrame({"row": regions.rows, "origin": regions.intervals.lo})
+    table = pl.LazyFrame({"row": regions.rows, "origin": regions.intervals.lo})
     table = table.filter(pl.col("row").str.count_matches("\t", literal=True) >= 11)
     fields = pl.col("row").str.split("\t").list
 
@@ -144,5 +162,6 @@ def _bed_coding(regions: Regions) -> Intervals:
             hi=pl.col("origin") + pl.min_horizontal(pl.col("offset") + pl.col("size"), "thick_hi"),
         )
         .filter(pl.col("lo") < pl.col("hi"))
+        .collect(engine="streaming")
     )
     return Intervals(*(blocks[end].to_numpy().astype(np.int64) for end in ("lo", "hi")))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from crescout.base.errors import FilePath, InputError, quoted
-from crescout.formats.inputs import decode_lines, read_bytes
+from crescout.formats.inputs import read_lines
 from crescout.formats.rows import data_rows, named_columns, whole_number
 
 
@@ -21,7 +21,7 @@ class FoldTable:
 
 def read_fold_table(path: FilePath) -> FoldTable:
     """Read rows of name and fold. A `class` column tells apart equal names in different files."""
-    rows = list(data_rows(decode_lines(path, read_bytes(path))))
+    rows = list(data_rows(read_lines(path)))
     labels: dict[tuple[str, str], str] = {}
     columns = r"(seq(uence)?.?)?(name|id)|seq(uence)?", "fold", "class"
     for line, (name, fold, class_name) in named_columns(rows, columns, required=2):

@@ -57,8 +57,8 @@ def read_bytes(path: FilePath) -> bytes:
         return stream.read()
 
 
-def decode_lines(path: FilePath, content: bytes) -> list[str]:
-    """Return the lines of a text file, whatever its line ends and byte order mark."""
+def decode_text(path: FilePath, content: bytes) -> str:
+    """Return a file's text without its byte order mark, and with line feeds as line ends."""
     try:
         text, _ = webencodings.decode(content, "utf-8", errors="strict")
     except UnicodeDecodeError as error:
@@ -66,4 +66,9 @@ def decode_lines(path: FilePath, content: bytes) -> list[str]:
         raise InputError(path, "this is not UTF-8 text; save it as UTF-8 text", line) from error
     if "\0" in text:
         raise InputError(path, "this is not UTF-8 text; save it as UTF-8 text")
-    return io.StringIO(text, newline=None).getvalue().split("\n")
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+
+
+def read_lines(path: FilePath) -> list[str]:
+    """Return the lines of a small text file."""
+    return decode_text(path, read_bytes(path)).split("\n")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from crescout.base.errors import FilePath, InputError, quoted
-from crescout.formats.inputs import decode_lines, read_bytes
+from crescout.formats.inputs import read_lines
 from crescout.formats.rows import data_rows, named_columns, whole_number
 
 _COLUMNS = (
@@ -23,7 +23,7 @@ class MotifRow(NamedTuple):
 
 def read_motif_rows(path: FilePath) -> list[MotifRow]:
     """Read a motif file. The format is told from the content."""
-    lines = decode_lines(path, read_bytes(path))
+    lines = read_lines(path)
     is_xml = "".join(lines).lstrip().startswith("<")
     motifs = []
     for line, (name, pattern, mismatches) in _xml(path, lines) if is_xml else _table(path, lines):

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 import numpy as np
@@ -15,10 +16,12 @@ import polars as pl
 from crescout.base.arrays import Bools, Ints
 from crescout.base.errors import FilePath, InputError, quoted
 from crescout.base.intervals import MAX_POSITION, Intervals
-from crescout.base.sequences import SequenceSource
 from crescout.formats import chromosomes
-from crescout.formats.inputs import decode_lines, read_bytes
+from crescout.formats.inputs import decode_text, read_bytes
 from crescout.formats.rows import split_row, whole_number
+
+if TYPE_CHECKING:  # interval commands need not wait for numba
+    from crescout.base.sequences import SequenceSource
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +47,8 @@ class Regions:
     #: The rows, separated by tabs whatever the file had, and their line numbers.
     rows: pl.Series
     lines: pl.Series
+    #: The six columns of BED or the nine of GFF, as text; null where a row is too short.
+    columns: list[pl.Series]
     chromosomes: list[str]
     #: Numbered by `chromosomes`.
     intervals: Intervals
@@ -51,27 +56,23 @@ class Regions:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def column(self, index: int) -> pl.Series:
-        """Return a column as text, counting from 0; null where a row is too short."""
-        return self.rows.str.split_exact("\t", index).struct[index]
-
     @cached_property
     def names(self) -> pl.Series:
         """Each row's own name, or else its place."""
         if self.is_gff:
-            own = attribute(self.column(8), "(?i:Name)", "ID", "gene_name", "gene_id")
+            own = attribute(self.columns[8], "(?i:Name)", "ID", "gene_name", "gene_id")
         else:
-            own = self.column(3).replace([".", ""], None)
+            own = self.columns[3].replace([".", ""], None)
         if not own.has_nulls():
             return own
         start, end = pl.Series(self.intervals.start), pl.Series(self.intervals.end)
-        place = pl.format("{}:{}-{}", self.column(0), start, end)
+        place = pl.format("{}:{}-{}", self.columns[0], start, end)
         return pl.select(pl.coalesce(own, place)).to_series()
 
     @cached_property
     def strands(self) -> Ints:
         """1 for plus, -1 for minus and 0 for none."""
-        strand = self.column(6 if self.is_gff else 5).fill_null(".")
+        strand = self.columns[6 if self.is_gff else 5].fill_null(".")
         return (strand == "+").to_numpy().astype(np.int64) - (strand == "-").to_numpy()
 
     def renumbered(
@@ -86,8 +87,10 @@ class Regions:
             if not (may_miss and chromosomes.same_style(self.chromosomes, known)):
                 raise chromosomes.no_match(self.path, self.chromosomes, known, owner)
             log.warning("%s shares no chromosome with %s", self.path, owner)
-        chrom = numbers[self.intervals.chrom]
-        return Intervals.of(chrom, self.intervals.start, self.intervals.end)[chrom >= 0], chrom >= 0
+        shift = Intervals.of(numbers - np.arange(len(numbers)), 0, 0).lo[self.intervals.chrom]
+        moved = Intervals(self.intervals.lo + shift, self.intervals.hi + shift)
+        is_kept = moved.lo >= 0
+        return moved if is_kept.all() else moved[is_kept], is_kept
 
     def on_genome(self, genome: SequenceSource) -> tuple[Intervals, Bools]:
         """Return the intervals that the genome has sequence for, and which rows they are."""
@@ -136,16 +139,23 @@ def read_regions(path: FilePath, *, may_be_empty: bool = False) -> Regions:
 
 def parse_regions(path: FilePath, content: bytes, *, may_be_empty: bool = False) -> Regions:
     """Parse the content of an interval file."""
-    lines = decode_lines(path, content)
-    first, is_gff = _first_row(path, lines)
-    table = pl.DataFrame({"row": lines[first:]}, {"row": pl.String})
-    table = _tidy(path, table.with_row_index("line", first + 1), is_gff)
+    table = pl.read_csv(
+        f"row\n{decode_text(path, content)}".encode(),
+        separator="\0",
+        quote_char=None,
+        infer_schema=False,
+    )
+    table = table.fill_null("").with_row_index("line", 1)
+    first, is_gff = _first_row(path, table["row"])
+    header = [line.rstrip() for line in table["row"][:first] if _KEPT_HEADER.match(line)]
+    table = _tidy(path, table[first:], is_gff)
     if table.is_empty():
         if not may_be_empty:
             raise InputError(path, f"holds no regions; {_FORMATS} with at least one")
         log.warning("%s holds no regions", path)
     at = 3 if is_gff else 1
-    fields = table["row"].str.split_exact("\t", at + 1).struct
+    split = pl.col("row").str.split_exact("\t", 8 if is_gff else 5).struct.unnest()
+    fields = table.lazy().select(split).collect(engine="streaming").get_columns()
     start, end = (fields[index].cast(pl.Int64).to_numpy() for index in (at, at + 1))
     start = start - is_gff
     for is_bad, problem in (
@@ -157,9 +167,9 @@ def parse_regions(path: FilePath, content: bytes, *, may_be_empty: bool = False)
             raise InputError(path, problem, table["line"][int(is_bad.argmax())])
     names = fields[0].unique(maintain_order=True)
     chrom = fields[0].cast(pl.Enum(names)).to_physical().to_numpy()
-    header = [line.rstrip() for line in lines[:first] if _KEPT_HEADER.match(line)]
     intervals = Intervals.of(chrom, start, end)
-    return Regions(path, is_gff, header, table["row"], table["line"], names.to_list(), intervals)
+    rows, lines = table["row"], table["line"]
+    return Regions(path, is_gff, header, rows, lines, fields, names.to_list(), intervals)
 
 
 def _fields(line: str, is_gff: bool) -> list[str]:
@@ -175,7 +185,7 @@ def _has_numbers(fields: list[str], at: int) -> bool:
     return len(fields) > at + 1 and all(field[:1].isdigit() for field in fields[at : at + 2])
 
 
-def _first_row(path: FilePath, lines: list[str]) -> tuple[int, bool]:
+def _first_row(path: FilePath, lines: pl.Series) -> tuple[int, bool]:
     """Return the index of the first row of data, and whether it is GFF."""
     unexplained: list[int] = []
     for index, line in enumerate(lines):
@@ -202,7 +212,8 @@ def _tidy(path: FilePath, table: pl.DataFrame, is_gff: bool) -> pl.DataFrame:
     if is_gff:
         tail = table["row"].str.contains(r"^(##FASTA|>)").arg_true()
         table = table.head(tail[0]) if len(tail) else table
-    untidy = (~table["row"].str.contains(_CLEAN_GFF if is_gff else _CLEAN_BED)).arg_true()
+    is_clean = pl.col("row").str.contains(_CLEAN_GFF if is_gff else _CLEAN_BED)
+    untidy = table.lazy().select(~is_clean).collect(engine="streaming")["row"].arg_true()
     tidied = [_tidy_row(path, line, row, is_gff) for line, row in table[untidy].iter_rows()]
     if tidied:
         table = table.with_columns(table["row"].scatter(untidy, pl.Series(tidied, dtype=pl.String)))

@@ -12,9 +12,10 @@ _FORMULA = r'^([=@"]|[+-][^0-9])'
 
 def write_table(path: FilePath, table: pl.DataFrame, *, header: bool = True) -> None:
     """Write a table in which users' text can neither break a row nor run in a spreadsheet."""
-    for name in table.select(pl.col(pl.String)).columns:
-        if table[name].str.contains(f"{_BREAKS}|{_FORMULA}").any():
-            text = pl.col(name).str.replace_all(_BREAKS, " ").str.replace(_FORMULA, "'$1")
+    is_unsafe = pl.col(pl.String).str.contains(f"{_BREAKS}|{_FORMULA}").any()
+    for found in table.lazy().select(is_unsafe).collect(engine="streaming"):
+        if found.any():
+            text = pl.col(found.name).str.replace_all(_BREAKS, " ").str.replace(_FORMULA, "'$1")
             table = table.with_columns(text)
     with xopen(path, "wb", threads=0) as out:
         table.write_csv(

@@ -82,23 +82,26 @@ def curve_table(calibration: Calibration, precision_title: str) -> pl.DataFrame:
 
 def targets_table(regions: Regions, annotation: Annotation, targets: Targets) -> pl.DataFrame:
     """Return a row per region and gene, with BED's coordinates."""
-    has_gene = pl.Series(targets.gene != NO_GENE)
-    gene = pl.select(pl.when(has_gene).then(pl.Series(targets.gene))).to_series()
-    places = regions.intervals[targets.region]
-    of_gene: dict[str, pl.Series | pl.Expr] = {
-        "gene": annotation.names.gather(gene),
-        "gene_id": annotation.ids.gather(gene),
-        "gene_strand": pl.Series([".", "+", "-"]).gather(annotation.strands).gather(gene),
-        "distance": pl.when(has_gene).then(pl.Series(targets.distance)),
-        "class": pl.when(has_gene).then(pl.Series(CLASSES).gather(targets.locus_class)),
-    }
-    of_region = {
-        "#chrom": pl.Series(regions.chromosomes, dtype=pl.String).gather(places.chrom),
-        "start": pl.Series(places.start),
-        "end": pl.Series(places.end),
-        "name": regions.names.gather(targets.region),
-    }
-    return pl.DataFrame(of_region).with_columns(**of_gene)
+    places, has_gene = regions.intervals, pl.col("gene") != NO_GENE
+    gene = pl.when(has_gene).then("gene")
+    # Categories take a byte a row, and are not searched for text that is unsafe to write.
+    strands = pl.Series([".", "+", "-"], dtype=pl.Enum([".", "+", "-"]))
+    classes = pl.Series(CLASSES, dtype=pl.Enum(CLASSES))
+
+    def of_region(column: pl.Series) -> pl.Expr:
+        return pl.lit(column).gather(pl.col("region"))
+
+    return pl.DataFrame(vars(targets)).select(
+        of_region(regions.columns[0]).alias("#chrom"),
+        start=of_region(pl.Series(places.start)),
+        end=of_region(pl.Series(places.end)),
+        name=of_region(regions.names),
+        gene=pl.lit(annotation.names).gather(gene),
+        gene_id=pl.lit(annotation.ids).gather(gene),
+        gene_strand=pl.lit(strands.gather(annotation.genes.strands)).gather(gene),
+        distance=pl.when(has_gene).then("distance"),
+        **{"class": pl.when(has_gene).then(pl.lit(classes).gather(pl.col("locus_class")))},
+    )
 
 
 def gene_list(targets: pl.DataFrame) -> pl.DataFrame:
