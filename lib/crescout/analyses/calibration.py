@@ -1,6 +1,5 @@
 """Choosing a model's threshold against the real genome."""
 
-import logging
 from dataclasses import replace
 
 import numpy as np
@@ -18,8 +17,6 @@ from crescout.base.workers import Workers
 from crescout.models.calibration import Calibration, Curve
 from crescout.models.model import Model
 from crescout.models.scan import Scanner
-
-log = logging.getLogger(__name__)
 
 #: A weak model has its best recall per call when it calls nearly everything, which helps no one.
 _MAX_SHARE_CALLED = 0.5

@@ -1,6 +1,5 @@
 """Cross-validating methods on the same splits."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -18,8 +17,6 @@ from crescout.base.randomness import random_stream
 from crescout.base.workers import Workers
 from crescout.formats.fold_table import FoldTable
 from crescout.models.settings import Settings
-
-log = logging.getLogger(__name__)
 
 # The hold-out of Bredesen and Rehmsmeier 2019.
 _TRAIN_SIZE, _TEST_SIZE, _REPEATS, _HOLD_OUT_RATIO = 110, 50, 50, 100
@@ -75,20 +72,19 @@ def cross_validate(
     else:
         all_splits = _folds(study, scheme, rng)
 
-    scores = []
-    with workers.progress("Splits", len(all_splits)) as advance:
-        for split in all_splits:
-            tested = list(_test_classes(study, split, ratio))
-            for settings in methods:
-                scanner = study.fit(settings, study.training_classes(settings, split))
-                scores += [
-                    FoldScores(
-                        settings.method, split.label, examples.name, examples.sequences.names,
-                        scanner.best_scores(examples.sequences),
-                    )
-                    for examples in tested
-                ]  # fmt: skip
-            advance(1)
+    def test(alone: Study, split: Split) -> list[FoldScores]:
+        scanners = [alone.fit(own, alone.training_classes(own, split)) for own in methods]
+        tested = list(_test_classes(alone, split, ratio))
+        return [
+            FoldScores(
+                settings.method, split.label, examples.name, examples.sequences.names,
+                scanner.best_scores(examples.sequences),
+            )
+            for settings, scanner in zip(methods, scanners, strict=True)
+            for examples in tested
+        ]  # fmt: skip
+
+    scores = [part for parts in study.map_splits(test, all_splits) for part in parts]
     shared = float(np.mean([len(split.test[0]) / len(split.train[0]) for split in all_splits]))
     stated_ratio = ratio if is_hold_out or not data.negatives else scheme.ratio
     return CrossValidation(scores, study.classes[0].name, stated_ratio, shared)

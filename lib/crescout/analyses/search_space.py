@@ -1,6 +1,5 @@
 """The part of a genome that is searched."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,8 +13,6 @@ from crescout.base.sequences import SequenceSource
 from crescout.base.tiles import Grid
 from crescout.features.fingerprints import chromosome_signatures
 from crescout.formats.chromosomes import match_names
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)

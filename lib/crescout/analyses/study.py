@@ -1,8 +1,12 @@
 """Classes of examples made once, from which any method can be fitted on any split."""
 
-import logging
-from collections.abc import Sequence
-from functools import cached_property
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -20,7 +24,7 @@ from crescout.models.scan import Scanner
 from crescout.models.scorer import Fitting, fit_function
 from crescout.models.settings import Settings
 
-log = logging.getLogger(__name__)
+Result = TypeVar("Result")
 
 
 class Study:
@@ -67,6 +71,20 @@ class Study:
         """Return the split in which all examples train."""
         rows = [np.arange(len(examples)) for examples in self.classes]
         return Split("all", rows, [indices[:0] for indices in rows])
+
+    def map_splits(
+        self, function: Callable[[Study, Split], Result], splits: Sequence[Split]
+    ) -> Iterator[Result]:
+        """Yield `function(study, split)` in order. The splits share the threads between them."""
+        alone = copy.copy(self)
+        alone.workers = Workers(
+            max(self.workers.threads // len(splits), 1), self.workers.chunk_size
+        )
+        alone._maker = replace(self._maker, workers=alone.workers)
+        with self.workers.progress("Splits", len(splits)) as advance:
+            for result in self.workers.map(partial(function, alone), splits):
+                advance(1)
+                yield result
 
     def training_classes(self, settings: Settings, split: Split) -> list[Examples]:
         """Return what a method trains on: the user's classes, and made ones of their size."""

@@ -66,13 +66,13 @@ def assign_targets(
     ):  # fmt: skip
         require_range(option, value, 0, _MAX_DISTANCE)
     source = annotation.source
+    places, is_annotated = regions.renumbered(source.chromosomes, str(source.path))
     if not len(annotation.genes.start_sites):
         if mode == "tss":
             raise InputError(
                 source.path, "gives no strands, so no start sites; give BED6, GFF3 or GTF"
             )
         log.warning("%s gives no strands, so promoters cannot be told", source.path)
-    places, is_annotated = regions.renumbered(source.chromosomes, str(source.path))
     rows = np.flatnonzero(is_annotated)
     rule = _Rule(
         mode, max_distance, upstream, downstream, is_coding_known=bool(annotation.genes.coding)

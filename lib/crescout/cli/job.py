@@ -175,7 +175,5 @@ def _progress_bar(label: str, total: int) -> Iterator[Callable[[int], object]]:
 
     is_bases = label != "Splits"
     unit = "bp" if is_bases else "split"
-    with tqdm(
-        desc=label, total=total, unit=unit, unit_scale=is_bases, leave=False, delay=0.1
-    ) as bar:
+    with tqdm(desc=label, total=total, unit=unit, unit_scale=is_bases, leave=False) as bar:
         yield bar.update

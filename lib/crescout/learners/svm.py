@@ -66,7 +66,8 @@ def _solve(rows: Floats, n_first: int, options: str) -> tuple[Ints, Floats, floa
     problem.l = len(rows)
     problem.x = addresses.ctypes.data_as(ctypes.POINTER(ctypes.POINTER(svm.svm_node)))
     problem.y = labels.ctypes.data_as(ctypes.POINTER(ctypes.c_double))
-    parameters = svm.svm_parameter(f"-q -h 0 {options}")
+    # Most kernel columns are used once, so a large cache costs more to fill than it saves.
+    parameters = svm.svm_parameter(f"-q -h 0 -m 10 {options}")
     svm.libsvm.svm_set_print_string_function(parameters.print_func)
     with _openmp().limit(limits=1):  # the caller's threads each fit a machine of their own
         fitted = svm.toPyModel(svm.libsvm.svm_train(problem, parameters))

@@ -1,0 +1,114 @@
+"""Bad input gets one line and a status, and leaves nothing behind."""
+
+import gzip
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from crescout import __version__
+from crescout.cli.main import NAMES
+
+TRAIN = "train-model --positives known.bed --genome genome.fa --method svm-mocca --motifs M2019"
+SCAN = "scan-genome --model model.zip --genome genome.fa --threshold 5"
+CASES = [
+    (f"{SCAN} --genome missing.fa", 1, "missing.fa: cannot be read"),
+    (f"{SCAN} --genome 'two\nlines'", 1, r"two\nlines: cannot be read"),
+    (f"{SCAN} --genome empty", 1, "empty: is empty"),
+    (f"{SCAN} --genome cut.fa.gz", 1, "truncated"),
+    (f"{SCAN} --genome known.bed", 1, "give a genome as FASTA or 2bit"),
+    (f"{SCAN} --genome .", 1, "cannot be read"),
+    (f"{SCAN} --model cut.zip", 1, "damaged"),
+    (f"{SCAN} --model genome.fa", 1, "not a crescout model"),
+    (f"{SCAN} --chromosomes chr9", 1, "no chromosome 'chr9'"),
+    (f"{SCAN} --chromosomes tiny --bigwig new.bw", 1, "as long as the window"),
+    (f"{SCAN} --bigwig nowhere/new.bw", 1, "cannot be written"),
+    (f"{SCAN} --fasta genome.fa", 2, "both an input and an output"),
+    (f"{SCAN} --fasta old", 2, "two outputs"),
+    (f"{SCAN} --step 0", 2, "--step must be from 1"),
+    (f"{SCAN} --threads 0", 2, "--threads must be from 1"),
+    (f"{SCAN} --threshold nan", 2, "not a finite number"),
+    ("scan-genome --model model.zip --genome genome.fa", 2, "run calibrate-threshold"),
+    (f"{TRAIN} --positives empty", 1, "is empty"),
+    (f"{TRAIN} --positives foreign.bed", 1, "no chromosome matches"),
+    (f"{TRAIN} --positives few.bed", 1, "2 positives are too few"),
+    (f"{TRAIN} --negatives known.bed", 1, "overlap a positive"),
+    (f"{TRAIN} --motifs absent.tsv", 1, "none of the motifs occurs"),
+    (f"{TRAIN} --motifs M1999", 1, "neither a file nor a built-in set"),
+    (f"{TRAIN} --method magic", 2, "invalid choice"),
+    (f"{TRAIN} --seed -1", 2, "--seed must be"),
+    (f"{TRAIN} --background coding", 2, "need --annotation"),
+    ("train-model --positives known.bed --motifs M2019", 1, "add --genome"),
+    ("train-model --positives known.bed --genome genome.fa --method predictor", 2, "--motifs"),
+    ("generate-negatives --positives known.bed --genome genome.fa --count 99999999", 2, "--count"),
+    ("generate-negatives --genome genome.fa", 2, "give --positives"),
+    ("calibrate-threshold --model model.zip --genome genome.fa --precision 80", 2, "--precision"),
+    ("core-cre --model model.zip --genome genome.fa --regions foreign.bed", 1, "no chromosome"),
+    ("annotate-targets --regions known.bed --annotation foreign.bed", 1, "no chromosome matches"),
+    ("overlap-filter --regions known.bed --require foreign.bed", 1, "no chromosome matches"),
+    ("overlap-filter --regions known.bed --require empty", 1, "holds no regions"),
+    ("overlap-filter --regions known.bed", 2, "at least one of"),
+]
+
+
+@pytest.fixture
+def files(planted, tmp_path):
+    contents = {
+        path.name: path.read_bytes() for path in (planted.genome, planted.known, planted.model)
+    }
+    contents |= {
+        "empty": b"",
+        "old": b"precious",
+        "cut.fa.gz": gzip.compress(contents["genome.fa"], 1)[:50_000],
+        "cut.zip": contents["model.zip"][:-200],
+        "foreign.bed": b"NC_000001.11\t5\t500\n",
+        "few.bed": b"chr1\t100\t400\nchr2\t100\t400\n",
+        "absent.tsv": b"never\tACGTTGCAACGTTGCAAGGT\n",
+    }
+    for name, content in contents.items():
+        (tmp_path / name).write_bytes(content)
+    return contents
+
+
+@pytest.mark.parametrize(("command", "status", "message"), CASES)
+def test_one_line_and_nothing_changed(run, files, command, status, message):
+    output = run(*shlex.split(command), "--quiet", "-o", "old", status=status)
+    assert message in output.err
+    assert (output.out, output.err.count("\n")) == ("", 1)
+    assert {path.name: path.read_bytes() for path in Path().iterdir()} == files
+
+
+def test_a_failed_pipeline_leaves_no_folder(run, planted):
+    run("predict-cres", *planted.training, "--precision", 1, "-o", "new/out", status=1)
+    assert not list(Path().iterdir())
+
+
+def test_one_absent_motif_among_others_is_a_warning(run, files):
+    Path("mixed.tsv").write_bytes(files["absent.tsv"] + b"GAF\tGAGAG\n")
+    assert "'never'" in run(*TRAIN.split(), "--motifs", "mixed.tsv", "--window", 300, "-o", "m").err
+    assert "chr1\t" in run(*SCAN.split(), "--model", "m").out
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_no_partial_output(planted, tmp_path, number):
+    os.mkfifo(tmp_path / "genome")
+    words = "scan-genome", "--model", planted.calibrated, "--genome", "genome", "-o", "out.bed"
+    process = subprocess.Popen([sys.executable, "-m", "crescout", *words], cwd=tmp_path, stderr=-1)
+    with (tmp_path / "genome").open("w"):  # opens once the command is waiting to read it
+        process.send_signal(number)
+        assert process.communicate()[1] == b""
+    assert process.returncode == 128 + number
+    assert [path.name for path in tmp_path.iterdir()] == ["genome"]
+
+
+@pytest.mark.parametrize("name", ["crescout", *NAMES])
+def test_each_executable_is_installed_and_starts_light(name):
+    command = [sys.executable, "-X", "importtime", Path(sys.executable).with_name(name)]
+    for option, expected in (("--version", __version__), ("--help", f"usage: {name}")):
+        result = subprocess.run([*command, option], capture_output=True, text=True, check=True)
+        assert expected in result.stdout
+        assert "numpy" not in result.stderr

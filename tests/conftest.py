@@ -1,0 +1,83 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from crescout.cli.main import command_named
+from helpers import MOTIFS, SEEDS, plant, write_fasta, write_rows
+
+
+@pytest.fixture(params=SEEDS)
+def rng(request):
+    """Runs a property test once per seed."""
+    return np.random.default_rng(request.param)
+
+
+@pytest.fixture(scope="session")
+def data():
+    if "CRESCOUT_DATA" not in os.environ:
+        pytest.skip("needs the reference data: set CRESCOUT_DATA (see docs/development.md)")
+    return Path(os.environ["CRESCOUT_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def bedtools():
+    if not shutil.which("bedtools"):
+        pytest.skip("needs bedtools on the PATH")
+
+    def run(*words):
+        result = subprocess.run(["bedtools", *map(str, words)], capture_output=True, check=True)
+        return [line.split("\t") for line in result.stdout.decode().splitlines()]
+
+    return run
+
+
+def _main(name, *words):
+    try:
+        return command_named(name).main([str(word) for word in words])
+    except SystemExit as stop:
+        return stop.code
+
+
+@pytest.fixture
+def run(capfd, tmp_path, monkeypatch):
+    """Runs a command in a scratch folder, checks its exit status, and returns its output."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, status=0):
+        actual, output = _main(*words), capfd.readouterr()
+        assert actual == status, output.err
+        return output
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def planted(tmp_path_factory):
+    """A random genome with 60 elements, of which every other one is known, and a model of them."""
+    rng, folder = np.random.default_rng(0), tmp_path_factory.mktemp("planted")
+    starts = range(3000, 200_000, 6600)
+    records = {name: plant(rng, 200_000, starts) for name in ("chr1", "chr2")}
+    records["chr1"] = records["chr1"][:5000] + "N" * 2000 + records["chr1"][7000:]
+    records["tiny"] = "ACGTACGTAC"
+    truth = [(name, start, start + 300) for name in ("chr1", "chr2") for start in starts]
+    files = SimpleNamespace(
+        records=records,
+        truth=truth,
+        genome=write_fasta(folder / "genome.fa", records),
+        known=write_rows(folder / "known.bed", truth[::2]),
+        unknown=write_rows(folder / "unknown.bed", truth[1::2]),
+        motifs=write_rows(folder / "motifs.tsv", [vars(motif).values() for motif in MOTIFS]),
+        model=folder / "model.zip",
+        calibrated=folder / "calibrated.zip",
+    )
+    files.method = "--method", "svm-mocca", "--motifs", files.motifs, "--window", 300
+    files.training = "--positives", files.known, "--genome", files.genome, *files.method
+    assert _main("train-model", *files.training, "-o", files.model) == 0
+    inputs = "--model", files.model, "--genome", files.genome
+    assert _main("calibrate-threshold", *inputs, "-o", files.calibrated) == 0
+    return files

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+import twins
+from crescout.base.dna import encode
+from crescout.features import contexts
+from crescout.features.pairs import add_pairs, sum_pairs
+from crescout.features.window_sums import WindowSums
+from crescout.motifs.matching import find_occurrences
+from helpers import MOTIFS, element, random_dna, reverse_complement
+
+
+@pytest.fixture
+def text(rng):
+    return element(rng) + random_dna(rng, 3000, 0.01) + element(rng)
+
+
+def listed(found):
+    return list(zip(found.motif.tolist(), found.start.tolist(), found.end.tolist(), strict=True))
+
+
+def test_pair_sums_equal_the_twin(text):
+    found = find_occurrences(MOTIFS, encode(text))
+    expected = twins.pair_counts(listed(found))
+    totals = sum_pairs(found, np.ones(len(found)), 3)
+    assert totals.tolist() == [[expected[min(a, b), max(a, b)] for b in range(3)] for a in range(3)]
+
+
+def test_window_sums_equal_a_count_in_each_window(rng, text):
+    window, step = int(rng.integers(10, 600)), int(rng.integers(5, 90))
+    found, weights = find_occurrences(MOTIFS, encode(text)), rng.normal(size=(3, 3))
+    weights += weights.T
+    singles, pairs = WindowSums(len(text), window, step), WindowSums(len(text), window, step)
+    singles.add(found, weights[0, found.motif])
+    add_pairs(pairs, found, weights)
+    inside = [
+        [one for one in listed(found) if start <= one[1] and one[2] <= start + window]
+        for start in range(0, len(text) - window + 1, step)
+    ]
+    of_singles = [sum(weights[0, one[0]] for one in own) for own in inside]
+    of_pairs = [sum(weights[p] * n for p, n in twins.pair_counts(own).items()) for own in inside]
+    assert singles.per_kb() * window / 1000 == pytest.approx(of_singles, abs=1e-6)
+    assert pairs.per_kb() * window / 1000 == pytest.approx(of_pairs, abs=1e-6)
+
+
+def test_contexts_equal_the_twin(text, monkeypatch):
+    monkeypatch.setattr(contexts, "_MAX_VALUES", 100)  # forces several blocks
+    found = find_occurrences(MOTIFS, encode(text))
+    kept = [i for i, d in enumerate(twins.DINUCLEOTIDES) if d <= reverse_complement(d)]
+    # A palindrome counts on both strands; ours counts it once, which scaling makes the same.
+    factors = [
+        1 + (twins.DINUCLEOTIDES[i] == reverse_complement(twins.DINUCLEOTIDES[i])) for i in kept
+    ]
+    seen = []
+    for motif, indices, features in contexts.contexts_by_motif(encode(text), found, 3):
+        for index, ours in zip(indices.tolist(), features.T, strict=True):
+            expected = np.array(twins.context(text, listed(found), index, 3))
+            assert found.motif[index] == motif
+            assert ours[:3].tolist() == expected[:3].tolist()
+            assert ours[3:] * factors == pytest.approx(expected[3:][kept])
+            seen.append(index)
+    assert sorted(seen) == list(range(len(found)))

@@ -1,0 +1,42 @@
+import gzip
+
+import polars as pl
+import pytest
+
+from crescout import CrescoutError
+from crescout.formats.outputs import Outputs, write_lines
+from crescout.formats.tables import write_table
+
+
+def test_a_failure_leaves_old_outputs_and_nothing_else(tmp_path):
+    (tmp_path / "old").write_text("precious")
+
+    def fail():
+        with Outputs() as outputs:
+            outputs.stage(tmp_path / "old").write_text("new")
+            outputs.stage(outputs.folder(tmp_path / "a/b") / "new").write_text("new")
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        fail()
+    assert [path.name for path in tmp_path.iterdir()] == ["old"]
+    assert (tmp_path / "old").read_text() == "precious"
+
+
+def test_an_input_is_never_an_output_even_through_a_link(tmp_path):
+    (tmp_path / "in").touch()
+    (tmp_path / "link").symlink_to("in")
+    with Outputs([tmp_path / "in"]) as outputs, pytest.raises(CrescoutError, match="both an input"):
+        outputs.stage(tmp_path / "link")
+
+
+def test_a_name_in_gz_is_compressed(tmp_path):
+    with Outputs() as outputs:
+        write_lines(outputs.stage(tmp_path / "out.gz"), ["a"])
+    assert gzip.decompress((tmp_path / "out.gz").read_bytes()) == b"a\n"
+
+
+def test_names_stay_text_in_a_spreadsheet(tmp_path):
+    table = pl.DataFrame({"name": ["=1+1", "a\tb", "-", "eve"], "score": [-1.5, None, 0, 1]})
+    write_table(tmp_path / "out", table)
+    assert (tmp_path / "out").read_text() == "name\tscore\n'=1+1\t-1.5\na b\t.\n-\t0.0\neve\t1.0\n"

@@ -1,0 +1,41 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.svm import SVC
+
+from crescout.learners.forms import Polynomial
+from crescout.learners.svm import fit_svm
+from crescout.learners.vote import Vote
+
+KERNELS = {
+    "linear": {"kernel": "linear"},
+    "quadratic": {"kernel": "poly", "degree": 2},
+    "cubic": {"kernel": "poly", "degree": 3},
+    "rbf": {"kernel": "rbf"},
+}
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_closed_forms_equal_scikit_learn(rng, kernel):
+    first, second, new = (rng.normal(mean, 2, (4, 60)) for mean in (1, 0, 0.5))
+    copies = np.array([1, 2, 1, 2])
+    rows = np.hstack([first, second]).repeat(copies, axis=0).T
+    scaler = MinMaxScaler((-1, 1)).fit(rows)
+    machine = SVC(gamma="auto", C=2, **KERNELS[kernel])
+    machine.fit(scaler.transform(rows), np.arange(120) < 60)
+    expected = machine.decision_function(scaler.transform(new.repeat(copies, axis=0).T))
+    assert fit_svm(first, second, kernel, 2.0, copies).decide(new) == pytest.approx(
+        expected, abs=0.02
+    )
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 4, 5])
+def test_the_vote_equals_counting_every_duel(rng, n_classes):
+    duels = list(combinations(range(n_classes), 2))
+    forms = [Polynomial(0.0, [rng.normal(size=6)]) for _ in duels]
+    columns, votes = rng.normal(size=(6, 200)), np.zeros((n_classes, 200))
+    for (a, b), form in zip(duels, forms, strict=True):
+        votes[np.where(form.terms[0] @ columns > 0, a, b), np.arange(200)] += 1
+    assert Vote(n_classes, forms).first_wins(columns).tolist() == (votes.argmax(0) == 0).tolist()

@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+
+import twins
+from crescout import Dataset, Examples, Model, Sequences, Settings, Workers, train
+from crescout.analyses.calls import concatenated
+from crescout.models.registry import METHODS
+from helpers import MOTIFS, element, plant, random_dna, reverse_complement, triples
+
+
+@pytest.fixture(scope="module")
+def models():
+    rng = np.random.default_rng(0)
+    positives, negatives = (
+        Examples.unplaced(make.__name__, Sequences.from_strings(make(rng, 300) for _ in range(40)))
+        for make in (element, random_dna)
+    )
+    data = Dataset.assemble(positives, [negatives])
+    return {method: train(data, Settings(method, MOTIFS, window=300)) for method in METHODS}
+
+
+def all_windows(scanner, texts):
+    source = Sequences.from_strings(texts)
+    targets = source.whole()[source.lengths >= scanner.window]
+    windows, scores = concatenated(
+        scanner.map(lambda tile: tile.at_least(-np.inf), source, targets)
+    )
+    return triples(windows), scores.tolist()
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_scores_depend_on_neither_threads_nor_chunks_nor_reloading(rng, models, method, tmp_path):
+    texts = [plant(rng, length, [0]) for length in (9000, 300, 2500)] + ["ACGT"]
+    texts[0] = texts[0][:4000] + "N" * 30 + texts[0][4000:]
+    model, step = models[method], int(rng.integers(1, 400))
+    model.save(tmp_path / "model.zip")
+    expected = all_windows(model.scanner(Workers(1), step), texts)
+    workers = Workers(3, int(rng.integers(100, 3000)))
+    assert all_windows(Model.load(tmp_path / "model.zip").scanner(workers, step), texts) == expected
+    assert expected[0] == [
+        (chrom, start, start + 300)
+        for chrom, text in enumerate(texts)
+        for start in range(0, len(text) - 299, step)
+        if "N" not in text[start : start + 300]
+    ]
+
+
+def test_the_predictor_equals_its_twin(rng, models):
+    text, model = plant(rng, 900, [200]), models["predictor"]
+    counts = (
+        twins.pair_counts(twins.occurrences(MOTIFS, text[start : start + 300]))
+        for start in range(0, 601, 50)
+    )
+    expected = [sum(model.scorer.weights[p] * n for p, n in own.items()) / 0.3 for own in counts]
+    assert all_windows(model.scanner(step=50), [text])[1] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_either_strand_scores_alike_and_elements_score_high(rng, models, method):
+    texts = [element(rng) for _ in range(10)] + [random_dna(rng, 300) for _ in range(10)]
+    forward, backward = (
+        models[method].scanner().best_scores(Sequences.from_strings(strand))
+        for strand in (texts, map(reverse_complement, texts))
+    )
+    # MOCCA's contexts shift by a base between the strands, which can tip a close vote.
+    assert np.mean(np.isclose(forward, backward)) >= (0.8 if method == "svm-mocca" else 1)
+    assert np.median(forward[:10]) > forward[10:].max()
