@@ -85,16 +85,20 @@ class Suite:
     def time_protocol(self) -> Iterator[Row]:
         """Fifty times: train on 110 of four classes, and test 50 against 5,000 of each other."""
         positives = self.args.data / "pre/KahnPcG.fa.gz"
-        make = ["generate-negatives", "--positives", positives, "--genome", "chromosome.fa"]
-        # Real windows stand in for coding sequence: the data have no CDS annotation.
-        kinds = ("markov-genome", "markov", "genomic")
-        for kind in kinds:
-            run_once([*make, "--kind", kind, "--count", 5000, "-o", f"{kind}.fa"])
+        # The data hold few coding fragments, so a chain fitted to them makes that class.
+        for name, source in (
+            ("genome", ["--genome", "chromosome.fa", "--length", 3000]),
+            ("elements", ["--positives", positives]),
+            ("codons", ["--positives", "coding.fa", "--markov-order", 5]),
+        ):
+            options = ["--kind", "markov", "--count", 5110, "-o", f"{name}.fa"]
+            run_once(["generate-negatives", *source, *options])
         tests = ["-validate:FASTA", "pre.fa", "+"]
-        tests += [word for kind in kinds for word in ("-validate:FASTA", f"{kind}.fa", "-")]
+        for name in ("genome", "elements", "codons"):
+            tests += ["-validate:FASTA", f"{name}.fa", "-"]
         theirs = 50 * run_once(self.mocca_svm(*tests)).seconds
         command = ["evaluate-crossval", *self.svm, "--positives", positives, "--scheme", "holdout"]
-        command += ["--genome", "chromosome.fa", "--background", *kinds]
+        command += ["--negatives", "genome.fa", "codons.fa", "--background", "markov"]
         run_once([*command, "--repeats", 1])
         yield compared(
             "the 50-repeat protocol", "MOCCA, 50 x one repeat", theirs, run_once(command)
