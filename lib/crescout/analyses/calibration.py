@@ -11,7 +11,7 @@ from crescout.analyses.held_out import Evidence, gather_evidence
 from crescout.analyses.markov_calibration import calibrate_on_markov
 from crescout.analyses.requests import Goal
 from crescout.analyses.search_space import SearchSpace
-from crescout.base.arrays import Floats
+from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import CrescoutError
 from crescout.base.workers import Workers
 from crescout.models.calibration import Calibration, Curve
@@ -20,6 +20,8 @@ from crescout.models.scan import Scanner
 
 #: A weak model has its best recall per call when it calls nearly everything, which helps no one.
 _MAX_SHARE_CALLED = 0.5
+#: A precision that rests on fewer calls than this is mostly luck.
+_MIN_CALLS = 15
 
 
 def calibrate(
@@ -64,6 +66,9 @@ def _calibrate_on_genome(
     counts = _count_calls(scanner, space, evidence, thresholds)
 
     recall = evidence.recalled(thresholds) / len(evidence.scores)
+    if evidence.n_known:
+        # The held-out scores are other fits'. This one finds no more than it does of its own.
+        recall = np.minimum(recall, counts.elements / evidence.n_known)
     # Close elements share a call. The known ones say how often; they are counted at the held-out
     # recall, since the model calls its own training positives more readily than any others.
     calls_per_element = np.where(
@@ -76,7 +81,7 @@ def _calibrate_on_genome(
         counts.new.astype(np.float64),
         evidence.n_known * per_element,
         expected * per_element if expected else None,
-        candidates[-1],
+        min(candidates[-1], _highest_with_enough(thresholds, counts.new + counts.known, evidence)),
     )
     if fixed:
         return *fixed, curve
@@ -89,6 +94,12 @@ def _calibrate_on_genome(
         _MAX_SHARE_CALLED * space.stretches.lengths.sum(), counts.bases[-1]
     )
     return float(thresholds[np.argmax(merit * is_selective)]), "best recall^2 / calls", curve
+
+
+def _highest_with_enough(thresholds: Floats, calls: Ints, evidence: Evidence) -> float:
+    """Return the highest threshold with enough calls to base a precision on."""
+    enough = np.flatnonzero(calls >= min(_MIN_CALLS, evidence.n_known, calls.max()))
+    return float(thresholds[enough[-1]])
 
 
 def _counted_threshold(

@@ -1,0 +1,71 @@
+"""Any method as a scikit-learn classifier of DNA strings."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import roc_curve
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
+
+from crescout.analyses.dataset import Dataset
+from crescout.analyses.examples import Examples
+from crescout.analyses.scoring import score_sequences
+from crescout.analyses.training import train
+from crescout.base.arrays import Floats
+from crescout.base.sequences import Sequences
+from crescout.models.registry import DEFAULT_METHOD
+from crescout.models.settings import DEFAULT_SEED, Settings
+from crescout.motifs.iupac import Motif
+
+
+class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Tells two classes of sequences apart. The greater label is the positive one.
+
+    The parameters are those of `Settings`. After `fit`, `model_` is an ordinary `Model`.
+    """
+
+    def __init__(
+        self,
+        method: str = DEFAULT_METHOD,
+        motifs: Sequence[Motif] = (),
+        window: int | None = None,
+        step: int | None = None,
+        kernel: str = Settings.kernel,
+        cost: float = Settings.cost,
+        seed: int = DEFAULT_SEED,
+    ) -> None:
+        self.method, self.motifs, self.window, self.step = method, motifs, window, step
+        self.kernel, self.cost, self.seed = kernel, cost, seed
+
+    def fit(self, X: Iterable[str], y: ArrayLike) -> Self:
+        """Train on DNA strings and their labels."""
+        sequences = Sequences.from_strings(X)
+        check_consistent_length(sequences.lengths, y)
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        if len(self.classes_) != 2:
+            raise ValueError(f"y must hold two classes, not {len(self.classes_)}")
+        positives = Examples.unplaced("positives", sequences[labels == 1])
+        negatives = Examples.unplaced("negatives", sequences[labels == 0])
+        self.model_ = train(Dataset.assemble(positives, [negatives]), Settings(**self.get_params()))
+        scores = np.empty(len(labels))
+        scores[labels == 1] = self.model_.training.held_out_scores
+        scores[labels == 0] = self._scores(negatives.sequences)
+        false, true, thresholds = roc_curve(labels, scores, drop_intermediate=False)
+        best = 1 + np.argmax((true - false)[1:])
+        self.threshold_ = float(thresholds[best : best + 2].mean())
+        return self
+
+    def decision_function(self, X: Iterable[str]) -> Floats:
+        """Return each sequence's best score, less the threshold that best parts the classes."""
+        check_is_fitted(self)
+        return self._scores(Sequences.from_strings(X)) - self.threshold_
+
+    def predict(self, X: Iterable[str]) -> Any:
+        """Return each sequence's label."""
+        is_positive = self.decision_function(X) >= 0
+        return self.classes_[is_positive.astype(np.int64)]
+
+    def _scores(self, sequences: Sequences) -> Floats:
+        return score_sequences(self.model_.scanner(), sequences).scores

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV, cross_val_score
+
+import crescout
+from crescout import SequenceClassifier
+from helpers import MOTIFS, element, random_dna
+
+
+@pytest.fixture(scope="module")
+def labelled():
+    rng = np.random.default_rng(0)
+    sequences = [random_dna(rng, 300) for _ in range(45)] + [element(rng) for _ in range(30)]
+    return sequences, ["background"] * 45 + ["element"] * 30
+
+
+def test_it_works_in_scikit_learns_tools(labelled):
+    classifier = SequenceClassifier("predictor", MOTIFS)
+    assert cross_val_score(classifier, *labelled, cv=3, scoring="roc_auc").min() > 0.95
+    search = GridSearchCV(classifier, {"window": [10, 300]}, cv=3).fit(*labelled)
+    assert search.best_params_ == {"window": 300}
+    assert search.best_score_ > 0.9
+
+
+def test_misuse_is_refused(labelled):
+    with pytest.raises(NotFittedError):
+        SequenceClassifier().predict(["ACGT"])
+    with pytest.raises(ValueError, match="two classes"):
+        SequenceClassifier().fit(labelled[0], [1] * 75)
+
+
+@pytest.mark.parametrize("name", crescout.__all__)
+def test_every_public_name_loads(name):
+    assert getattr(crescout, name).__name__ == name
