@@ -85,7 +85,7 @@ def test_another_assembly_is_refused(read):
 )
 def test_files_of_other_tools_cover_what_bedtools_says(data, bedtools, tmp_path, name):
     path = data / "formats" / name
-    (tmp_path / name).write_text(path.read_text().partition("##FASTA")[0])  # too much for bedtools
+    (tmp_path / name).write_text(path.read_text().partition(">")[0])  # bedtools fails on FASTA
     rows = bedtools("sort", "-i", tmp_path / name)
     (tmp_path / name).write_text("".join("\t".join(row) + "\n" for row in rows))
     regions = read_regions(path)
