@@ -32,7 +32,9 @@ _NAMES_OF_MODULE = {
     "formats.regions": ["read_regions"],
     "models.model": ["Model"],
     "models.settings": ["Settings"],
-    "motifs.iupac": ["Motif", "load_motifs"],
+    "motifs.iupac": ["Motif"],
+    "motifs.loading": ["load_motifs"],
+    "motifs.matrices": ["Matrix"],
 }
 _MODULE_OF_NAME = {name: module for module, names in _NAMES_OF_MODULE.items() for name in names}
 __all__ = sorted(_MODULE_OF_NAME)

@@ -43,7 +43,6 @@ CASES = [
     (f"{TRAIN} --seed -1", 2, "--seed must be"),
     (f"{TRAIN} --background coding", 2, "need --annotation"),
     ("train-model --positives known.bed --motifs M2019", 1, "add --genome"),
-    ("train-model --positives known.bed --genome genome.fa --method predictor", 2, "--motifs"),
     ("generate-negatives --positives known.bed --genome genome.fa --count 99999999", 2, "--count"),
     ("generate-negatives --genome genome.fa", 2, "give --positives"),
     ("calibrate-threshold --model model.zip --genome genome.fa --precision 80", 2, "--precision"),

@@ -75,13 +75,15 @@ def _calibrate_on_genome(
         counts.elements > 0, counts.known / np.maximum(counts.elements, 1), 1
     )
     per_element = recall * calls_per_element
+    calls = counts.new + counts.known
+    highest_trusted = min(candidates[-1], _highest_with_enough(thresholds, calls, evidence))
     curve = build_curve(
         thresholds,
         recall,
         counts.new.astype(np.float64),
         evidence.n_known * per_element,
         expected * per_element if expected else None,
-        min(candidates[-1], _highest_with_enough(thresholds, counts.new + counts.known, evidence)),
+        highest_trusted,
     )
     if fixed:
         return *fixed, curve
@@ -93,7 +95,8 @@ def _calibrate_on_genome(
     is_selective = counts.bases <= max(
         _MAX_SHARE_CALLED * space.stretches.lengths.sum(), counts.bases[-1]
     )
-    return float(thresholds[np.argmax(merit * is_selective)]), "best recall^2 / calls", curve
+    merit *= is_selective * np.where(thresholds <= highest_trusted, 1, 1e-9)
+    return float(thresholds[np.argmax(merit)]), "best recall^2 / calls", curve
 
 
 def _highest_with_enough(thresholds: Floats, calls: Ints, evidence: Evidence) -> float:

@@ -45,6 +45,8 @@ def find_cores(
     scanner, genome = model.scanner(workers), space.genome
     parts, owner = regions.without(space.excluded)
     search = _best_of_all_sizes if algorithm == "2019" else _densest_stretches
+    if algorithm == "2019" and not scanner.scorer.is_density:
+        search = _centres_of_best_windows
     if algorithm == "2021" and not isinstance(model.scorer, OccurrenceScorer):
         raise CrescoutError(
             f"{model.method} does not classify motif occurrences; use --algorithm 2019"
@@ -60,6 +62,19 @@ def find_cores(
         model, space, cores[best], region_scores, soft_masked=soft_masked, workers=scanner.workers
     )
     return replace(described, names=[names[i] for i in owner[best]], scores=scores[best])
+
+
+def _centres_of_best_windows(
+    scanner: Scanner, genome: SequenceSource, regions: Intervals
+) -> tuple[Floats, Intervals]:
+    """For a model that knows one window only: the middle of the best one, as far as it matters."""
+    length = scanner.scorer.core_length(scanner.window)
+    margin = (scanner.window - np.minimum(length, regions.lengths) + 1) // 2
+    reach = regions.extended(margin, margin).clipped(genome.lengths)
+    scores, windows = scanner.best_windows(genome, reach, skip_gaps=True)
+    lengths = np.minimum(length, regions.lengths)
+    lo = np.clip(windows.lo + (windows.lengths - lengths) // 2, regions.lo, regions.hi - lengths)
+    return scores, Intervals(lo, lo + lengths)
 
 
 def _best_of_all_sizes(

@@ -1,37 +1,26 @@
 """Cross-validating methods on the same splits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from crescout.analyses import splits
 from crescout.analyses.dataset import Dataset
-from crescout.analyses.examples import Examples
+from crescout.analyses.fold_scores import FoldScores, pooled
 from crescout.analyses.requests import Scheme
 from crescout.analyses.splits import Split
 from crescout.analyses.study import Study
-from crescout.base.arrays import Floats
 from crescout.base.errors import CrescoutError, UsageError
 from crescout.base.randomness import random_stream
 from crescout.base.workers import Workers
 from crescout.formats.fold_table import FoldTable
 from crescout.models.settings import Settings
+from crescout.models.validation import Tested
 
 # The hold-out of Bredesen and Rehmsmeier 2019.
 _TRAIN_SIZE, _TEST_SIZE, _REPEATS, _HOLD_OUT_RATIO = 110, 50, 50, 100
 _FOLD_RATIO = 10
-
-
-@dataclass(frozen=True)
-class FoldScores:
-    """The scores of one method on the test sequences of one class in one split."""
-
-    method: str
-    fold: str
-    class_name: str
-    names: Sequence[str]
-    scores: Floats
 
 
 @dataclass(frozen=True)
@@ -44,6 +33,15 @@ class CrossValidation:
     ratio: float | None
     #: Tested per training positive, which says how much the splits share.
     test_to_train: float
+    #: How often a positive was tested, on average.
+    times_tested: float
+
+    def tested(self) -> dict[str, list[Tested]]:
+        """Return each method's classes, pooled over the splits."""
+        return {
+            method: pooled([own for own in self.scores if own.method == method], self.times_tested)
+            for method in dict.fromkeys(part.method for part in self.scores)
+        }
 
 
 def cross_validate(
@@ -61,33 +59,30 @@ def cross_validate(
     ratio = scheme.ratio or (_HOLD_OUT_RATIO if is_hold_out else _FOLD_RATIO)
     n_train, n_test = _hold_out_sizes(scheme, len(data.positives))
     pool_size = n_train + n_test * ratio if is_hold_out else len(data.positives) * ratio
-    # Real negatives differ from the positives in GC content too, so test against matched ones.
-    is_genomic = any("genomic" in data.negative_kinds(settings) for settings in methods)
-    study = Study(data, methods, workers, max(int(pool_size), 1), ["genomic-gc"] * is_genomic)
+    study = Study(data, methods, workers, max(int(pool_size), 1))
     rng = random_stream(methods[0].seed, "splits")
     if fold_table:
         all_splits = splits.from_table(fold_table, study.classes, study.n_given, study.groups, rng)
     elif is_hold_out:
-        all_splits = _hold_outs(study, n_train, n_test, ratio, scheme.repeats or _REPEATS, rng)
+        extra = study.extra_background * any(own.recipe.wants_background for own in methods)
+        all_splits = _hold_outs(study, n_train, extra, n_test, ratio, scheme.repeats, rng)
     else:
         all_splits = _folds(study, scheme, rng)
 
     def test(alone: Study, split: Split) -> list[FoldScores]:
-        scanners = [alone.fit(own, alone.training_classes(own, split)) for own in methods]
-        tested = list(_test_classes(alone, split, ratio))
+        scanners = {own.method: alone.fit(own, split)[0] for own in methods}
+        tested = alone.test_classes(split, ratio)
         return [
-            FoldScores(
-                settings.method, split.label, examples.name, examples.sequences.names,
-                scanner.best_scores(examples.sequences),
-            )
-            for settings, scanner in zip(methods, scanners, strict=True)
+            alone.scores(method, split.label, scanner, examples)
+            for method, scanner in scanners.items()
             for examples in tested
-        ]  # fmt: skip
+        ]
 
     scores = [part for parts in study.map_splits(test, all_splits) for part in parts]
     shared = float(np.mean([len(split.test[0]) / len(split.train[0]) for split in all_splits]))
     stated_ratio = ratio if is_hold_out or not data.negatives else scheme.ratio
-    return CrossValidation(scores, study.classes[0].name, stated_ratio, shared)
+    times_tested = sum(len(split.test[0]) for split in all_splits) / len(study.classes[0])
+    return CrossValidation(scores, study.classes[0].name, stated_ratio, shared, times_tested)
 
 
 def _hold_out_sizes(scheme: Scheme, n_positives: int) -> tuple[int, int]:
@@ -103,17 +98,24 @@ def _hold_out_sizes(scheme: Scheme, n_positives: int) -> tuple[int, int]:
 
 
 def _hold_outs(
-    study: Study, n_train: int, n_test: int, ratio: float, repeats: int, rng: np.random.Generator
+    study: Study,
+    n_train: int,
+    n_extra: int,
+    n_test: int,
+    ratio: float,
+    repeats: int | None,
+    rng: np.random.Generator,
 ) -> list[Split]:
     # A small class of negatives keeps the same share for testing as the positives do.
     train_sizes = [
         min(n_train, max(len(examples) * n_train // (n_train + n_test), 1))
+        + (examples.name == "genomic") * min(n_extra, len(examples) // 4)
         for examples in study.classes
     ]
     test_sizes = [n_test] + [max(round(n_test * ratio), 1)] * (len(study.classes) - 1)
     return [
         splits.hold_out(study.groups, train_sizes, test_sizes, rng, str(repeat + 1))
-        for repeat in range(repeats)
+        for repeat in range(repeats or _REPEATS)
     ]
 
 
@@ -123,16 +125,3 @@ def _folds(study: Study, scheme: Scheme, rng: np.random.Generator) -> list[Split
     repeats = scheme.repeats or 1
     tags = [f"r{repeat + 1}-" if repeats > 1 else "" for repeat in range(repeats)]
     return [split for tag in tags for split in splits.k_fold(study.groups, scheme.folds, rng, tag)]
-
-
-def _test_classes(study: Study, split: Split, ratio: float) -> Iterator[Examples]:
-    if not len(split.test[0]):
-        raise CrescoutError("every positive is related to one that trains; lower --train-size")
-    for examples, rows in zip(study.classes, split.test, strict=True):
-        if len(rows):
-            yield examples[rows]
-    for kind in study.derived_kinds:
-        # A chain is a fit, so it is the training positives'; a shuffle is of the tested ones.
-        like = study.classes[0][split.test[0] if kind == "shuffle" else split.train[0]]
-        count = max(round(len(split.test[0]) * ratio), 1)
-        yield study.make(kind, like, count, f"test {split.label}")

@@ -33,6 +33,8 @@ class Dataset:
     excluded: Intervals = field(default_factory=Intervals.none)
     coding: Intervals | None = None
     assume_same_species: bool = False
+    #: Where genes start, if known. Accuracy is then also given near to and far from them.
+    start_sites: Intervals = field(default_factory=Intervals.none)
 
     @classmethod
     def assemble(
@@ -43,6 +45,7 @@ class Dataset:
         *,
         excluded: Intervals | None = None,
         coding: Intervals | None = None,
+        start_sites: Intervals | None = None,
         assume_same_species: bool = False,
         workers: Workers | None = None,
     ) -> "Dataset":
@@ -60,7 +63,12 @@ class Dataset:
         copies = Located(
             copies.places[is_kept], (np.cumsum(~is_dropped) - 1)[copies.element[is_kept]]
         )
-        return cls(positives, clean, genome, copies, excluded, coding, assume_same_species)
+        sites = start_sites or Intervals.none()
+        return cls(positives, clean, genome, copies, excluded, coding, assume_same_species, sites)
+
+    @property
+    def median_length(self) -> int:
+        return int(np.median(self.positives.sequences.lengths))
 
     def negative_kinds(self, settings: Settings) -> list[str]:
         """Return the kinds of negatives to make for a method, beside the user's own."""
@@ -103,7 +111,7 @@ class Dataset:
                 f"{len(self.positives)} positives are too few; give at least {MIN_POSITIVES}"
             )
         classes = [self.positives, *self.negatives]
-        length = min(max(window, int(np.median(self.positives.sequences.lengths))), MAX_WINDOW)
+        length = min(max(window, self.median_length), MAX_WINDOW)
         for examples in classes:
             reachable = np.where(examples.is_placed, length, examples.sequences.lengths)
             length = min(length, int(np.quantile(reachable, 0.1, method="lower")))

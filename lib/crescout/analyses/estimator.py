@@ -17,7 +17,7 @@ from crescout.base.arrays import Floats
 from crescout.base.sequences import Sequences
 from crescout.models.registry import DEFAULT_METHOD
 from crescout.models.settings import DEFAULT_SEED, Settings
-from crescout.motifs.iupac import Motif
+from crescout.motifs.motif import AnyMotif
 
 
 class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -29,7 +29,7 @@ class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __init__(
         self,
         method: str = DEFAULT_METHOD,
-        motifs: Sequence[Motif] = (),
+        motifs: Sequence[AnyMotif] = (),
         window: int | None = None,
         step: int | None = None,
         kernel: str = Settings.kernel,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -29,6 +29,8 @@ class Examples:
     #: One per sequence; meaningless where `is_placed` is false.
     places: Intervals
     is_placed: Bools
+    #: Where a placed example is centred, counted from its start; None for its middle.
+    summits: Ints | None = None
 
     @classmethod
     def unplaced(cls, name: str, sequences: Sequences) -> Examples:
@@ -47,7 +49,9 @@ class Examples:
         return len(self.sequences)
 
     def __getitem__(self, which: Ints | Bools) -> Examples:
-        return Examples(self.name, self.sequences[which], self.places[which], self.is_placed[which])
+        summits = None if self.summits is None else self.summits[which]
+        sequences, places = self.sequences[which], self.places[which]
+        return Examples(self.name, sequences, places, self.is_placed[which], summits)
 
     @property
     def known_places(self) -> Intervals:
@@ -69,6 +73,10 @@ class Examples:
     def resized(self, length: int, genome: SequenceSource | None) -> Examples:
         """Return the examples cut to a length about their centres, or grown to it if placed."""
         sequences, places = self.sequences, self.places
+        if genome is not None and self.summits is not None:
+            centres = places.lo + self.summits
+            places = Intervals(centres, centres).resized(length, genome.lengths)
+            return Examples.placed(self.name, genome, places, list(sequences.names))
         cropped = sequences.fetch(
             sequences.whole().resized(length, sequences.lengths), sequences.names
         )
@@ -91,6 +99,8 @@ class Selection:
     source: SequenceSource
     intervals: Intervals
     names: list[str]
+    #: Reads the summits of a narrowPeak file.
+    summits: Callable[[], Ints | None] = lambda: None
 
 
 @contextmanager
@@ -111,7 +121,12 @@ def open_sequences(path: FilePath, genome: SequenceSource | None) -> Iterator[Se
         raise InputError(path, "holds intervals, not sequences; add --genome")
     intervals, kept = regions.on_genome(genome)
     intervals = intervals.widened_points().clipped(genome.lengths)
-    yield Selection(genome, intervals, regions.names.filter(kept).to_list())
+
+    def summits() -> Ints | None:
+        offsets = regions.summits()
+        return None if offsets is None else offsets[kept]
+
+    yield Selection(genome, intervals, regions.names.filter(kept).to_list(), summits)
 
 
 def load_examples(
@@ -123,6 +138,9 @@ def load_examples(
         examples = Examples.placed(name, selection.source, selection.intervals, selection.names)
         if selection.source is not genome:
             examples = Examples.unplaced(name, examples.sequences)
+        if (summits := selection.summits()) is not None:
+            log.info("%s: centring each peak on its summit", name)
+            examples = replace(examples, summits=summits)
     if not examples.sequences.lengths.any():
         raise InputError(path, "holds no bases; give FASTA, BED or GFF")
     return examples.dropping(examples.sequences.lengths == 0, "are empty")

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -42,6 +43,13 @@ class Predictions:
     def __len__(self) -> int:
         return len(self.regions)
 
+    def __getitem__(self, which: Bools) -> "Predictions":
+        return Predictions(
+            self.regions[which], list(compress(self.names, which)), self.scores[which],
+            self.rank_among_positives[which], self.precision[which], self.repeat_share[which],
+            self.is_known[which], self.calibration,
+        )  # fmt: skip
+
 
 def scan(
     model: Model,
@@ -51,14 +59,17 @@ def scan(
     top: int | None = None,
     step: int | None = None,
     soft_masked: bool = False,
+    max_masked: float | None = None,
     on_tile: Callable[[ScoredTile], None] = lambda scored: None,
     workers: Workers | None = None,
 ) -> Predictions:
     """Return the calls at the model's threshold, at another, or the `top` ones.
 
-    `on_tile` sees every window's score, in the genome's order.
+    Calls with more than `max_masked` of their bases in lower case or in simple repeats are left
+    out. `on_tile` sees every window's score, in the genome's order.
     """
     require_range("--top", top, 1, MAX_CALLS)
+    require_range("--max-masked", max_masked, 0, 1)
     scanner = model.scanner(workers, step)
     if threshold is None and top is None:
         if model.calibration is None:
@@ -71,7 +82,15 @@ def scan(
             "the model was calibrated at step %d, so its precision is approximate", model.step
         )
     regions, scores = _calls(scanner, space, threshold, top, on_tile)
-    return describe(model, space, regions, scores, soft_masked=soft_masked, workers=scanner.workers)
+    soft_masked |= max_masked is not None
+    found = describe(
+        model, space, regions, scores, soft_masked=soft_masked, workers=scanner.workers
+    )
+    if max_masked is None or (is_kept := found.repeat_share <= max_masked).all():
+        return found
+    message = "left out %d of %d calls for --max-masked; the precision and recall count them"
+    log.warning(message, (~is_kept).sum(), len(found))
+    return found[is_kept]
 
 
 def _calls(

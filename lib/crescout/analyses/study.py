@@ -12,19 +12,23 @@ import numpy as np
 
 from crescout.analyses.dataset import Dataset
 from crescout.analyses.examples import Examples
+from crescout.analyses.fold_scores import FoldScores
 from crescout.analyses.groups import related_groups
 from crescout.analyses.negatives import DERIVED_KINDS
 from crescout.analyses.splits import Split
 from crescout.base.arrays import Ints
 from crescout.base.errors import CrescoutError, UsageError
 from crescout.base.randomness import random_stream
-from crescout.base.sequences import Sequences
 from crescout.base.workers import Workers
 from crescout.models.scan import Scanner
 from crescout.models.scorer import Fitting, fit_function
 from crescout.models.settings import Settings
 
 Result = TypeVar("Result")
+
+_BACKGROUND_BASES, _BACKGROUND_COUNT = 8_000_000, 10_000
+#: A window this close to where a gene starts is near a promoter.
+_PROMOTER_REACH = 500
 
 
 class Study:
@@ -36,13 +40,13 @@ class Study:
         methods: Sequence[Settings],
         workers: Workers,
         pool_size: int,
-        test_only_kinds: Sequence[str] = (),
     ) -> None:
         self.data, self.workers, self._seed = data, workers, methods[0].seed
         self._kinds_of = {settings.method: data.negative_kinds(settings) for settings in methods}
-        kinds = [kind for own in (*self._kinds_of.values(), test_only_kinds) for kind in own]
-        kinds = list(dict.fromkeys(kinds))
-        widest = max(settings.window or settings.recipe.window for settings in methods)
+        kinds = [kind for own in self._kinds_of.values() for kind in own]
+        # Real negatives differ from the positives in GC content too, so test against matched ones.
+        kinds = list(dict.fromkeys(kinds + ["genomic-gc"] * ("genomic" in kinds)))
+        widest = max(own.window or own.recipe.window_for(data.median_length) for own in methods)
         given, self.length = data.at_one_length(widest)
         if clashes := {examples.name for examples in given} & set(kinds):
             raise UsageError(
@@ -51,9 +55,13 @@ class Study:
         self._maker = data.maker(kinds, given[0], methods[0].markov_order, workers)
         self.derived_kinds = [kind for kind in kinds if kind in DERIVED_KINDS]
         self.n_given = len(given)
+        room = 0 if data.genome is None else int(data.genome.offsets[-1]) // self.length
+        #: How many more genomic negatives than positives a method may train on.
+        self.extra_background = min(_BACKGROUND_BASES // self.length, _BACKGROUND_COUNT, room // 3)
+        genomic_size = max(pool_size, min(pool_size + self.extra_background, room * 3 // 4))
         #: The positives first. Kinds that derive from the positives are made per split instead.
         self.classes = given + [
-            self.make(kind, given[0], pool_size, "pool")
+            self.make(kind, given[0], genomic_size if kind == "genomic" else pool_size, "pool")
             for kind in kinds
             if kind not in DERIVED_KINDS
         ]
@@ -76,7 +84,7 @@ class Study:
         self, function: Callable[[Study, Split], Result], splits: Sequence[Split]
     ) -> Iterator[Result]:
         """Yield `function(study, split)` in order. The splits share the threads between them."""
-        alone = copy.copy(self)
+        alone = copy.copy(self)  # `groups`, which made the splits, comes along
         alone.workers = Workers(
             max(self.workers.threads // len(splits), 1), self.workers.chunk_size
         )
@@ -88,37 +96,74 @@ class Study:
 
     def training_classes(self, settings: Settings, split: Split) -> list[Examples]:
         """Return what a method trains on: the user's classes, and made ones of their size."""
-        kinds, positives = self._kinds_of[settings.method], self.classes[0][split.train[0]]
-        if not len(positives):
+        if not len(split.train[0]):
             raise CrescoutError(
                 f"fold {split.label} leaves no positives to train on; use other folds"
             )
-        classes = [positives]
-        for index, (examples, rows) in enumerate(zip(self.classes, split.train, strict=True)):
-            if index >= self.n_given:
-                rows = rows[: len(positives) if examples.name in kinds else 0]
-            if index and len(rows):
-                classes.append(examples[rows])
+        classes = [self.classes[i][rows] for i, rows in self._training_rows(settings, split)]
         classes += [
-            self.make(kind, positives, len(positives), f"train {split.label}")
-            for kind in kinds
+            self.make(kind, classes[0], len(classes[0]), f"train {split.label}")
+            for kind in self._kinds_of[settings.method]
             if kind in DERIVED_KINDS
         ]
         if len(classes) < 2:
             raise CrescoutError(f"fold {split.label} leaves no negatives to train on; give more")
         return classes
 
+    def _training_rows(self, settings: Settings, split: Split) -> Iterator[tuple[int, Ints]]:
+        for index, (examples, rows) in enumerate(zip(self.classes, split.train, strict=True)):
+            if index >= self.n_given:
+                is_background = examples.name == "genomic" and settings.recipe.wants_background
+                wanted = len(split.train[0]) + is_background * self.extra_background
+                rows = rows[: wanted * (examples.name in self._kinds_of[settings.method])]
+            if len(rows):
+                yield index, rows
+
+    def test_classes(self, split: Split, ratio: float) -> list[Examples]:
+        """Return what a split tests, with `ratio` negatives of each derived kind per positive."""
+        if not len(split.test[0]):
+            raise CrescoutError("every positive is related to one that trains; lower --train-size")
+        pairs = zip(self.classes, split.test, strict=True)
+        classes = [examples[rows] for examples, rows in pairs if len(rows)]
+        for kind in self.derived_kinds:
+            # A chain is a fit, so it is the training positives'; a shuffle is of the tested ones.
+            like = self.classes[0][split.test[0] if kind == "shuffle" else split.train[0]]
+            count = max(round(len(split.test[0]) * ratio), 1)
+            classes.append(self.make(kind, like, count, f"test {split.label}"))
+        return classes
+
     def window_of(self, settings: Settings) -> int:
         """Return a method's window: the user's, or its own if the sequences are long enough."""
-        return settings.window or min(settings.recipe.window, self.length)
+        own = settings.recipe.window_for(self.data.median_length)
+        return settings.window or min(own, self.length)
+
+    def fitting(
+        self, settings: Settings, split: Split, *, is_draft: bool = False
+    ) -> tuple[Fitting, list[Examples]]:
+        """Return what a method's fit is given on a split, and the classes that it comes from."""
+        classes = self.training_classes(settings, split)
+        known = np.concatenate([self.groups[i][r] for i, r in self._training_rows(settings, split)])
+        n_derived = sum(map(len, classes)) - len(known)
+        return Fitting(
+            [examples.sequences for examples in classes],
+            np.append(known, -1 - np.arange(n_derived)),
+            np.concatenate([examples.is_placed for examples in classes]),
+            settings,
+            self.window_of(settings),
+            self.workers,
+            is_draft,
+        ), classes
 
     def fit(
-        self, settings: Settings, classes: Sequence[Examples], *, is_draft: bool = False
-    ) -> Scanner:
-        """Fit a method from scratch."""
-        sequences: list[Sequences] = [examples.sequences for examples in classes]
-        window = self.window_of(settings)
-        scorer = fit_function(settings)(
-            Fitting(sequences, settings, window, self.workers, is_draft)
-        )
-        return Scanner(scorer, window, settings.step or settings.recipe.step, self.workers)
+        self, settings: Settings, split: Split, *, is_draft: bool = False
+    ) -> tuple[Scanner, list[Examples]]:
+        """Fit a method from scratch. Return it, and the classes that trained it."""
+        fitting, classes = self.fitting(settings, split, is_draft=is_draft)
+        step = settings.step or settings.recipe.step_for(fitting.window)
+        scorer = fit_function(settings)(fitting)
+        return Scanner(scorer, fitting.window, step, self.workers), classes
+
+    def scores(self, method: str, fold: str, scanner: Scanner, tested: Examples) -> FoldScores:
+        """Score a class that a fit did not see."""
+        promoters = self.data.start_sites.extended(_PROMOTER_REACH, _PROMOTER_REACH)
+        return FoldScores.of(method, fold, scanner, tested, promoters)

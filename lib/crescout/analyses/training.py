@@ -2,16 +2,20 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from crescout import __version__
+from crescout.analyses.background_scores import best_by_length, pooled_background
 from crescout.analyses.dataset import Dataset
 from crescout.analyses.examples import Examples
+from crescout.analyses.fold_scores import FoldScores, pooled
 from crescout.analyses.locating import record_places
-from crescout.analyses.splits import k_fold
+from crescout.analyses.splits import Split, k_fold
 from crescout.analyses.study import Study
-from crescout.base.arrays import Floats
+from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import quoted
 from crescout.base.intervals import Intervals
 from crescout.base.randomness import random_stream
@@ -26,46 +30,74 @@ from crescout.motifs.matching import find_occurrences
 log = logging.getLogger(__name__)
 
 HELD_OUT_FOLDS = 5
+#: Negatives of each derived kind per tested positive.
+_TEST_RATIO = 2
+
+
+@dataclass(frozen=True)
+class _Fit:
+    """A fit on one split, and what it scores on the sequences that it did not see."""
+
+    scanner: Scanner
+    classes: list[Examples]
+    scores: list[FoldScores] = field(default_factory=list)
+    in_context: Floats = field(default_factory=lambda: np.empty(0))
+    background: tuple[Ints, Floats, int] | None = None
 
 
 def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> Model:
-    """Fit a method on all the data, and score each positive with a fit that did not see it."""
+    """Fit a method on all the data, and score each sequence with a fit that did not see it."""
     study = Study(data, [settings], workers or Workers(), pool_size=len(data.positives))
-    classes = study.training_classes(settings, study.everything())
-    scanner = study.fit(settings, classes)
+    n_folds = max(min(HELD_OUT_FOLDS, len(np.unique(study.groups[0]))), 2)
+    splits = k_fold(study.groups, n_folds, random_stream(settings.seed, "held-out"))
+    fit = partial(_fit, settings)
+    if settings.recipe.is_threaded:
+        final, *folds = fit(study, study.everything()), *study.map_splits(fit, splits)
+    else:
+        final, *folds = study.map_splits(fit, [study.everything(), *splits])
+    scanner, classes = final.scanner, final.classes
     _warn_of_absent_motifs(settings, classes[0])
-    own, in_context = _held_out_scores(study, settings)
-    negatives = Intervals.concatenate(examples.known_places for examples in classes[1:])
-    places = record_places(data.genome, data.copies, negatives)
+
+    positives, *negatives = pooled([part for fold in folds for part in fold.scores])
+    order = np.argsort(np.concatenate([split.test[0] for split in splits]))
+    positives = replace(positives, scores=positives.scores[order], gc=positives.gc[order])
+    in_context = np.concatenate([fold.in_context for fold in folds])[order]
+    training = Training(
+        _fingerprints(data),
+        [positives, *negatives],
+        np.maximum(positives.scores, in_context),
+        pooled_background([fold.background for fold in folds if fold.background], scanner.window),
+        record_places(
+            data.genome, data.copies, Intervals.concatenate(c.known_places for c in classes[1:])
+        ),
+    )
     sizes = ", ".join(f"{len(examples)} {examples.name}" for examples in classes)
     log.info("Trained %s with a window of %d on %s", settings.method, scanner.window, sizes)
+    provenance = _provenance(settings, classes)
     return Model(
-        settings.method,
-        scanner.window,
-        scanner.step,
-        _provenance(settings, classes),
-        scanner.scorer,
-        Training(_fingerprints(data), own, in_context, places),
+        settings.method, scanner.window, scanner.step, provenance, scanner.scorer, training
     )
 
 
-def _held_out_scores(study: Study, settings: Settings) -> tuple[Floats, Floats]:
-    """Return each positive's best window: in its own sequence, and in its chromosome."""
-    data, windows = study.data, study.classes[0]
-    own, in_context = np.empty(len(windows)), np.full(len(windows), UNSCORED)
-    n_folds = max(min(HELD_OUT_FOLDS, len(np.unique(study.groups[0]))), 2)
-    for split in k_fold(study.groups, n_folds, random_stream(settings.seed, "held-out")):
-        classes, tested = study.training_classes(settings, split), split.test[0]
-        scanner = study.fit(settings, classes, is_draft=True)
-        own[tested] = scanner.best_scores(windows.sequences[tested])
-        if data.genome is not None:
-            placed = tested[windows.is_placed[tested]]
-            # A window that reaches a neighbour which did train is not held out.
-            seen = [data.excluded, *(examples.known_places for examples in classes)]
-            in_context[placed] = best_overlapping_windows(
-                scanner, data.genome, data.positives.places[placed], Intervals.concatenate(seen)
-            )
-    return own, np.maximum(own, in_context)
+def _fit(settings: Settings, study: Study, split: Split) -> _Fit:
+    is_draft = len(split.test[0]) > 0
+    scanner, classes = study.fit(settings, split, is_draft=is_draft)
+    if not is_draft:
+        return _Fit(scanner, classes)
+    data, tested = study.data, study.test_classes(split, _TEST_RATIO)
+    in_context, is_placed = np.full(len(tested[0]), UNSCORED), tested[0].is_placed
+    if data.genome is not None:
+        # A window that reaches a neighbour which did train is not held out.
+        seen = Intervals.concatenate([data.excluded, *(own.known_places for own in classes)])
+        places = data.positives.places[split.test[0][is_placed]]
+        in_context[is_placed] = best_overlapping_windows(scanner, data.genome, places, seen)
+    return _Fit(
+        scanner,
+        [],
+        [study.scores(settings.method, split.label, scanner, examples) for examples in tested],
+        in_context,
+        best_by_length(scanner, tested[1].sequences) if len(tested) > 1 else None,
+    )
 
 
 def best_overlapping_windows(

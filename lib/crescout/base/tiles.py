@@ -72,7 +72,7 @@ def map_tiles(
     """Yield `function(tile)` for tiles that hold each window of each target exactly once, in order.
 
     Windows start at the target's start. A target shorter than the window gets one window, which
-    reads as unknown where it reaches past the sequence.
+    reads as unknown where it reaches past the sequence, and has a shorter sequence at its centre.
     """
     windows = np.maximum(grid.count(targets.lengths), 1)
     per_piece = max(max(workers.chunk_size, grid.window) // grid.step, 1)
@@ -89,7 +89,8 @@ def map_tiles(
         first = places[:-1] + lead
         wanted = pieces[run].extended(grid.context, grid.context).clipped(source.lengths)
         codes = np.full(places[-1] * grid.step, dna.UNKNOWN, np.uint8)
-        source.copy_into(codes, first * grid.step - (locus[run] - wanted.lo), wanted)
+        margin = np.maximum(grid.window - source.lengths[wanted.chrom], 0) // 2
+        source.copy_into(codes, first * grid.step - (locus[run] - wanted.lo) + margin, wanted)
         tile = Tile(grid, codes, target[run], locus[run], first, count[run])
         return int(count[run].sum()) * grid.step, function(tile)
 

@@ -54,7 +54,7 @@ def run(job: Job) -> None:
     )
     methods = job.methods()
     fold_table = None if args.fold_table is None else read_fold_table(args.fold_table)
-    data = job.dataset(args.negatives, job.coding())
+    data = job.dataset()
     result = cross_validate(data, methods, scheme, fold_table, job.workers)
     own, differences = accuracies(result)
     write_table(output, accuracy_table(own + differences))
@@ -65,7 +65,7 @@ def run(job: Job) -> None:
 COMMAND = Command(
     "evaluate-crossval",
     "Measure and compare methods on sequences that they did not see.",
-    "--positives peaks.bed --genome genome.fa --motifs M2019 --method svm-mocca predictor",
+    "--positives peaks.bed --genome genome.fa --method kmer-motif svm-mocca",
     add_options,
     run,
 )

@@ -49,7 +49,7 @@ def run(job: Job) -> None:
     output, bed = job.outputs.stage(args.output), job.outputs.stage_optional(args.bed)
     if args.positives is not None:
         negatives = generate_like(
-            job.dataset([], job.coding()), args.kind, args.count, args.length, args.match or (),
+            job.dataset(), args.kind, args.count, args.length, args.match or (),
             args.markov_order, args.seed, job.workers,
         )  # fmt: skip
     elif args.count is None or args.length is None or args.match:

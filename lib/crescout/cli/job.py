@@ -93,23 +93,26 @@ class Job(ExitStack):
             return None
         return self.annotation.coding_on(self.genome)
 
-    def dataset(self, negatives: Sequence[str], coding: Intervals | None) -> Dataset:
-        """Load the positives and the negatives."""
+    def dataset(self, *, is_annotated: bool = True) -> Dataset:
+        """Load the positives and the negatives. The annotation may be of another genome."""
         from crescout.analyses.dataset import Dataset
 
+        args = self.args
+        is_annotated &= args.annotation is not None and args.genome is not None
         return Dataset.assemble(
-            self.examples(self.args.positives),
-            [self.examples(path) for path in negatives],
+            self.examples(args.positives),
+            [self.examples(path) for path in getattr(args, "negatives", ())],
             self.genome_if_given,
             excluded=self.excluded,
-            coding=coding,
-            assume_same_species=self.args.assume_same_species,
+            coding=self.annotation.coding_on(self.genome) if is_annotated else None,
+            start_sites=self.annotation.start_sites_on(self.genome) if is_annotated else None,
+            assume_same_species=args.assume_same_species,
             workers=self.workers,
         )
 
     def methods(self) -> list[Settings]:
         """Return the settings of each method that was asked for."""
-        from crescout.motifs.iupac import load_motifs
+        from crescout.motifs.loading import load_motifs
 
         args = self.args
         names = "window", "step", "kernel", "cost", "background", "markov_order", "seed"

@@ -9,6 +9,7 @@ from crescout.models import settings
 from crescout.models.registry import DEFAULT_METHOD, METHODS, NEGATIVE_KINDS
 
 SEQUENCES = "FASTA, or intervals (BED, narrowPeak, GFF3, GTF) of --genome"
+MOTIFS = "MEME, JASPAR, TRANSFAC, HOMER, MOCCA's XML, a table of IUPAC patterns, M2003 or M2019"
 
 
 class InputPath(str):
@@ -102,7 +103,7 @@ def add_training(parser: ArgumentParser, *, many: bool = False, needs_genome: bo
         action="extend" if many else "store",
         help=f"{'any' if many else 'one'} of {', '.join(METHODS)} (default: {DEFAULT_METHOD})",
     )
-    add_input(group, "--motifs", "MOCCA's XML, a name/pattern/mismatches table, M2003 or M2019")
+    add_input(group, "--motifs", f"{MOTIFS} (default: discover some)")
     add_integer(group, "--window", "bases scored at a time (default: the method's)", unit="BP")
     add_integer(group, "--step", "bases between windows (default: the method's)", unit="BP")
     group.add_argument(
@@ -160,6 +161,16 @@ def add_soft_masked(parser: ArgumentParser) -> None:
     """Add `--soft-masked`."""
     parser.add_argument(
         "--soft-masked", action="store_true", help="count lower case in the repeat share"
+    )
+
+
+def add_max_masked(parser: ArgumentParser) -> None:
+    """Add `--max-masked`."""
+    parser.add_argument(
+        "--max-masked",
+        type=number,
+        metavar="SHARE",
+        help="leave out calls with more than this share (0 to 1) in lower case or simple repeats",
     )
 
 

@@ -6,7 +6,7 @@ import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from crescout.base.errors import UsageError
+from crescout.base.errors import UsageError, require_range
 from crescout.cli import options
 from crescout.cli.command import Command
 
@@ -29,6 +29,7 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_inputs(parser, "--target-exclude", "the blacklist of --target-genome")
     options.add_search_space(parser)
     options.add_soft_masked(parser)
+    options.add_max_masked(parser)
     options.add_goal(parser)
     options.add_overlap_conditions(parser.add_argument_group(_CONFIDENT_FILE))
     parser.add_argument("-o", "--output", metavar="DIR", required=True, help="a folder for results")
@@ -50,10 +51,10 @@ def run(job: Job) -> None:
     required, alternatives = read_sets(args.require), read_sets(args.any)
     # The annotation, like the chosen regions, is of the genome that is scanned.
     if args.target_genome is None:
-        space, coding = job.search_space(job.genome, job.excluded), job.coding()
+        space = job.search_space(job.genome, job.excluded)
     else:
         target = job.open_genome(args.target_genome)
-        space, coding = job.search_space(target, masks_on(args.target_exclude, target)), None
+        space = job.search_space(target, masks_on(args.target_exclude, target))
     for regions in (
         *required,
         *alternatives,
@@ -61,14 +62,23 @@ def run(job: Job) -> None:
     ):
         regions.renumbered(space.genome.names, "the scanned genome")  # a mismatch fails now
 
-    model = train(job.dataset(args.negatives, coding), settings, workers)
+    require_range("--max-masked", args.max_masked, 0, 1)
+    is_masked = args.soft_masked or args.max_masked is not None
+    model = train(job.dataset(is_annotated=args.target_genome is None), settings, workers)
     model = calibrate(model, space, goal, workers=workers)
     model.save(paths["model.zip"])
     with score_track(paths["scores.bw"], space) as on_tile:
-        found = scan(model, space, soft_masked=args.soft_masked, on_tile=on_tile, workers=workers)
+        found = scan(
+            model,
+            space,
+            soft_masked=is_masked,
+            max_masked=args.max_masked,
+            on_tile=on_tile,
+            workers=workers,
+        )
     write_predictions(paths["predictions.bed"], found, space.genome)
     cores = find_cores(
-        model, space, found.regions, found.names, soft_masked=args.soft_masked, workers=workers
+        model, space, found.regions, found.names, soft_masked=is_masked, workers=workers
     )
     write_predictions(paths["cores.bed"], cores, space.genome)
     _relate(job, paths, required, alternatives)
@@ -117,7 +127,7 @@ def _relate(
 COMMAND = Command(
     "predict-cres",
     "Go from known elements to predictions in one step. Start here.",
-    "--positives peaks.bed --genome genome.fa --motifs M2019 --annotation genes.gtf -o out",
+    "--positives peaks.bed --genome genome.fa --annotation genes.gtf -o out",
     add_options,
     run,
 )

@@ -29,6 +29,7 @@ def add_options(parser: ArgumentParser) -> None:
     )
     options.add_integer(group, "--top", "make this many calls")
     options.add_predictions_output(parser)
+    options.add_max_masked(parser)
     parser.add_argument("--bigwig", metavar="FILE", help="also write every window's score")
 
 
@@ -48,6 +49,7 @@ def run(job: Job) -> None:
             top=args.top,
             step=args.step,
             soft_masked=args.soft_masked,
+            max_masked=args.max_masked,
             on_tile=on_tile,
             workers=job.workers,
         )

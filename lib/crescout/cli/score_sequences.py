@@ -36,7 +36,8 @@ def run(job: Job) -> None:
     with open_sequences(job.args.sequences, job.genome_if_given) as chosen:
         intervals = chosen.intervals if chosen.source is job.genome_if_given else None
         scores = score_sequences(scanner, chosen.source, intervals)
-    write_table(output, scores_table(chosen.names, scores))
+    percentiles = job.model.training.background.percentiles(scores.scores, scores.lengths)
+    write_table(output, scores_table(chosen.names, scores, percentiles))
     if short := scores.is_short.sum():
         message = "%d of %d sequences are shorter than the window of %d; their scores vary more"
         log.warning(message, short, len(chosen.names), scanner.window)

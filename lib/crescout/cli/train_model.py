@@ -21,13 +21,13 @@ def run(job: Job) -> None:
     from crescout.analyses.training import train
 
     output, (settings,) = job.outputs.stage(job.args.output), job.methods()
-    train(job.dataset(job.args.negatives, job.coding()), settings, job.workers).save(output)
+    train(job.dataset(), settings, job.workers).save(output)
 
 
 COMMAND = Command(
     "train-model",
     "Learn a model from known elements.",
-    "--positives peaks.bed --genome genome.fa --method svm-mocca --motifs M2019 -o model.zip",
+    "--positives peaks.bed --genome genome.fa -o model.zip",
     add_options,
     run,
 )

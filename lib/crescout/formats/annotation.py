@@ -55,6 +55,10 @@ class Annotation:
         """Return the bases of a genome that are coding."""
         return replace(self.source, intervals=self.genes.coding).mask_on(genome)
 
+    def start_sites_on(self, genome: SequenceSource) -> Intervals:
+        """Return the bases of a genome at which a transcript starts."""
+        return replace(self.source, intervals=self.genes.start_sites).mask_on(genome)
+
 
 def read_annotation(path: FilePath) -> Annotation:
     """Read an annotation. The format is told from the content."""

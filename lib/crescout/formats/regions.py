@@ -33,6 +33,8 @@ _KEPT_HEADER = re.compile(r"track |##gff-version|#chrom\t")
 _START_TITLE = re.compile(r"start|begin|^from$|^left$", re.I)
 _END_TITLE = re.compile(r"end|stop|^to$|^right$", re.I)
 _MAX_TITLE_ROWS = 10
+#: Of narrowPeak, and of the form that IDR writes.
+_PEAK_COLUMNS = 10, 20
 _FORMATS = "give BED, GFF3 or GTF"
 
 
@@ -74,6 +76,23 @@ class Regions:
         """1 for plus, -1 for minus and 0 for none."""
         strand = self.columns[6 if self.is_gff else 5].fill_null(".")
         return (strand == "+").to_numpy().astype(np.int64) - (strand == "-").to_numpy()
+
+    def summits(self) -> Ints | None:
+        """Return a narrowPeak file's summits, counted from each start; the middle where it has -1.
+
+        Column 10 of crescout's own predictions is 0 or 1, and is not taken for one.
+        """
+        if self.is_gff or not len(self) or self.rows[0].count("\t") + 1 not in _PEAK_COLUMNS:
+            return None
+        column = self.rows.str.split_exact("\t", 9).struct[9].cast(pl.Float64, strict=False)
+        offsets, lengths = column.to_numpy(), self.intervals.lengths
+        is_inside = (offsets >= -1) & (offsets <= lengths) & (offsets % 1 == 0)
+        if is_inside.mean() <= 0.5 or offsets[is_inside].max() <= 1:
+            return None
+        if not is_inside.all():
+            problem = "column 10 is not a summit inside this peak; correct it, or give BED"
+            raise InputError(self.path, problem, self.lines[int(is_inside.argmin())])
+        return np.where(offsets < 0, lengths // 2, offsets).astype(np.int64)
 
     def renumbered(
         self, known: Sequence[str], owner: str, *, may_miss: bool = False

@@ -15,10 +15,10 @@ from crescout.features.contexts import RADIUS, contexts_by_motif, feature_copies
 from crescout.features.window_sums import WindowSums
 from crescout.learners.forms import Form
 from crescout.learners.vote import Vote
-from crescout.models.motif_classes import MotifClass, class_log_odds, motif_classes
+from crescout.models.motif_classes import MotifClass, class_log_odds, motif_classes, motifs_to_use
 from crescout.models.scorer import Fitting, OccurrenceScorer
-from crescout.motifs.iupac import Motif
 from crescout.motifs.matching import Occurrences, find_occurrences
+from crescout.motifs.motif import AnyMotif
 
 #: An SVM's cost grows with the square of its examples, so a class gives at most this many.
 MAX_EXAMPLES = 6000
@@ -32,7 +32,7 @@ MAX_MOTIFS = {"linear": 1000, "quadratic": 200, "cubic": 50, "rbf": 100}
 class MoccaScorer(OccurrenceScorer):
     """Per motif: a vote on whether an occurrence is positive, and the weight of one that is."""
 
-    motifs: list[Motif]
+    motifs: list[AnyMotif]
     votes: list[Vote]
     weights: Floats
 
@@ -55,6 +55,9 @@ class MoccaScorer(OccurrenceScorer):
         positive = occurrences[_positive(self.votes, codes, occurrences)]
         return positive, self.weights[positive.motif]
 
+    def used_motifs(self) -> list[AnyMotif]:
+        return self.motifs
+
     def score_windows(self, codes: Bytes, window: int, step: int) -> Floats:
         sums = WindowSums(len(codes), window, step)
         sums.add(*self.weighted_occurrences(codes))
@@ -71,13 +74,13 @@ def _positive(votes: Sequence[Vote], codes: Bytes, occurrences: Occurrences) -> 
 
 def fit_svm_mocca(fitting: Fitting) -> MoccaScorer:
     """Fit an SVM per motif and pair of classes, then log-odds on what they call positive."""
-    motifs, kernel = list(fitting.settings.motifs), fitting.settings.kernel
+    motifs, kernel = motifs_to_use(fitting), fitting.settings.kernel
     if len(motifs) > MAX_MOTIFS[kernel]:
         raise UsageError(
             f"the {kernel} kernel takes at most {MAX_MOTIFS[kernel]} motifs; give fewer"
         )
-    classes = motif_classes(fitting, RADIUS)
-    votes = _fit_votes(classes, fitting)
+    classes = motif_classes(fitting, motifs, RADIUS)
+    votes = _fit_votes(classes, len(motifs), fitting)
 
     def positives_per_kb(members: MotifClass) -> Floats:
         positive = _positive(votes, members.codes, members.occurrences)
@@ -88,10 +91,9 @@ def fit_svm_mocca(fitting: Fitting) -> MoccaScorer:
     return MoccaScorer(motifs, votes, class_log_odds(classes, sums))
 
 
-def _fit_votes(classes: Sequence[MotifClass], fitting: Fitting) -> list[Vote]:
+def _fit_votes(classes: Sequence[MotifClass], n_motifs: int, fitting: Fitting) -> list[Vote]:
     from crescout.learners.svm import fit_svm  # scoring should not wait for LIBSVM and SciPy
 
-    n_motifs = len(fitting.settings.motifs)
     quotas, thinning = _quotas(classes, n_motifs, fitting.is_draft)
     examples = [_examples(members, quota) for members, quota in zip(classes, quotas, strict=True)]
     # A class without the motif takes no part; without the positives, nothing is positive.

@@ -19,6 +19,7 @@ from crescout.models.registry import METHODS
 from crescout.models.scan import Scanner
 from crescout.models.scorer import Scorer, fit_function
 from crescout.models.settings import MAX_WINDOW, Settings
+from crescout.models.validation import BackgroundScores, Tested
 
 
 @stored("training-places")
@@ -47,18 +48,25 @@ class Training:
     """What calibration needs to know of the positives, without their sequences."""
 
     fingerprints: Fingerprints
-    #: Each positive's best window, by a model that did not see it.
-    held_out_scores: Floats
-    #: The same among all windows that overlap it in its chromosome, where that was known.
+    #: Each sequence's best window, by a fit that did not see it; the positives first.
+    tested: list[Tested]
+    #: For each positive, the same among all windows that overlap it in its chromosome.
     held_out_in_context: Floats
+    background: BackgroundScores
     places: TrainingPlaces
 
     def __post_init__(self) -> None:
         count, index = len(self.fingerprints), self.places.positive_index
+        require(len(self.tested) > 1, "no negatives were tested")
         for scores in (self.held_out_scores, self.held_out_in_context):
             require(count and scores.shape == (count,), "a score per positive")
             require(np.isfinite(scores).all(), "a score is not a number")
         require(((index >= 0) & (index < count)).all(), "a place has no positive")
+
+    @property
+    def held_out_scores(self) -> Floats:
+        """The positives' scores, in the order in which they were given."""
+        return self.tested[0].scores
 
 
 @stored("model")
@@ -77,6 +85,7 @@ class Model:
 
     def __post_init__(self) -> None:
         require(0 < self.window <= MAX_WINDOW and 0 < self.step <= MAX_WINDOW, "window or step")
+        require(self.scorer.fits(self.window), "the scorer does not fit the window")
 
     def scanner(self, workers: Workers | None = None, step: int | None = None) -> Scanner:
         """Return a scanner with the model's window, and its step unless another is given."""

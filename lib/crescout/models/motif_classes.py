@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from crescout.base.arrays import Bytes, Floats
-from crescout.base.errors import CrescoutError, UsageError
+from crescout.base.errors import CrescoutError
 from crescout.base.sequences import Sequences
 from crescout.learners.log_odds import log_odds
 from crescout.models.scorer import Fitting
-from crescout.motifs.iupac import BUILT_IN, Motif
 from crescout.motifs.matching import Occurrences, find_occurrences
+from crescout.motifs.matrices import Matrix, log_odds_of
+from crescout.motifs.motif import AnyMotif
+
+_FEWEST_FOUND, _MOST_FOUND = 3, 8
 
 
 @dataclass(frozen=True)
@@ -25,19 +28,27 @@ class MotifClass:
     per_kb: Floats
 
 
-def motif_classes(fitting: Fitting, spacer: int) -> list[MotifClass]:
+def motifs_to_use(fitting: Fitting) -> list[AnyMotif]:
+    """Return the user's motifs, or else discover some in the training sequences."""
+    if fitting.settings.motifs:
+        return list(fitting.settings.motifs)
+    from crescout.learners.discovery import discover  # scoring should not wait for these
+    from crescout.learners.taper import learn_taper
+
+    windows = fitting.windows()
+    found = discover(windows, learn_taper(windows)[0], limit=_MOST_FOUND, at_least=_FEWEST_FOUND)
+    return [Matrix.of(motif.name, log_odds_of(motif.frequencies)) for motif in found]
+
+
+def motif_classes(fitting: Fitting, motifs: Sequence[AnyMotif], spacer: int) -> list[MotifClass]:
     """Find the motifs in each class. Sequences lie `spacer` bases apart."""
-    motifs = fitting.settings.motifs
-    if not motifs:
-        sets = " or ".join(BUILT_IN)
-        raise UsageError(f"{fitting.settings.method} needs --motifs: a file, or the set {sets}")
     classes = [_motif_class(sequences, motifs, spacer) for sequences in fitting.classes]
     if not len(classes[0].occurrences):
         raise CrescoutError("none of the motifs occurs in the positives; give other --motifs")
     return classes
 
 
-def _motif_class(sequences: Sequences, motifs: Sequence[Motif], spacer: int) -> MotifClass:
+def _motif_class(sequences: Sequences, motifs: Sequence[AnyMotif], spacer: int) -> MotifClass:
     codes, places = sequences.spaced(spacer)
     occurrences = find_occurrences(motifs, codes)
     owner = np.searchsorted(places, occurrences.start, "right") - 1

@@ -8,10 +8,10 @@ from crescout.base.arrays import Bytes, Floats
 from crescout.base.records import require, stored
 from crescout.features.pairs import PAIR_DISTANCE, add_pairs, sum_pairs
 from crescout.features.window_sums import WindowSums
-from crescout.models.motif_classes import class_log_odds, motif_classes
+from crescout.models.motif_classes import class_log_odds, motif_classes, motifs_to_use
 from crescout.models.scorer import Fitting, Scorer
-from crescout.motifs.iupac import Motif
 from crescout.motifs.matching import find_occurrences
+from crescout.motifs.motif import AnyMotif
 
 
 @stored("pair-scorer")
@@ -19,7 +19,7 @@ from crescout.motifs.matching import find_occurrences
 class PairScorer(Scorer):
     """Scores the pairs per kb, each with the weight of its two motifs."""
 
-    motifs: list[Motif]
+    motifs: list[AnyMotif]
     weights: Floats
 
     is_density = True
@@ -32,6 +32,9 @@ class PairScorer(Scorer):
     def context(self) -> int:
         return 0
 
+    def used_motifs(self) -> list[AnyMotif]:
+        return self.motifs
+
     def score_windows(self, codes: Bytes, window: int, step: int) -> Floats:
         sums = WindowSums(len(codes), window, step)
         add_pairs(sums, find_occurrences(self.motifs, codes), self.weights)
@@ -40,8 +43,8 @@ class PairScorer(Scorer):
 
 def fit_predictor(fitting: Fitting) -> PairScorer:
     """Weigh each pair of motifs by its log-odds in whole sequences."""
-    motifs = list(fitting.settings.motifs)
-    classes = motif_classes(fitting, PAIR_DISTANCE)
+    motifs = motifs_to_use(fitting)
+    classes = motif_classes(fitting, motifs, PAIR_DISTANCE)
     sums = [sum_pairs(members.occurrences, members.per_kb, len(motifs)) for members in classes]
     # The pseudocounts alone would give an unseen motif the log ratio of the class sizes.
     is_seen = np.sum(sums, axis=0).diagonal() > 0

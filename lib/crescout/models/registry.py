@@ -26,9 +26,27 @@ class Method:
     negatives: tuple[str, ...]
     #: The negatives of the method's paper.
     published_negatives: tuple[str, ...]
+    #: If longer than `window`, the window follows the positives' median length up to this.
+    longest_window: int = 0
+    #: Whether it trains on thousands of genomic negatives, and not on one per positive.
+    wants_background: bool = False
+    #: Whether one fit keeps several threads busy.
+    is_threaded: bool = True
+
+    def window_for(self, median_length: int) -> int:
+        """Return the window for positives of a typical length."""
+        return max(self.window, min(median_length, self.longest_window))
+
+    def step_for(self, window: int) -> int:
+        """Return the step, which grows with a window that follows the data."""
+        return max(self.step, self.step * min(window, self.longest_window) // self.window)
 
 
 METHODS = {
+    "kmer-motif": Method(
+        "kmer_motif_fit", "fit_kmer_motif", 500, 10, ("genomic",), ("genomic",),
+        longest_window=10_000, wants_background=True, is_threaded=False,
+    ),
     "svm-mocca": Method(
         "mocca", "fit_svm_mocca", 3000, 10,
         ("genomic", "markov", "coding"), ("markov-genome", "markov", "coding"),
@@ -36,7 +54,7 @@ METHODS = {
     "predictor": Method("predictor", "fit_predictor", 500, 10, ("genomic",), ("markov",)),
     "dummy-predictor": Method("predictor", "fit_dummy", 500, 10, ("genomic",), ("markov",)),
 }  # fmt: skip
-DEFAULT_METHOD = "svm-mocca"
+DEFAULT_METHOD = "kmer-motif"
 
 
 def method_named(name: str) -> Method:

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import ClassVar
 
-from crescout.base.arrays import Bytes, Floats
+from crescout.base.arrays import Bools, Bytes, Floats, Ints
 from crescout.base.sequences import Sequences
 from crescout.base.workers import Workers
+from crescout.features.boxes import MAX_WINDOW
+from crescout.features.windows import Windows
 from crescout.models.settings import Settings
 from crescout.motifs.matching import Occurrences
+from crescout.motifs.motif import AnyMotif
 
 
 class Scorer(ABC):
@@ -23,6 +26,18 @@ class Scorer(ABC):
     @abstractmethod
     def context(self) -> int:
         """How many bases beyond a window can change its score."""
+
+    def fits(self, window: int) -> bool:
+        """Return whether it can score windows of this length."""
+        return True
+
+    def core_length(self, window: int) -> int:
+        """Return how many bases at the centre of a window carry most of its score."""
+        return window
+
+    def used_motifs(self) -> list[AnyMotif]:
+        """Return the motifs that the score rests on."""
+        return []
 
     @abstractmethod
     def score_windows(self, codes: Bytes, window: int, step: int) -> Floats:
@@ -43,11 +58,18 @@ class Fitting:
 
     #: The positives, then each class of negatives.
     classes: Sequence[Sequences]
+    #: Per sequence of all the classes: its group of related ones, and whether the genome has it.
+    groups: Ints
+    is_genomic: Bools
     settings: Settings
     window: int
     workers: Workers
     #: The fit only serves to score held-out examples, and may trade a little accuracy for speed.
     is_draft: bool = False
+
+    def windows(self) -> Windows:
+        """Return the central window of each sequence."""
+        return Windows.of(self.classes, self.groups, self.is_genomic, min(self.window, MAX_WINDOW))
 
 
 def fit_function(settings: Settings) -> Callable[[Fitting], Scorer]:

@@ -10,7 +10,7 @@ from crescout.base.errors import UsageError, quoted, require_range
 from crescout.models.registry import DEFAULT_METHOD, NEGATIVE_KINDS, Method, method_named
 
 if TYPE_CHECKING:
-    from crescout.motifs.iupac import Motif
+    from crescout.motifs.motif import AnyMotif
 
 KERNELS = ("linear", "quadratic", "cubic", "rbf")
 PUBLISHED = "published"
@@ -24,7 +24,7 @@ class Settings:
     """A method and its options. None stands for the method's own choice."""
 
     method: str = DEFAULT_METHOD
-    motifs: Sequence[Motif] = ()
+    motifs: Sequence[AnyMotif] = ()
     window: int | None = None
     step: int | None = None
     kernel: str = "quadratic"

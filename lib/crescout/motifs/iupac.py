@@ -1,19 +1,22 @@
 """IUPAC motifs with mismatches, and the built-in sets."""
 
-import os
 from dataclasses import dataclass
 
-from crescout.base.dna import IUPAC
-from crescout.base.errors import FilePath, InputError, quoted
-from crescout.base.records import require, stored
+import numpy as np
 
-MAX_LENGTH = 100
-MAX_MOTIFS = 1000
+from crescout.base.arrays import Bools, Floats
+from crescout.base.dna import IUPAC
+from crescout.base.errors import quoted
+from crescout.base.records import require, stored
+from crescout.motifs.motif import MAX_LENGTH, AnyMotif
+
+#: How often a site departs from a pattern's position, when the pattern is read as a matrix.
+_SLACK = 0.02
 
 
 @stored("iupac-motif")
 @dataclass(frozen=True)
-class Motif:
+class Motif(AnyMotif):
     """A pattern of IUPAC codes, of which up to `mismatches` may fail at an occurrence."""
 
     name: str
@@ -36,6 +39,14 @@ class Motif:
     def __len__(self) -> int:
         return len(self.pattern)
 
+    def allowed(self) -> Bools:
+        """Return which bases (in columns) each position allows."""
+        return np.array([[base in IUPAC[code] for base in "ACGT"] for code in self.pattern])
+
+    def frequencies(self) -> Floats:
+        allowed, slack = self.allowed(), _SLACK + 0.7 * self.mismatches / len(self)
+        return (1 - slack) * allowed / allowed.sum(axis=1, keepdims=True) + slack / 4
+
 
 # Ringrose et al. 2003; Bredesen and Rehmsmeier 2019 added GTGT.
 _M2003 = [
@@ -48,22 +59,3 @@ _M2003 = [
     Motif("Z", "YGAGYG"),
 ]
 BUILT_IN = {"M2003": _M2003, "M2019": [*_M2003, Motif("GTGT", "GTGT")]}
-
-
-def load_motifs(source: FilePath) -> list[Motif]:
-    """Return the motifs of a file (MOCCA's XML or a table), or of a built-in set by its name."""
-    if not os.path.exists(source):
-        if built_in := BUILT_IN.get(str(source).upper()):
-            return list(built_in)
-        raise InputError(source, f"is neither a file nor a built-in set ({', '.join(BUILT_IN)})")
-    from crescout.formats.motif_files import read_motif_rows
-
-    motifs: dict[str, Motif] = {}
-    for line, name, pattern, mismatches in read_motif_rows(source):
-        try:
-            require(name not in motifs, f"two motifs are named {quoted(name)}; rename one")
-            require(len(motifs) < MAX_MOTIFS, f"there are over {MAX_MOTIFS:,} motifs, the limit")
-            motifs[name] = Motif(name, pattern, mismatches)
-        except ValueError as error:
-            raise InputError(source, str(error), line) from error
-    return list(motifs.values())

@@ -1,26 +1,30 @@
 """Finding every occurrence of a set of motifs, on both strands, in one pass.
 
-A table says which patterns fit each 8-mer when centred on it. Most positions fit none and cost one
-look-up; the rest are checked in full. Anchoring at the centre yields occurrences in the order of
-their centres, which is the order that every feature needs.
+A table says which IUPAC patterns fit each 8-mer when centred on it. Most positions fit none and
+cost one look-up; the rest are checked in full. Anchoring at the centre yields occurrences in the
+order of their centres, which is the order that every feature needs. Matrices are left to `sites`.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
 from crescout.base.arrays import Bools, Bytes, Ints, offsets_of
-from crescout.base.dna import IUPAC, UNKNOWN
+from crescout.base.dna import UNKNOWN
 from crescout.base.jit import kernel
 from crescout.motifs.iupac import Motif
+from crescout.motifs.matrices import Matrix
+from crescout.motifs.motif import AnyMotif
+from crescout.motifs.sites import SiteFinder
 
 _ANCHOR = 8
 _KMERS = 4**_ANCHOR
 _BLOCK = 1 << 12
 #: The cost of an unknown base: more than any motif allows, so no occurrence covers one.
 _FATAL = 255
+_CACHED_SETS = 16
 
 
 @dataclass(frozen=True)
@@ -38,8 +42,31 @@ class Occurrences:
         return Occurrences(self.motif[which], self.start[which], self.end[which])
 
 
-def find_occurrences(motifs: Sequence[Motif], codes: Bytes) -> Occurrences:
+def find_occurrences(motifs: Sequence[AnyMotif], codes: Bytes) -> Occurrences:
     """Return the occurrences of the motifs in `codes`."""
+    patterns = {i: motif for i, motif in enumerate(motifs) if isinstance(motif, Motif)}
+    matrices = {i: motif for i, motif in enumerate(motifs) if isinstance(motif, Matrix)}
+    found = _match_patterns([*patterns.values()], codes)
+    if not matrices:
+        return found
+    finder = _site_finder(tuple(matrices.values()))
+    sites = finder.find(codes)
+    found = Occurrences(
+        np.array([*patterns, *matrices])[np.append(found.motif, len(patterns) + sites.matrix)],
+        np.append(found.start, sites.start),
+        np.append(found.end, sites.start + finder.widths[sites.matrix]),
+    )
+    return found[np.argsort(found.start + found.end, kind="stable")]
+
+
+@lru_cache(_CACHED_SETS)
+def _site_finder(matrices: tuple[Matrix, ...]) -> SiteFinder:
+    return SiteFinder([m.weights for m in matrices], np.array([m.threshold for m in matrices]))
+
+
+def _match_patterns(motifs: Sequence[Motif], codes: Bytes) -> Occurrences:
+    if not motifs:
+        return Occurrences(*np.empty((3, 0), np.int64))
     patterns, costs, is_candidate, first, fitting = _tables(tuple(motifs))
     scratch = np.empty(_BLOCK, np.int64)
     found, count, done = np.empty((3, len(codes) // 32 + _BLOCK), np.int64), 0, 0
@@ -52,7 +79,7 @@ def find_occurrences(motifs: Sequence[Motif], codes: Bytes) -> Occurrences:
         found = np.concatenate([found, np.empty_like(found)], axis=1)
 
 
-@cache
+@lru_cache(_CACHED_SETS)
 def _tables(motifs: tuple[Motif, ...]) -> tuple[Ints, Bytes, Bytes, Ints, Ints]:
     """Return the patterns (motif, length, mismatches), their cost per base, and the 8-mer index."""
     # At one anchor, an even pattern's centre comes half a base before an odd one's.
@@ -61,7 +88,7 @@ def _tables(motifs: tuple[Motif, ...]) -> tuple[Ints, Bytes, Bytes, Ints, Ints]:
     costs = np.full((len(patterns), patterns[:, 1].max(), UNKNOWN + 1), _FATAL, np.uint8)
     kmers = []
     for row, (index, length, mismatches) in enumerate(patterns):
-        cost = np.array([[b not in IUPAC[c] for b in "ACGT"] for c in motifs[index].pattern])
+        cost = ~motifs[index].allowed()
         costs[row, :length, :UNKNOWN] = cost[::-1, ::-1] if row % 2 else cost
         padded = np.pad(costs[row, :length, :UNKNOWN], ((_ANCHOR // 2, _ANCHOR // 2), (0, 0)))
         total = np.zeros(1, np.uint8)

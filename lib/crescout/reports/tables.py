@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from crescout.analyses.targets import CLASSES, NO_GENE, Targets
+from crescout.base.arrays import Floats
 from crescout.formats.annotation import Annotation
 from crescout.formats.regions import Regions
 
@@ -24,11 +25,12 @@ def _rounded(table: pl.DataFrame, digits: int) -> pl.DataFrame:
     return table.with_columns(pl.col(pl.Float64).fill_nan(None).round_sig_figs(digits))
 
 
-def scores_table(names: Sequence[str], scores: SequenceScores) -> pl.DataFrame:
+def scores_table(names: Sequence[str], scores: SequenceScores, percentiles: Floats) -> pl.DataFrame:
     """Return a row per sequence."""
     columns = {
         "name": pl.Series(names, dtype=pl.String),
         "score": scores.scores,
+        "percentile": percentiles.round(1),
         "window_start": scores.window_starts,
         "window_end": scores.window_ends,
         "length": scores.lengths,

@@ -4,7 +4,6 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from crescout.base.errors import FilePath, InputError, quoted
-from crescout.formats.inputs import read_lines
 from crescout.formats.rows import data_rows, named_columns, whole_number
 
 _COLUMNS = (
@@ -21,9 +20,8 @@ class MotifRow(NamedTuple):
     mismatches: int
 
 
-def read_motif_rows(path: FilePath) -> list[MotifRow]:
-    """Read a motif file. The format is told from the content."""
-    lines = read_lines(path)
+def parse_patterns(path: FilePath, lines: list[str]) -> list[MotifRow]:
+    """Read the patterns of a file. The format is told from the content."""
     is_xml = "".join(lines).lstrip().startswith("<")
     motifs = []
     for line, (name, pattern, mismatches) in _xml(path, lines) if is_xml else _table(path, lines):

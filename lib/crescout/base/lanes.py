@@ -1,0 +1,98 @@
+"""SIMD vectors for kernels: 32 bytes of numbers that one instruction works on.
+
+numba vectorises long loops, but not "look up a short row of a table and add it", which is the
+inner loop of both matrix matching and word fitting. LLVM turns these vectors into whatever the
+processor has. They exist only inside kernels, whose cache must be cleared after an edit here.
+"""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, models, overload, register_model
+
+VECTOR_BYTES = 32
+
+
+class _Lanes(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Any) -> None:
+        self.dtype, self.count = dtype, 8 * VECTOR_BYTES // dtype.bitwidth
+        super().__init__(f"lanes({dtype})")
+
+
+@register_model(_Lanes)
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, lanes: _Lanes) -> None:
+        element = manager.lookup(lanes.dtype).get_value_type()
+        super().__init__(manager, lanes, ir.VectorType(element, lanes.count))
+
+
+def _address(context: Any, builder: Any, array_type: Any, array: Any, row: Any) -> Any:
+    vector = context.get_value_type(_Lanes(array_type.dtype))
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.gep(builder.bitcast(data, vector.as_pointer()), [row])
+
+
+@intrinsic
+def load(typing: Any, array: Any, row: Any) -> Any:
+    """Return the `row`-th vector of a contiguous array."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, array, *args), align=1)
+
+    return _Lanes(array.dtype)(array, types.int64), emit
+
+
+@intrinsic
+def store(typing: Any, array: Any, row: Any, lanes: Any) -> Any:
+    """Overwrite the `row`-th vector of a contiguous array."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, array, *args[:2]), align=1)
+
+    return types.none(array, types.int64, _Lanes(array.dtype)), emit
+
+
+@intrinsic
+def filled(typing: Any, value: Any) -> Any:
+    """Return a vector with one value in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = context.get_value_type(signature.return_type)(None)
+        for lane in range(signature.return_type.count):
+            vector = builder.insert_element(vector, args[0], ir.IntType(32)(lane))
+        return vector
+
+    return _Lanes(value)(value), emit
+
+
+@intrinsic
+def not_negative(typing: Any, lanes: Any) -> Any:
+    """Return a bit for each lane of integers, set if it is at least 0."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.icmp_signed(">=", args[0], args[0].type(None))
+        return builder.zext(builder.bitcast(bits, ir.IntType(lanes.count)), ir.IntType(64))
+
+    return types.int64(lanes), emit
+
+
+def _define(symbol: Any, instruction: str) -> None:
+    @intrinsic
+    def apply(typing: Any, left: Any, right: Any) -> Any:
+        name = "f" * isinstance(left.dtype, types.Float) + instruction
+        return left(left, left), lambda context, builder, _, args: getattr(builder, name)(*args)
+
+    @overload(symbol)
+    def on_lanes(left: Any, right: Any) -> Any:
+        def call(left: Any, right: Any) -> Any:
+            return apply(left, right)
+
+        return call if isinstance(left, _Lanes) else None
+
+
+_define(operator.add, "add")
+_define(operator.iadd, "add")
+_define(operator.sub, "sub")
+_define(operator.mul, "mul")

@@ -1,0 +1,129 @@
+"""Finding the motifs that tell positives from negatives, beyond what composition does.
+
+Each round refines the most enriched seeds, then adds the best of them to a logistic model while a
+score test finds one that still helps. The next round looks at what that model gets wrong.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base.arrays import Floats
+from crescout.features.affinities import even
+from crescout.features.boxes import N_DINUCLEOTIDES
+from crescout.features.windows import FOLDS, Windows
+from crescout.learners.logistic import fit_logistic, sigmoid
+from crescout.learners.refinement import base_shares, held_out_affinities, refine
+from crescout.learners.seeds import enriched_seeds
+from crescout.motifs.matrices import consensus, log_odds_of
+from crescout.motifs.motif import AnyMotif
+
+MAX_FOUND = 16
+#: The z-score that a motif must reach. The search makes about 4 from nothing.
+_SIGNIFICANT = 4.5
+_Z_OF_SEARCH = 4.1
+_ROUNDS, _SEEDS = 3, 16
+_POSITIVE_BASES, _NEGATIVE_BASES = 2_000_000, 3_000_000
+_PENALTY = 3.0
+_MIN_BITS = 0.08
+
+
+@dataclass(frozen=True)
+class Found:
+    """A motif that helps."""
+
+    name: str
+    #: Log-odds against the positives' bases, as `refine` gives them.
+    versions: Floats
+    frequencies: Floats
+    z: float
+    #: The z-score that picking the best of many candidates gives by chance.
+    z_by_chance: float
+
+
+def discover(
+    windows: Windows,
+    taper: Floats,
+    given: Sequence[AnyMotif] = (),
+    limit: int = MAX_FOUND,
+    at_least: int = 0,
+) -> list[Found]:
+    """Return those of the given motifs that help, then new ones; at most `limit` of each.
+
+    The first `at_least` are the best that there are, significant or not.
+    """
+    windows = windows.thinned(_POSITIVE_BASES, _NEGATIVE_BASES)
+    selection, background = _Selection(windows, taper), base_shares(windows)
+    found = []
+    if given:
+        weights = [even(log_odds_of(motif.frequencies())) for motif in given]
+        versions = [np.broadcast_to(own, (FOLDS + 1, *own.shape)) for own in weights]
+        by_chance = float(np.sqrt(2 * np.log(len(given))))
+        found = [
+            Found(given[i].name, versions[i], given[i].frequencies(), z, by_chance)
+            for i, z in selection.add_best(versions, max(by_chance + 0.4, 2), limit)
+        ]
+    limit += len(found)
+    for done in range(1, _ROUNDS + at_least + 1):
+        seeds = enriched_seeds(windows, taper, selection.chances, _SEEDS)
+        refined = refine(seeds, windows, taper, selection.chances, background)
+        versions = [_trimmed(own, background) for own in refined]
+        added = selection.add_best(versions, _SIGNIFICANT, limit - len(found))
+        if not added and len(found) < min(at_least, limit):
+            added = selection.add_best(versions, -np.inf, 1)
+        for index, z in added:
+            frequencies = np.exp(versions[index][-1]) * background
+            found.append(
+                Found(consensus(frequencies), versions[index], frequencies, z, _Z_OF_SEARCH)
+            )
+        if not added or len(found) == limit or (done >= _ROUNDS and len(found) >= at_least):
+            break
+    return found
+
+
+def _trimmed(versions: Floats, background: Floats) -> Floats:
+    """Cut off flanks that say nothing, and keep the width even."""
+    odds = np.exp(versions[-1])
+    bits = (odds * background * np.log2(odds)).sum(axis=1)
+    telling = np.flatnonzero(bits >= min(_MIN_BITS, bits.max()))
+    return versions[:, telling[0] // 2 * 2 : telling[-1] // 2 * 2 + 2]
+
+
+class _Selection:
+    """A logistic model of the dinucleotides, to which motifs are added one at a time."""
+
+    def __init__(self, windows: Windows, taper: Floats) -> None:
+        self._windows, self._taper = windows, taper
+        shares = windows.boxes.composition(windows.words.ravel(), taper)[:, :N_DINUCLEOTIDES]
+        self._refit(np.sqrt(shares / (shares.sum(axis=1, keepdims=True) + 1e-9)))
+
+    def _refit(self, features: Floats) -> None:
+        intercept, weights = fit_logistic(features, self._windows.is_positive, _PENALTY)
+        self._features, self.chances = features, sigmoid(intercept + features @ weights)
+
+    def add_best(self, motifs: list[Floats], least_z: float, limit: int) -> list[tuple[int, float]]:
+        """Add motifs while one reaches `least_z`. Return the index and z-score of each."""
+        batches = (motifs[first : first + _SEEDS] for first in range(0, len(motifs), _SEEDS))
+        columns = np.hstack([held_out_affinities(b, self._windows, self._taper) for b in batches])
+        added: list[tuple[int, float]] = []
+        while len(added) < limit:
+            z = self._score_test(columns)
+            best = int(z.argmax())
+            if z[best] < least_z:
+                break
+            added.append((best, float(z[best])))
+            self._refit(np.column_stack([self._features, columns[:, best]]))
+            columns[:, best] = 0
+        return added
+
+    def _score_test(self, columns: Floats) -> Floats:
+        errors, variances = (
+            self._windows.is_positive - self.chances,
+            self.chances * (1 - self.chances),
+        )
+        known = np.column_stack([np.ones(len(errors)), self._features])
+        roots = np.sqrt(variances)[:, None]
+        news = columns - known @ np.linalg.lstsq(known * roots, columns * roots)[0]
+        # Half the expected variance and half the observed, so that a few outliers prove nothing.
+        return errors @ news / np.sqrt((variances + errors**2) / 2 @ news**2 + 1e-6)

@@ -1,0 +1,56 @@
+"""Logistic regression on a few features, each with its own penalty and, if asked, its sign.
+
+scikit-learn has neither, and would take longer to import than a fit takes.
+"""
+
+import numpy as np
+
+from crescout.base.arrays import Bools, Floats
+
+_MAX_STEPS = 50
+_TOLERANCE = 1e-4
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    """Return the probabilities that have these log-odds."""
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+
+
+def fit_logistic(
+    features: Floats, labels: Bools, penalties: Floats | float, is_rising: Bools | bool = False
+) -> tuple[float, Floats]:
+    """Return an intercept and a weight per column.
+
+    The L2 `penalties` apply to standardised features. A rising one gets no negative weight.
+    """
+    means, spreads = features.mean(axis=0), features.std(axis=0)
+    is_used = np.append(True, spreads > 1e-9)
+    spreads = np.where(is_used[1:], spreads, 1)
+    design = np.column_stack([np.ones(len(labels)), (features - means) / spreads])
+    ridge = np.append(1e-6, np.broadcast_to(penalties, len(means)))
+    is_bounded = np.append(False, np.broadcast_to(is_rising, len(means)))
+    weights = np.zeros(len(ridge))
+    while True:
+        weights[~is_used] = 0
+        weights[is_used] = _newton(design[:, is_used], labels, ridge[is_used], weights[is_used])
+        if not (weights[is_bounded] < 0).any():
+            return float(weights[0] - weights[1:] @ (means / spreads)), weights[1:] / spreads
+        is_used[np.argmin(weights * is_bounded)] = False
+
+
+def _newton(design: Floats, labels: Bools, ridge: Floats, weights: Floats) -> Floats:
+    def loss(weights: Floats) -> float:
+        log_odds = design @ weights
+        return float(np.logaddexp(0, log_odds).sum() - labels @ log_odds + ridge @ weights**2 / 2)
+
+    for _ in range(_MAX_STEPS):
+        chances = sigmoid(design @ weights)
+        curvature = (design.T * (chances * (1 - chances))) @ design + np.diag(ridge)
+        step = np.linalg.solve(curvature, (labels - chances) @ design - ridge * weights)
+        before = loss(weights)
+        while np.abs(step).max() > _TOLERANCE and loss(weights + step) > before:
+            step /= 2
+        weights = weights + step
+        if np.abs(step).max() <= _TOLERANCE:
+            break
+    return weights

@@ -1,0 +1,55 @@
+"""Enriched words, from which motif discovery starts."""
+
+import numpy as np
+
+from crescout.base.arrays import Floats, Ints
+from crescout.features.windows import FOLDS, Windows
+from crescout.features.words import WORD, strand_merged
+
+#: The positions of a word that each shape of seed ignores.
+_SHAPES = (), (7,), (0, 7), (3,), (2,), (3, 4), (3, 7), (2, 7)
+_PER_SHAPE = 60
+#: Two seeds are alike if, at some shift, their matches outweigh their mismatches by this much.
+_ALIKE, _MISMATCH = 4.5, 1.5
+
+
+def enriched_seeds(windows: Windows, taper: Floats, chances: Floats, count: int) -> Floats:
+    """Return unlike seeds, as a 1 for each base that they ask for, by seed, position and base.
+
+    A seed is enriched if it is in more positives than their `chances` of being one explain.
+    """
+    values = np.zeros((len(windows), FOLDS))
+    values[:, 0] = windows.is_positive * (1 - chances)
+    values[:, 1] = ~windows.is_positive * chances
+    values[:, 2] = chances * (1 - chances)
+    words, profile = strand_merged(WORD)[1], windows.boxes.profile(taper)
+    # A palindrome is on both strands. In these units a tapered count varies as a plain one does.
+    scale = 2 / np.bincount(words)[words] * profile.sum() / (profile @ profile)
+    sums = (windows.spread(taper, values)[words, :3].T * scale).reshape(3, *(4,) * WORD)
+    scores, seeds = [], []
+    for ignored in _SHAPES:
+        shaped = sums.sum(axis=tuple(1 + i for i in ignored), keepdims=True)
+        surplus, deficit, variance = shaped.reshape(3, -1)
+        # A rare word's count is skewed, so its own surplus adds to the variance.
+        z = (surplus - deficit) / np.sqrt(variance + 0.35 * surplus + 0.5)
+        best = np.argsort(-z, kind="stable")[:_PER_SHAPE]
+        bases = np.eye(4)[np.transpose(np.unravel_index(best, shaped.shape[1:]))]
+        bases[:, ignored] = 0
+        scores.append(z[best])
+        seeds.append(bases)
+    ranked = np.concatenate(seeds)[np.argsort(-np.concatenate(scores), kind="stable")]
+    return ranked[_unlike(ranked, count)]
+
+
+def _unlike(seeds: Floats, count: int) -> Ints:
+    """Return the first seeds of which no two are alike, on either strand."""
+    padded = np.pad(seeds, ((0, 0), (WORD // 2, WORD // 2), (0, 0)))
+    shifted = np.lib.stride_tricks.sliding_window_view(padded, WORD, axis=1)
+    is_free, chosen = np.ones(len(seeds), np.bool_), np.empty(0, np.int64)
+    while is_free.any() and len(chosen) < count:
+        chosen = np.append(chosen, is_free.argmax())
+        seed = seeds[chosen[-1]]
+        gains = seed - _MISMATCH * (seed.sum(axis=1, keepdims=True) - seed)
+        for strand in (gains, gains[::-1, ::-1]):
+            is_free &= np.einsum("nsbp,pb->ns", shifted, strand).max(axis=1) < _ALIKE
+    return chosen

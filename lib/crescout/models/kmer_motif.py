@@ -1,0 +1,109 @@
+"""The default method: words, motifs and composition, each weighed by distance from the centre.
+
+`kmer_motif_fit` trains it. A score is the log-odds of a positive against a negative.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from crescout.base.arrays import Bytes, Floats
+from crescout.base.records import require, stored
+from crescout.features import boxes as box_limits
+from crescout.features.affinities import affinity, counted_sites, finder_of
+from crescout.features.boxes import Boxes
+from crescout.features.dinucleotides import N_TERMS, CompositionScale, weigh_terms
+from crescout.features.words import CONTEXT, N_WORDS, WORD, read_words
+from crescout.models.scorer import Scorer
+from crescout.motifs.matrices import Matrix, log_odds_of
+from crescout.motifs.motif import AnyMotif
+from crescout.motifs.sites import SiteFinder
+
+#: Windows and bases scored at a time, so that their arrays stay in the processor's cache.
+_BLOCK_WINDOWS, _BLOCK_BASES = 1 << 13, 1 << 18
+#: The core of a window holds this share of the words' weight.
+_CORE_SHARE = 2 / 3
+#: The score of a window that is nothing like any positive.
+_UNLIKE = -10.0
+_MAX_WEIGHT = 1e6
+
+
+@stored("weighted-motif")
+@dataclass(frozen=True, eq=False)
+class WeightedMotif:
+    """A motif, the log-odds that score its sites, and the weight of its affinity."""
+
+    name: str
+    frequencies: Floats
+    site_weights: Floats
+    weight: float
+
+    def __post_init__(self) -> None:
+        require((self.frequencies > 0).all(), "a frequency is out of range")
+        for weights in (log_odds_of(self.frequencies), self.site_weights):
+            Matrix(self.name, weights, self.weight)  # checks the shape and the range
+        require(len(self.site_weights) % 2 == 0, "a site has an odd width")
+
+
+@stored("kmer-motif-scorer")
+@dataclass(frozen=True, eq=False)
+class KmerMotifScorer(Scorer):
+    """Sums the weights of a window's words, its motifs' affinities and its composition's terms."""
+
+    intercept: float
+    word_weights: Floats
+    #: Per box: for the words, and for all else.
+    word_taper: Floats
+    taper: Floats
+    motifs: list[WeightedMotif]
+    scale: CompositionScale
+    term_weights: Floats
+    #: The squared standard scores of composition past which a window is unlike every positive.
+    strangest: float
+
+    def __post_init__(self) -> None:
+        require(self.word_weights.shape == (N_WORDS,), "a weight per word")
+        require(self.term_weights.shape == (N_TERMS,), "a weight per term")
+        require(self.taper.ndim == 1 and self.taper.shape == self.word_taper.shape, "two tapers")
+        require((self.taper >= 0).all() and self.taper[:1].any() and self.strangest > 0, "a taper")
+        numbers = self.intercept, self.word_weights, self.word_taper, self.taper, self.term_weights
+        require(all((np.abs(n) < _MAX_WEIGHT).all() for n in numbers), "a weight is out of range")
+
+    def fits(self, window: int) -> bool:
+        is_in_range = WORD <= window <= box_limits.MAX_WINDOW
+        return is_in_range and len(Boxes(window, 1)) == len(self.taper)
+
+    @property
+    def context(self) -> int:
+        return CONTEXT
+
+    def core_length(self, window: int) -> int:
+        profile = np.sort(Boxes(window, 1).profile(self.taper))[::-1]
+        return int(np.searchsorted(np.cumsum(profile), _CORE_SHARE * profile.sum())) + WORD
+
+    def used_motifs(self) -> list[AnyMotif]:
+        return [Matrix.of(motif.name, log_odds_of(motif.frequencies)) for motif in self.motifs]
+
+    @cached_property
+    def _finder(self) -> SiteFinder:
+        return finder_of([motif.site_weights for motif in self.motifs])
+
+    def score_windows(self, codes: Bytes, window: int, step: int) -> Floats:
+        require(self.fits(window), "the model was not trained for this window")
+        boxes, words = Boxes(window, step), read_words(codes)
+        found = counted_sites(self._finder, codes, words)
+        scores = np.full(boxes.count(len(codes)), self.intercept)
+        for index, motif in enumerate(self.motifs):
+            scores += motif.weight * affinity(found, index, len(codes), boxes, self.taper)
+        per_block = min(_BLOCK_WINDOWS, _BLOCK_BASES // step + 1)
+        for first in range(0, len(scores), per_block):
+            block = scores[first : first + per_block]
+            own = words[first * step :][: (len(block) - 1) * step + window]
+            standard = self.scale.standardised(boxes.composition(own, self.taper))
+            block += boxes.sum_words(own, self.word_weights, self.word_taper)
+            block += weigh_terms(standard, self.term_weights)
+            # A sum only grows with more of the same, so decayed repeats would top the list.
+            doubt = np.clip(2 * ((standard**2).sum(axis=0) / self.strangest - 1), 0, 1)
+            block -= doubt * np.maximum(block - _UNLIKE, 0)
+        return scores

@@ -1,0 +1,82 @@
+"""Training the default method.
+
+Words and motifs are fitted on inner folds. A small logistic model then weighs them by what they
+score on windows that they did not see.
+"""
+
+import numpy as np
+
+from crescout.base.arrays import Bools, Floats
+from crescout.base.errors import require_range
+from crescout.features.boxes import MAX_WINDOW, N_DINUCLEOTIDES
+from crescout.features.dinucleotides import N_TERMS, CompositionScale, composition_terms
+from crescout.features.words import N_WORDS
+from crescout.learners.discovery import Found, discover
+from crescout.learners.logistic import fit_logistic
+from crescout.learners.refinement import held_out_affinities
+from crescout.learners.taper import BOX_PENALTY, box_scores, learn_taper
+from crescout.learners.word_ridge import fit_word_tables
+from crescout.models.kmer_motif import KmerMotifScorer, WeightedMotif
+from crescout.models.scorer import Fitting
+from crescout.models.settings import MIN_WINDOW
+
+_MOTIF_PENALTY, _DINUCLEOTIDE_PENALTY, _PRODUCT_PENALTY = 3.0, 30.0, 300.0
+#: The best-scoring share of genomic negatives may be elements, and does not train the words.
+_SUSPECT_SHARE = 0.05
+_MAX_CLASS_BASES = 40_000_000
+_STRANGE_QUANTILE, _STRANGE_FACTOR, _LEAST_STRANGE = 0.99, 2.0, 150.0
+
+
+def fit_kmer_motif(fitting: Fitting) -> KmerMotifScorer:
+    """Learn the taper, then the words and the motifs under it, then how to combine them."""
+    require_range("--window", fitting.window, MIN_WINDOW, MAX_WINDOW)
+    windows = fitting.windows().thinned(_MAX_CLASS_BASES, _MAX_CLASS_BASES)
+    labels = windows.is_positive
+    taper, first_scores = learn_taper(windows)
+    is_used = labels | ~_suspects(first_scores, windows.is_genomic & ~labels)
+    tables = fit_word_tables(windows, taper, is_used)
+    found = discover(windows, taper, fitting.settings.motifs)
+    shares = windows.boxes.composition(windows.words.ravel(), taper)
+    scale = CompositionScale.of(shares, labels)
+    standard = scale.standardised(shares)
+
+    columns = [box_scores(windows, tables), composition_terms(standard).T]
+    if found:
+        columns.append(held_out_affinities([motif.versions for motif in found], windows, taper))
+    penalties = np.repeat(
+        [BOX_PENALTY, _DINUCLEOTIDE_PENALTY, _PRODUCT_PENALTY],
+        [len(taper), N_DINUCLEOTIDES, N_TERMS - N_DINUCLEOTIDES],
+    )
+    penalties = np.append(penalties, [_motif_penalty(motif, labels) for motif in found])
+    is_rising = np.repeat([True, False, True], [len(taper), N_TERMS, len(found)])
+    intercept, weights = fit_logistic(np.hstack(columns), labels, penalties, is_rising)
+    word_taper, term_weights, motif_weights = np.split(weights, [len(taper), len(taper) + N_TERMS])
+
+    strange = np.quantile((standard[:, labels] ** 2).sum(axis=0), _STRANGE_QUANTILE)
+    return KmerMotifScorer(
+        intercept - float(np.log(labels.sum() / (~labels).sum())),
+        tables[:N_WORDS].mean(axis=1, dtype=np.float64) * word_taper.sum(),
+        word_taper / (word_taper.sum() or 1),
+        taper,
+        [
+            WeightedMotif(motif.name, motif.frequencies, np.array(motif.versions[-1]), weight)
+            for motif, weight in zip(found, motif_weights.tolist(), strict=True)
+            if weight > 0
+        ],
+        scale,
+        term_weights,
+        max(_STRANGE_FACTOR * float(strange), _LEAST_STRANGE),
+    )
+
+
+def _suspects(scores: Floats, is_unlabelled: Bools) -> Bools:
+    """A fit pushes down its own negatives, which would hide any element among them from a scan."""
+    if not is_unlabelled.any():
+        return is_unlabelled
+    return is_unlabelled & (scores > np.quantile(scores[is_unlabelled], 1 - _SUSPECT_SHARE))
+
+
+def _motif_penalty(motif: Found, labels: Bools) -> float:
+    """A motif was picked for doing well on these windows: shrink it by the part that is luck."""
+    luck = (motif.z_by_chance / motif.z) ** 2
+    return _MOTIF_PENALTY + float(len(labels) * labels.var()) * luck**2 / (1 - luck)

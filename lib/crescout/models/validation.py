@@ -1,0 +1,52 @@
+"""What a method scored on sequences that it did not see, kept to judge other scores by."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base.arrays import Floats, Ints
+from crescout.base.records import require, stored
+
+
+@stored("tested-class")
+@dataclass(frozen=True, eq=False)
+class Tested:
+    """The held-out scores of one class of sequences, and their GC content."""
+
+    name: str
+    scores: Floats
+    gc: Floats
+    #: Fewer than the scores, if repeated splits tested a sequence more than once.
+    distinct: int
+
+    def __post_init__(self) -> None:
+        require(self.scores.ndim == 1 and self.scores.shape == self.gc.shape, "a GC per score")
+        require(0 < self.distinct <= len(self.scores), "a class is empty")
+        require(np.isfinite(self.scores + self.gc).all(), "a score is not a number")
+
+
+@stored("background-scores")
+@dataclass(frozen=True, eq=False)
+class BackgroundScores:
+    """Evenly spaced quantiles of the best score in negative sequence, by rising length."""
+
+    lengths: Ints
+    quantiles: Floats
+
+    def __post_init__(self) -> None:
+        require(self.quantiles.ndim == 2 and self.quantiles.size, "no quantiles")
+        require(self.lengths.shape == self.quantiles.shape[:1], "quantiles per length")
+        require((np.diff(self.lengths, prepend=0) > 0).all(), "lengths must rise")
+
+    def percentiles(self, scores: Floats, lengths: Ints) -> Floats:
+        """Return how many of 100 negatives as long score less. NaN past the measured lengths."""
+        result = np.full(len(scores), np.nan)
+        is_known = (lengths >= self.lengths[0]) & (lengths <= self.lengths[-1])
+        place = np.interp(np.log(lengths[is_known]), np.log(self.lengths), range(len(self.lengths)))
+        shorter, longer, share = np.floor(place).astype(int), np.ceil(place).astype(int), place % 1
+        own, below = scores[is_known], np.zeros(len(place))
+        for quantile in self.quantiles.T:
+            level = quantile[shorter] + share * (quantile[longer] - quantile[shorter])
+            below += np.where(np.isclose(level, own), 0.5, level < own)
+        result[is_known] = 100 * below / self.quantiles.shape[1]
+        return result

@@ -1,0 +1,85 @@
+"""Position weight matrices."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base.arrays import Floats
+from crescout.base.dna import IUPAC
+from crescout.base.errors import quoted
+from crescout.base.records import require, stored
+from crescout.motifs.motif import MAX_LENGTH, AnyMotif
+
+#: One occurrence per kb of random sequence, on both strands together, as in MOCCA.
+DEFAULT_P_VALUE = 5e-4
+_MAX_WEIGHT = 100
+_SCORE_STEPS = 10_000
+_CODE_OF_BASES = {bases: code for code, bases in IUPAC.items() if code != "U"}
+
+
+@stored("matrix-motif")
+@dataclass(frozen=True, eq=False)
+class Matrix(AnyMotif):
+    """A weight per position and base. A site whose weights sum to `threshold` is an occurrence."""
+
+    name: str
+    #: Natural log-odds against equal bases.
+    weights: Floats
+    threshold: float
+
+    def __post_init__(self) -> None:
+        motif, shape = f"motif {quoted(self.name)}", self.weights.shape
+        require(len(shape) == 2 and shape[1] == 4, f"{motif} needs four bases at each position")
+        require(0 < len(self) <= MAX_LENGTH, f"{motif} must be 1 to {MAX_LENGTH} bases long")
+        is_in_range = (np.abs(self.weights) <= _MAX_WEIGHT).all() and np.isfinite(self.threshold)
+        require(is_in_range, f"{motif} has a weight that is out of range")
+
+    @classmethod
+    def of(cls, name: str, weights: Floats, p_value: float = DEFAULT_P_VALUE) -> Matrix:
+        """Return a matrix whose threshold this share of random sites reaches."""
+        checked = cls(name, weights, 0.0)
+        return cls(name, weights, _threshold(checked.weights, p_value))
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def frequencies(self) -> Floats:
+        odds = np.exp(self.weights)
+        return odds / odds.sum(axis=1, keepdims=True)
+
+
+def log_odds_of(frequencies: Floats) -> Floats:
+    """Return the weights of a matrix with these frequencies."""
+    return np.log(4 * frequencies)
+
+
+def information(frequencies: Floats) -> Floats:
+    """Return the bits of information at each position, from 0 to 2."""
+    return (frequencies * np.log2(4 * frequencies)).sum(axis=-1)
+
+
+def consensus(frequencies: Floats) -> str:
+    """Return an IUPAC code per position, for the bases at least half as common as its best."""
+    is_common = frequencies >= frequencies.max(axis=1, keepdims=True) / 2
+    codes = (_CODE_OF_BASES["".join(np.array(list("ACGT"))[row])] for row in is_common)
+    return "".join(code if code in "ACGTRYSWKM" else "N" for code in codes)
+
+
+def _threshold(weights: Floats, p_value: float) -> float:
+    """Return the lowest score that at most this share of random sites reaches, or else the best."""
+    lowest = weights.min(axis=1, keepdims=True)
+    unit = max(float(np.ptp(weights, axis=1).sum()), 1e-9) / _SCORE_STEPS
+    steps = np.rint((weights - lowest) / unit).astype(np.int64)
+    chances = np.ones(1)
+    for column in steps:
+        before, chances = chances / 4, np.zeros(len(chances) + column.max())
+        for step in column:
+            chances[step : step + len(before)] += before
+    too_common = np.count_nonzero(np.cumsum(chances[::-1]) > p_value)
+    if too_common == len(chances):
+        return float(weights.max(axis=1).sum()) - 1e-9
+    # Halfway across any gap between scores, where rounding cannot move a site over it.
+    step = (too_common - 1 + too_common + np.flatnonzero(chances[too_common:])[0]) / 2
+    return float(min(lowest.sum() + step * unit, weights.max(axis=1).sum() - 1e-9))

@@ -1,0 +1,21 @@
+"""What every kind of motif offers."""
+
+from abc import ABC, abstractmethod
+
+from crescout.base.arrays import Floats
+
+MAX_LENGTH = 100
+
+
+class AnyMotif(ABC):
+    """An IUPAC pattern or a weight matrix."""
+
+    name: str
+
+    @abstractmethod
+    def __len__(self) -> int:
+        """Return how many bases an occurrence covers."""
+
+    @abstractmethod
+    def frequencies(self) -> Floats:
+        """Return the share of each base (in columns) at each position; none is 0."""

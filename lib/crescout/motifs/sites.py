@@ -1,0 +1,128 @@
+"""Finding where weight matrices score well, on both strands.
+
+Sixteen strands are screened at once, four bases to a look-up, with rounded weights that can only
+overestimate. The few places that pass are then scored exactly.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy.typing import NDArray
+
+from crescout.base.arrays import Bools, Bytes, Floats, Ints
+from crescout.base.dna import UNKNOWN
+from crescout.base.jit import kernel
+from crescout.base.lanes import VECTOR_BYTES, filled, load, not_negative
+
+_LANES = VECTOR_BYTES // 2
+_CHUNK = 4
+#: What a site may lose against the best one, in the screen's units. 25 chunks still fit 16 bits.
+_ALLOWANCE = 1000
+_BLOCK = 1 << 12
+
+
+@dataclass(frozen=True)
+class Sites:
+    """Places where matrices reach their thresholds. Each matrix's come in order of position."""
+
+    matrix: Ints
+    start: Ints
+    is_reverse: Bools
+    score: Floats
+
+    def __len__(self) -> int:
+        return len(self.matrix)
+
+    def __getitem__(self, which: Ints | Bools | slice) -> "Sites":
+        return Sites(*(column[which] for column in vars(self).values()))
+
+
+class SiteFinder:
+    """Matrices of a weight per position and base, each with the score that makes a site."""
+
+    def __init__(self, matrices: Sequence[Floats], thresholds: Floats) -> None:
+        self.widths = np.array([len(matrix) for matrix in matrices], np.int64)
+        n_chunks = -(-self.widths.max(initial=1) // _CHUNK)
+        n_groups = -(-2 * len(matrices) // _LANES)
+        # A row per strand. Lanes without a matrix have a threshold that they cannot reach.
+        self._weights = np.zeros((n_groups * _LANES, n_chunks * _CHUNK, UNKNOWN + 1))
+        self._thresholds = np.ones(n_groups * _LANES)
+        self._thresholds[: 2 * len(matrices)] = np.repeat(thresholds, 2)
+        for index, matrix in enumerate(matrices):
+            self._weights[2 * index : 2 * index + 2, : len(matrix), :UNKNOWN] = (
+                matrix,
+                matrix[::-1, ::-1],
+            )
+        self._screen = _screen(self._weights[:, :, :UNKNOWN], self._thresholds)
+        self._weights[:, :, UNKNOWN] = -np.inf
+
+    def find(self, codes: Bytes) -> Sites:
+        """Return the sites in `codes`. None covers an unknown base."""
+        size = len(codes) // 64 + _BLOCK * len(self._weights)
+        places, scores, count, done = np.empty((2, size), np.int64), np.empty(size), 0, 0
+        fours = np.zeros(_BLOCK + self._weights.shape[1], np.uint8)
+        while True:
+            count, done = _find(
+                codes, done, self._screen, self._weights, self.widths, self._thresholds,
+                fours, places, scores, count,
+            )  # fmt: skip
+            if done >= len(codes):
+                strand, start = places[:, :count]
+                return Sites(strand >> 1, start, (strand & 1) == 1, scores[:count])
+            places, scores = np.tile(places, 2), np.tile(scores, 2)
+
+
+def _screen(weights: Floats, thresholds: Floats) -> NDArray[np.int16]:
+    """Return, by group, chunk, four bases and lane, numbers whose sum is negative off a site."""
+    best = weights.max(axis=2, keepdims=True)
+    slack = best.sum(axis=(1, 2)) - thresholds
+    losses = (best - weights) * (_ALLOWANCE / np.maximum(slack, 1e-6))[:, None, None]
+    losses = losses.reshape(len(weights), weights.shape[1] // _CHUNK, _CHUNK, 4)
+    table = sum(losses[:, :, i, np.arange(256) >> 2 * (_CHUNK - 1 - i) & 3] for i in range(_CHUNK))
+    table = -np.minimum(table, _ALLOWANCE + 1).astype(np.int16)
+    table[:, 0] += np.where(slack > -1e-9, _ALLOWANCE, -1)[:, None]
+    return np.ascontiguousarray(np.moveaxis(table.reshape(-1, _LANES, *table.shape[1:]), 1, 3))
+
+
+@kernel
+def _find(
+    codes: Bytes,
+    begin: int,
+    screen: NDArray[np.int16],
+    weights: Floats,
+    widths: Ints,
+    thresholds: Floats,
+    fours: Bytes,
+    places: Ints,
+    scores: Floats,
+    count: int,
+) -> tuple[int, int]:
+    """Append sites until a block might not fit. Return their count and the position reached."""
+    for block in range(begin, len(codes), _BLOCK):
+        if count + _BLOCK * len(weights) > len(scores):
+            return count, block
+        part, four = codes[block:], 0
+        for i in range(min(len(fours), len(part)) + _CHUNK - 1):
+            four = four << 2 | (part[i] & 3 if i < len(part) else 0)
+            fours[np.uint64(max(i - _CHUNK + 1, 0))] = four
+        for group in range(len(screen)):
+            table = screen[group]
+            for i in range(min(_BLOCK, len(part))):
+                total = filled(np.int16(0))
+                for chunk in range(len(table)):
+                    total += load(table, 256 * chunk + fours[np.uint64(i + _CHUNK * chunk)])
+                passed = not_negative(total)
+                while passed:
+                    strand = np.uint64(group * _LANES + trailing_zeros(passed))
+                    passed &= passed - 1
+                    width = widths[strand >> np.uint64(1)]
+                    if i + width <= len(part):
+                        score = 0.0
+                        for j in range(width):
+                            score += weights[strand, j, part[np.uint64(i + j)]]
+                        places[0, count], places[1, count] = strand, block + i
+                        scores[count] = score
+                        count += score >= thresholds[strand]
+    return count, len(codes)
