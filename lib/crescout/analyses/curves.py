@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import isotonic_regression
+from scipy.special import erfcx
 
 from crescout.base.arrays import Floats, evenly_spaced
 from crescout.base.errors import CrescoutError
@@ -24,6 +25,18 @@ def candidate_thresholds(scores: Floats) -> Floats:
 def raw_precision(true_calls: Floats, calls: Floats) -> Floats:
     """Return the share of true calls, at most 1; 0 where there are no calls."""
     return np.minimum(true_calls / np.where(calls > 0, calls, np.inf), 1)
+
+
+def true_new_calls(unknown: float, recall: Floats, held_out: int, new_calls: Floats) -> Floats:
+    """Return how many of the new calls are expected to be among the `unknown` true elements.
+
+    That is `unknown * recall`, but it is uncertain and cannot exceed the calls. Where it comes
+    close, luck is the likelier reason, so this is its mean given that it does not exceed them.
+    """
+    mean = unknown * recall
+    spread = np.sqrt(recall * (1 - recall) * (unknown + unknown**2 / held_out))
+    room = (new_calls - mean) / np.maximum(spread, 1e-9)
+    return np.clip(mean - spread * np.sqrt(2 / np.pi) / erfcx(-room / np.sqrt(2)), 0, new_calls)
 
 
 def build_curve(

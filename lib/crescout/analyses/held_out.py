@@ -7,9 +7,9 @@ import numpy as np
 
 from crescout.analyses.dataset import MIN_POSITIVES
 from crescout.analyses.examples import Examples
+from crescout.analyses.in_context import best_overlapping_windows
 from crescout.analyses.locating import locate, training_positives_in
 from crescout.analyses.search_space import SearchSpace
-from crescout.analyses.training import best_overlapping_windows
 from crescout.base.arrays import Floats, Ints
 from crescout.base.intervals import Intervals
 from crescout.base.workers import Workers

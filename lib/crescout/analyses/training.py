@@ -12,6 +12,7 @@ from crescout.analyses.background_scores import best_by_length, pooled_backgroun
 from crescout.analyses.dataset import Dataset
 from crescout.analyses.examples import Examples
 from crescout.analyses.fold_scores import FoldScores, pooled
+from crescout.analyses.in_context import best_between, best_overlapping_windows
 from crescout.analyses.locating import record_places
 from crescout.analyses.splits import Split, k_fold
 from crescout.analyses.study import Study
@@ -19,7 +20,6 @@ from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import quoted
 from crescout.base.intervals import Intervals
 from crescout.base.randomness import random_stream
-from crescout.base.sequences import SequenceSource
 from crescout.base.workers import Workers
 from crescout.features.fingerprints import WORD, Fingerprints, fingerprint
 from crescout.models.model import Model, Training
@@ -91,6 +91,9 @@ def _fit(settings: Settings, study: Study, split: Split) -> _Fit:
         seen = Intervals.concatenate([data.excluded, *(own.known_places for own in classes)])
         places = data.positives.places[split.test[0][is_placed]]
         in_context[is_placed] = best_overlapping_windows(scanner, data.genome, places, seen)
+    if len(tested) > 1 and not is_placed.all():
+        unplaced = tested[0].sequences[~is_placed]
+        in_context[~is_placed] = best_between(scanner, unplaced, tested[1].sequences)
     return _Fit(
         scanner,
         [],
@@ -98,19 +101,6 @@ def _fit(settings: Settings, study: Study, split: Split) -> _Fit:
         in_context,
         best_by_length(scanner, tested[1].sequences) if len(tested) > 1 else None,
     )
-
-
-def best_overlapping_windows(
-    scanner: Scanner, genome: SequenceSource, elements: Intervals, avoided: Intervals
-) -> Floats:
-    """Return the best score among the windows of a scan that overlap each element."""
-    reach = elements.extended(scanner.window - 1, scanner.window - 1).clipped(genome.lengths)
-    parts, owner = reach.without(avoided)
-    parts = scanner.grid.aligned(parts)
-    fits = parts.lengths >= scanner.window
-    best = np.full(len(elements), UNSCORED)
-    np.maximum.at(best, owner[fits], scanner.best_windows(genome, parts[fits], skip_gaps=True)[0])
-    return best
 
 
 def _fingerprints(data: Dataset) -> Fingerprints:

@@ -22,7 +22,7 @@ from crescout.models.settings import MIN_WINDOW
 
 _MOTIF_PENALTY, _DINUCLEOTIDE_PENALTY, _PRODUCT_PENALTY = 3.0, 30.0, 300.0
 #: The best-scoring share of genomic negatives may be elements, and does not train the words.
-_SUSPECT_SHARE = 0.05
+_SUSPECT_SHARE = 0.025
 _MAX_CLASS_BASES = 40_000_000
 _STRANGE_QUANTILE, _STRANGE_FACTOR, _LEAST_STRANGE = 0.99, 2.0, 150.0
 

@@ -50,7 +50,7 @@ class Training:
     fingerprints: Fingerprints
     #: Each sequence's best window, by a fit that did not see it; the positives first.
     tested: list[Tested]
-    #: For each positive, the same among all windows that overlap it in its chromosome.
+    #: For each positive, the same among all the windows of a scan that would overlap it.
     held_out_in_context: Floats
     background: BackgroundScores
     places: TrainingPlaces
