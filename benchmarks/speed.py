@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from timing import Timing, run_once, timed
+from timing import Timing, run_once, timed, use_this_environment
 
 NEGATIVES = ("dummy_genomic.fa", "dummy_pre.fa", "coding.fa")
 #: What, the peer's figure, crescout's figure, and their ratio.
@@ -139,8 +139,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     args = parser.parse_args()
     args.data = Path(args.data)
-    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    use_this_environment()
     inputs = Path(__file__).resolve().with_name("inputs.py")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

@@ -3,9 +3,11 @@
 import os
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -35,3 +37,9 @@ def timed(command: Sequence[object], runs: int = 5) -> Timing:
         statistics.median(timing.seconds for timing in timings),
         max(timing.peak_megabytes for timing in timings),
     )
+
+
+def use_this_environment() -> None:
+    """Have commands come from the running Python's environment, and run as when installed."""
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

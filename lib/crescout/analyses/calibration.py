@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from crescout.analyses.calls import CallCounter, CallCounts, TopCalls
-from crescout.analyses.curves import build_curve, candidate_thresholds, true_new_calls, unreachable
+from crescout.analyses.curves import build_curve, candidate_thresholds, true_calls, unreachable
 from crescout.analyses.examples import Examples
 from crescout.analyses.held_out import Evidence, gather_evidence
 from crescout.analyses.markov_calibration import calibrate_on_markov
@@ -74,19 +74,16 @@ def _calibrate_on_genome(
     calls_per_element = np.where(
         counts.elements > 0, counts.known / np.maximum(counts.elements, 1), 1
     )
-    per_element = recall * calls_per_element
-    new_calls, unknown = counts.new.astype(np.float64), max(expected - evidence.n_known, 0)
-    true_calls = min(expected, evidence.n_known) * per_element + calls_per_element * true_new_calls(
-        unknown, recall, len(evidence.scores), new_calls / calls_per_element
-    )
+    new_calls, held_out = counts.new.astype(np.float64), len(evidence.scores)
+    true = true_calls(expected, evidence.n_known, held_out, recall, calls_per_element, new_calls)
     calls = counts.new + counts.known
     highest_trusted = min(candidates[-1], _highest_with_enough(thresholds, calls, evidence))
     curve = build_curve(
         thresholds,
         recall,
         new_calls,
-        evidence.n_known * per_element,
-        true_calls if expected else None,
+        evidence.n_known * recall * calls_per_element,
+        true if expected else None,
         highest_trusted,
     )
     if fixed:

@@ -8,7 +8,7 @@ import numpy as np
 from crescout.analyses import splits
 from crescout.analyses.dataset import Dataset
 from crescout.analyses.fold_scores import FoldScores, pooled
-from crescout.analyses.requests import Scheme
+from crescout.analyses.requests import FOLD_RATIO, Scheme
 from crescout.analyses.splits import Split
 from crescout.analyses.study import Study
 from crescout.base.errors import CrescoutError, UsageError
@@ -20,7 +20,6 @@ from crescout.models.validation import Tested
 
 # The hold-out of Bredesen and Rehmsmeier 2019.
 _TRAIN_SIZE, _TEST_SIZE, _REPEATS, _HOLD_OUT_RATIO = 110, 50, 50, 100
-_FOLD_RATIO = 10
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ def cross_validate(
     is_hold_out = scheme.name == "holdout"
     if fold_table and scheme != Scheme(ratio=scheme.ratio):
         raise UsageError("--fold-table sets the folds; leave out the other options that do")
-    ratio = scheme.ratio or (_HOLD_OUT_RATIO if is_hold_out else _FOLD_RATIO)
+    ratio = scheme.ratio or (_HOLD_OUT_RATIO if is_hold_out else FOLD_RATIO)
     n_train, n_test = _hold_out_sizes(scheme, len(data.positives))
     pool_size = n_train + n_test * ratio if is_hold_out else len(data.positives) * ratio
     study = Study(data, methods, workers, max(int(pool_size), 1))

@@ -22,12 +22,37 @@ def candidate_thresholds(scores: Floats) -> Floats:
     return np.unique(np.append(ranked[evenly_spaced(len(ranked), _MAX_THRESHOLDS)], ranked[-1]))
 
 
-def raw_precision(true_calls: Floats, calls: Floats) -> Floats:
+def raw_precision(true: Floats, calls: Floats) -> Floats:
     """Return the share of true calls, at most 1; 0 where there are no calls."""
-    return np.minimum(true_calls / np.where(calls > 0, calls, np.inf), 1)
+    return np.minimum(true / np.where(calls > 0, calls, np.inf), 1)
 
 
-def true_new_calls(unknown: float, recall: Floats, held_out: int, new_calls: Floats) -> Floats:
+def true_calls(
+    elements: float,
+    known: int,
+    held_out: int,
+    recall: Floats,
+    calls_each: Floats,
+    new_calls: Floats,
+) -> Floats:
+    """Return the true calls if there are so many `elements`, each found one making `calls_each`."""
+    found = _found_unknown(max(elements - known, 0), recall, held_out, new_calls / calls_each)
+    return calls_each * (min(elements, known) * recall + found)
+
+
+def precision_with(calibration: Calibration, elements: float) -> Floats:
+    """Return the precision at each threshold if the sequence held this many true elements."""
+    curve, known = calibration.curve, calibration.known_elements
+    calls_each = np.where(curve.recall > 0, curve.known_calls / (known * curve.recall + 1e-12), 1)
+    true = true_calls(
+        elements, known, calibration.held_out, curve.recall, calls_each, curve.new_calls
+    )
+    highest = curve.thresholds[np.argmax(curve.precision == curve.precision[-1])]
+    columns = curve.thresholds, curve.recall, curve.new_calls, curve.known_calls
+    return build_curve(*columns, true, float(highest)).precision
+
+
+def _found_unknown(unknown: float, recall: Floats, held_out: int, new_calls: Floats) -> Floats:
     """Return how many of the new calls are expected to be among the `unknown` true elements.
 
     That is `unknown * recall`, but it is uncertain and cannot exceed the calls. Where it comes
@@ -44,15 +69,15 @@ def build_curve(
     recall: Floats,
     new_calls: Floats,
     known_calls: Floats,
-    true_calls: Floats | None,
+    true: Floats | None,
     highest_trusted: float,
 ) -> Curve:
     """Return a curve whose precision never falls, and stays level above `highest_trusted`."""
     precision = np.full(len(thresholds), np.nan)
-    if true_calls is not None:
+    if true is not None:
         calls = new_calls + known_calls
         trusted = slice(max(int(np.searchsorted(thresholds, highest_trusted, "right")), 1))
-        raw = raw_precision(true_calls, calls)[trusted]
+        raw = raw_precision(true, calls)[trusted]
         precision[trusted] = isotonic_regression(raw, weights=calls[trusted] + 1e-9).x
         precision[trusted.stop :] = precision[trusted.stop - 1]
     return Curve(thresholds, precision, recall, new_calls, known_calls)

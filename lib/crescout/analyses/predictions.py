@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -39,6 +39,8 @@ class Predictions:
     is_known: Bools
     #: The calibration behind `precision`.
     calibration: Calibration | None
+    #: The score that a window had to reach, if a scan made these.
+    threshold: float | None = None
 
     def __len__(self) -> int:
         return len(self.regions)
@@ -47,7 +49,7 @@ class Predictions:
         return Predictions(
             self.regions[which], list(compress(self.names, which)), self.scores[which],
             self.rank_among_positives[which], self.precision[which], self.repeat_share[which],
-            self.is_known[which], self.calibration,
+            self.is_known[which], self.calibration, self.threshold,
         )  # fmt: skip
 
 
@@ -86,6 +88,7 @@ def scan(
     found = describe(
         model, space, regions, scores, soft_masked=soft_masked, workers=scanner.workers
     )
+    found = replace(found, threshold=float(scores.min()) if threshold is None else threshold)
     if max_masked is None or (is_kept := found.repeat_share <= max_masked).all():
         return found
     message = "left out %d of %d calls for --max-masked; the precision and recall count them"

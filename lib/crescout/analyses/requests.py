@@ -11,6 +11,8 @@ CORE_ALGORITHMS = ("2019", "2021")
 TARGET_MODES = ("overlap-or-closest", "tss", "flanking")
 PROMOTER_UPSTREAM, PROMOTER_DOWNSTREAM = 3000, 500
 MAX_CALLS = 10_000_000
+#: Negatives per positive at which the precision of a k-fold cross-validation is stated.
+FOLD_RATIO = 10
 
 
 def require_choice(option: str, value: str, choices: tuple[str, ...]) -> None:

@@ -58,10 +58,13 @@ class Study:
         room = 0 if data.genome is None else int(data.genome.offsets[-1]) // self.length
         #: How many more genomic negatives than positives a method may train on.
         self.extra_background = min(_BACKGROUND_BASES // self.length, _BACKGROUND_COUNT, room // 3)
-        genomic_size = max(pool_size, min(pool_size + self.extra_background, room * 3 // 4))
+        sizes = {
+            "genomic": min(pool_size + self.extra_background, room * 3 // 4),
+            "genomic-gc": self.extra_background // 4,
+        }
         #: The positives first. Kinds that derive from the positives are made per split instead.
         self.classes = given + [
-            self.make(kind, given[0], genomic_size if kind == "genomic" else pool_size, "pool")
+            self.make(kind, given[0], max(sizes.get(kind, 0), pool_size), "pool")
             for kind in kinds
             if kind not in DERIVED_KINDS
         ]

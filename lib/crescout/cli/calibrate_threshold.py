@@ -29,6 +29,7 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_seed(parser)
     options.add_output(parser, "the calibrated model file", is_text=False)
     parser.add_argument("--curve", metavar="FILE", help="also write what each threshold gives")
+    options.add_report(parser)
 
 
 def run(job: Job) -> None:
@@ -38,6 +39,7 @@ def run(job: Job) -> None:
 
     args = job.args
     output, curve = job.outputs.stage(args.output), job.outputs.stage_optional(args.curve)
+    report = job.stage_report()
     goal, model, space = job.goal(), job.model, job.search_space(job.genome, job.excluded)
     positives = None if args.positives is None else job.examples(args.positives)
     model = calibrate(model, space, goal, positives, job.workers)
@@ -48,6 +50,10 @@ def run(job: Job) -> None:
         from crescout.reports.tables import curve_table
 
         write_table(curve, curve_table(model.calibration, precision_title(model.calibration)))
+    if report:
+        from crescout.reports.pages import model_page
+
+        report(model_page(model))
     for sentence in calibration_sentences(model.calibration):
         log.info("%s", sentence)
 

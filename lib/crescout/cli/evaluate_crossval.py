@@ -38,6 +38,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--scores", metavar="FILE", help="also write each sequence's score and fold"
     )
+    options.add_report(parser)
 
 
 def run(job: Job) -> None:
@@ -52,7 +53,7 @@ def run(job: Job) -> None:
     scheme = Scheme(
         args.scheme, args.folds, args.repeats, args.ratio, args.train_size, args.test_size
     )
-    methods = job.methods()
+    report, methods = job.stage_report(), job.methods()
     fold_table = None if args.fold_table is None else read_fold_table(args.fold_table)
     data = job.dataset()
     result = cross_validate(data, methods, scheme, fold_table, job.workers)
@@ -60,6 +61,10 @@ def run(job: Job) -> None:
     write_table(output, accuracy_table(own + differences))
     if scores:
         write_table(scores, fold_scores_table(result))
+    if report:
+        from crescout.reports.pages import crossval_page
+
+        report(crossval_page(result, own + differences))
 
 
 COMMAND = Command(

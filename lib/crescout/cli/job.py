@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from crescout.analyses.requests import Goal
-from crescout.base.errors import UsageError, require_range
+from crescout.base.errors import FilePath, UsageError, require_range
 from crescout.base.intervals import Intervals
 from crescout.base.workers import Workers
 from crescout.cli.options import InputPath
@@ -21,6 +21,8 @@ from crescout.models.registry import DEFAULT_METHOD
 from crescout.models.settings import Settings
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from crescout.analyses.dataset import Dataset
     from crescout.analyses.examples import Examples
     from crescout.analyses.predictions import Predictions
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from crescout.formats.annotation import Annotation
     from crescout.formats.regions import Regions
     from crescout.models.model import Model
+    from crescout.reports.html import Page
 
 _MAX_THREADS = 1024
 
@@ -156,6 +159,22 @@ class Job(ExitStack):
                 write_sequences(fasta, predictions, self.genome)
 
         return write
+
+    def stage_report(self, path: FilePath | None = None) -> Callable[[Page], None] | None:
+        """Claim the outputs of `options.add_report`, and return their writer if there are any."""
+        args = self.args
+        html = self.outputs.stage_optional(path or args.report)
+        folder = None if args.figures is None else self.outputs.folder(args.figures)
+
+        def figure_path(name: str) -> Path | None:
+            return self.outputs.stage(folder / f"{name}.{args.figure_format}") if folder else None
+
+        def write(page: Page) -> None:
+            from crescout.reports.html import write_page
+
+            write_page(page, html, figure_path, args.figure_format)
+
+        return write if html or folder else None
 
 
 def read_sets(paths: Sequence[str]) -> list[Regions]:

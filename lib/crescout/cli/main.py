@@ -15,6 +15,8 @@ NAMES = (
     "calibrate-threshold",
     "scan-genome",
     "score-sequences",
+    "score-variants",
+    "discover-motifs",
     "core-cre",
     "annotate-targets",
     "overlap-filter",

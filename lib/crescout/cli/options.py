@@ -52,6 +52,16 @@ def add_output(parser: ArgumentParser, what: str, *, is_text: bool = True) -> No
     )
 
 
+def add_report(parser: ArgumentParser, *, has_page: bool = True) -> None:
+    """Add the outputs for people: a page, if the command does not always write it, and figures."""
+    group = parser.add_argument_group("report")
+    if has_page:
+        group.add_argument("--report", metavar="FILE", help="also write an HTML report")
+    group.add_argument("--figures", metavar="DIR", help="also write the report's figures here")
+    help = "of --figures (default: %(default)s)"
+    group.add_argument("--figure-format", choices=("png", "pdf"), default="png", help=help)
+
+
 def add_common(parser: ArgumentParser) -> None:
     """Add what every command takes."""
     group = parser.add_argument_group("running")
@@ -71,9 +81,10 @@ def add_genome(parser: ArgumentParser, *, required: bool, excludes: bool = True)
         add_inputs(parser, "--exclude", "regions to keep out of everything, such as a blacklist")
 
 
-def add_seed(parser: ArgumentParser) -> None:
-    """Add what governs random sequences."""
-    add_integer(parser, "--markov-order", "of Markov sequence", settings.MARKOV_ORDER)
+def add_seed(parser: ArgumentParser, *, markov: bool = True) -> None:
+    """Add what governs random choices and, with `markov`, random sequences."""
+    if markov:
+        add_integer(parser, "--markov-order", "of Markov sequence", settings.MARKOV_ORDER)
     add_integer(parser, "--seed", "for every random choice", settings.DEFAULT_SEED)
 
 
@@ -90,11 +101,26 @@ def add_examples(parser: ArgumentParser, *, required: bool, needs_genome: bool =
     add_seed(parser)
 
 
+def add_negatives(group: _ActionsContainer) -> None:
+    """Add the negatives that are given, and those to make."""
+    add_inputs(group, "--negatives", "one class per file (default: made from --genome)")
+    group.add_argument(
+        "--background",
+        choices=[*NEGATIVE_KINDS, settings.PUBLISHED],
+        metavar="KIND",
+        nargs="+",
+        action="extend",
+        default=[],
+        help=f"negatives to make: {', '.join(NEGATIVE_KINDS)}, or {settings.PUBLISHED} for those "
+        "of the method's paper (default: the method's own, unless there are --negatives)",
+    )
+
+
 def add_training(parser: ArgumentParser, *, many: bool = False, needs_genome: bool = False) -> None:
     """Add the inputs and settings of training; of `many` methods at once, if so."""
     add_examples(parser, required=True, needs_genome=needs_genome)
     group = parser.add_argument_group("training")
-    add_inputs(group, "--negatives", "one class per file (default: made from --genome)")
+    add_negatives(group)
     group.add_argument(
         "--method",
         choices=METHODS,
@@ -106,16 +132,6 @@ def add_training(parser: ArgumentParser, *, many: bool = False, needs_genome: bo
     add_input(group, "--motifs", f"{MOTIFS} (default: discover some)")
     add_integer(group, "--window", "bases scored at a time (default: the method's)", unit="BP")
     add_integer(group, "--step", "bases between windows (default: the method's)", unit="BP")
-    group.add_argument(
-        "--background",
-        choices=[*NEGATIVE_KINDS, settings.PUBLISHED],
-        metavar="KIND",
-        nargs="+",
-        action="extend",
-        default=[],
-        help=f"negatives to make: {', '.join(NEGATIVE_KINDS)}, or {settings.PUBLISHED} for those "
-        "of the method's paper (default: the method's own, unless there are --negatives)",
-    )
     defaults = settings.Settings()
     help = "of svm-mocca (default: %(default)s)"
     group.add_argument("--kernel", choices=settings.KERNELS, default=defaults.kernel, help=help)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,7 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_goal(parser)
     options.add_overlap_conditions(parser.add_argument_group(_CONFIDENT_FILE))
     parser.add_argument("-o", "--output", metavar="DIR", required=True, help="a folder for results")
+    options.add_report(parser, has_page=False)
 
 
 def run(job: Job) -> None:
@@ -41,13 +43,14 @@ def run(job: Job) -> None:
     from crescout.analyses.predictions import scan
     from crescout.analyses.training import train
     from crescout.cli.job import masks_on, read_sets
+    from crescout.reports.pages import predictions_page
     from crescout.reports.predictions import score_track, write_predictions
-    from crescout.reports.verdict import calibration_sentences, count_sentence
 
     args, workers = job.args, job.workers
     if args.target_exclude and args.target_genome is None:
         raise UsageError("--target-exclude needs --target-genome; for --genome, use --exclude")
     (settings,), goal, paths = job.methods(), job.goal(), _stage(job)
+    report = job.stage_report(os.path.join(args.output, "report.html"))
     required, alternatives = read_sets(args.require), read_sets(args.any)
     # The annotation, like the chosen regions, is of the genome that is scanned.
     if args.target_genome is None:
@@ -82,9 +85,13 @@ def run(job: Job) -> None:
     )
     write_predictions(paths["cores.bed"], cores, space.genome)
     _relate(job, paths, required, alternatives)
-    assert model.calibration
-    for sentence in (count_sentence(found), *calibration_sentences(model.calibration)):
+    page = predictions_page(model, found, space, job.annotation if args.annotation else None)
+    assert report
+    report(page)
+    for sentence in page.verdict:
         log.info("%s", sentence)
+    for warning in page.warnings:
+        log.warning("%s", warning)
 
 
 def _stage(job: Job) -> dict[str, Path]:

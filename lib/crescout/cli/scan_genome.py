@@ -31,6 +31,8 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_predictions_output(parser)
     options.add_max_masked(parser)
     parser.add_argument("--bigwig", metavar="FILE", help="also write every window's score")
+    options.add_input(parser, "--annotation", "genes to name in the report: GFF3, GTF or BED")
+    options.add_report(parser)
 
 
 def run(job: Job) -> None:
@@ -40,6 +42,7 @@ def run(job: Job) -> None:
 
     args = job.args
     write, bigwig = job.stage_predictions(), job.outputs.stage_optional(args.bigwig)
+    report, annotation = job.stage_report(), job.annotation if args.annotation else None
     model, space = job.model, job.search_space(job.genome, job.excluded)
     with score_track(bigwig, space) as on_tile:
         predictions = scan(
@@ -54,6 +57,10 @@ def run(job: Job) -> None:
             workers=job.workers,
         )
     write(predictions)
+    if report:
+        from crescout.reports.pages import predictions_page
+
+        report(predictions_page(model, predictions, space, annotation))
     log.info("%s", count_sentence(predictions))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
@@ -11,17 +12,30 @@ from crescout.cli.command import Command
 if TYPE_CHECKING:
     from crescout.cli.job import Job
 
+log = logging.getLogger(__name__)
+
 
 def add_options(parser: ArgumentParser) -> None:
     options.add_training(parser)
     options.add_output(parser, "the model file", is_text=False)
+    options.add_report(parser)
 
 
 def run(job: Job) -> None:
     from crescout.analyses.training import train
+    from crescout.reports.verdict import standing_sentence, standing_warnings
 
     output, (settings,) = job.outputs.stage(job.args.output), job.methods()
-    train(job.dataset(), settings, job.workers).save(output)
+    report = job.stage_report()
+    model = train(job.dataset(), settings, job.workers)
+    model.save(output)
+    if report:
+        from crescout.reports.pages import model_page
+
+        report(model_page(model))
+    log.info("%s", standing_sentence(model.training.tested))
+    for warning in standing_warnings(model.training.tested):
+        log.warning("%s", warning)
 
 
 COMMAND = Command(

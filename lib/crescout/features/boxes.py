@@ -88,7 +88,7 @@ def _column_of_word() -> Bytes:
 
 @kernel
 def _running_total(words: Words, weights: Floats, totals: Ints) -> None:
-    total = 0
+    total = np.int64(0)
     for i in range(len(words)):
         if words[i] < REPEATED:
             total += np.int64(weights[words[i]] * _UNIT)

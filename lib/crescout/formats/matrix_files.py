@@ -60,6 +60,7 @@ def holds_matrices(lines: list[str]) -> bool:
 def parse_matrices(path: FilePath, lines: list[str]) -> list[MatrixEntry]:
     """Read the matrices of a file. The format is told from the content."""
     numbered = [(number, text) for number, line in enumerate(lines, 1) if (text := line.strip())]
+    blocks: Iterable[_Block]
     if any(text.startswith(("MEME version", _MEME_MATRIX)) for _, text in numbered):
         blocks = _meme(numbered)
     elif any(_TRANSFAC_BASES.fullmatch(text) for _, text in numbered):

@@ -26,7 +26,8 @@ _Z_OF_SEARCH = 4.1
 _ROUNDS, _SEEDS = 3, 16
 _POSITIVE_BASES, _NEGATIVE_BASES = 2_000_000, 3_000_000
 _PENALTY = 3.0
-_MIN_BITS = 0.08
+#: Flanks that say less are left out of scoring, and out of the motif as it is shown.
+_USED_BITS, _SHOWN_BITS = 0.08, 0.35
 
 
 @dataclass(frozen=True)
@@ -68,12 +69,14 @@ def discover(
     for done in range(1, _ROUNDS + at_least + 1):
         seeds = enriched_seeds(windows, taper, selection.chances, _SEEDS)
         refined = refine(seeds, windows, taper, selection.chances, background)
-        versions = [_trimmed(own, background) for own in refined]
+        versions = [_trimmed(own, background, _USED_BITS, 2) for own in refined]
         added = selection.add_best(versions, _SIGNIFICANT, limit - len(found))
         if not added and len(found) < min(at_least, limit):
             added = selection.add_best(versions, -np.inf, 1)
         for index, z in added:
-            frequencies = np.exp(versions[index][-1]) * background
+            frequencies = (
+                np.exp(_trimmed(versions[index], background, _SHOWN_BITS)[-1]) * background
+            )
             found.append(
                 Found(consensus(frequencies), versions[index], frequencies, z, _Z_OF_SEARCH)
             )
@@ -82,12 +85,12 @@ def discover(
     return found
 
 
-def _trimmed(versions: Floats, background: Floats) -> Floats:
-    """Cut off flanks that say nothing, and keep the width even."""
+def _trimmed(versions: Floats, background: Floats, least_bits: float, unit: int = 1) -> Floats:
+    """Cut off flanks that say little, `unit` positions at a time."""
     odds = np.exp(versions[-1])
     bits = (odds * background * np.log2(odds)).sum(axis=1)
-    telling = np.flatnonzero(bits >= min(_MIN_BITS, bits.max()))
-    return versions[:, telling[0] // 2 * 2 : telling[-1] // 2 * 2 + 2]
+    telling = np.flatnonzero(bits >= min(least_bits, bits.max() / 2, bits.max())) // unit
+    return versions[:, telling[0] * unit : (telling[-1] + 1) * unit]
 
 
 class _Selection:

@@ -51,7 +51,8 @@ def refine(
         owner = part + ~windows.is_positive[row] * len(seeds) * FOLDS
         _count(codes, sites.start, sites.is_reverse, owner, amounts, counts.reshape(-1, WIDTH, 4))
         squares = np.bincount(part, amounts**2, len(seeds) * FOLDS).reshape(-1, FOLDS, 1, 1)
-        versions = _log_odds(*map(_leaving_out_folds, (*counts, squares)), background)
+        positive, negative = map(_leaving_out_folds, counts)
+        versions = _log_odds(positive, negative, _leaving_out_folds(1.0 * squares), background)
         weights = versions[:, -1]
     return versions
 

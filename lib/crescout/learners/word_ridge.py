@@ -45,7 +45,7 @@ def fit_word_tables(windows: Windows, taper: Floats, is_used: Bools) -> Singles:
     signs = centred(np.random.default_rng(0).choice([-1.0, 1.0], trains.shape))
     ridge = _RIDGE * np.vdot(signs, through_prior(signs)[1]) / max(trains.sum(), 1)
 
-    residual = direction = centred(1.0 * windows.is_positive[:, None])
+    residual = direction = centred(windows.is_positive[:, None].astype(np.float64))
     error = first_error = (residual**2).sum(axis=0)
     tables = np.zeros((N_WORDS + 2, FOLDS), np.float32)
     for _ in range(_MAX_STEPS):

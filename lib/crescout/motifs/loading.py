@@ -29,9 +29,8 @@ def load_motifs(source: FilePath, limit: int = MAX_MOTIFS) -> list[AnyMotif]:
         entries = parse_matrices(source, lines)
         makers = [(e.line, partial(Matrix.of, e.name, e.weights)) for e in entries]
     else:
-        makers = [
-            (line, partial(Motif, *fields)) for line, *fields in parse_patterns(source, lines)
-        ]
+        rows = parse_patterns(source, lines)
+        makers = [(r.line, partial(Motif, r.name, r.pattern, r.mismatches)) for r in rows]
     if len(makers) > limit:
         raise InputError(source, f"has over {limit:,} motifs, the limit; give fewer")
     motifs: dict[str, AnyMotif] = {}

@@ -16,7 +16,7 @@ def similarity(left: Floats, right: Floats) -> float:
     left, right = left - 0.25, right - 0.25
     shifts = np.subtract.outer(np.arange(len(left)), np.arange(len(right))).ravel() + len(right)
     overlaps = [np.bincount(shifts, (left @ side.T).ravel()) for side in (right, right[::-1, ::-1])]
-    return float(np.max(overlaps) / max(np.linalg.norm(left) * np.linalg.norm(right), 1e-12))
+    return float(np.max(overlaps) / (np.linalg.norm(left) * np.linalg.norm(right) + 1e-12))
 
 
 def best_match(motif: AnyMotif, database: Sequence[AnyMotif]) -> tuple[AnyMotif, float]:

@@ -18,10 +18,13 @@ if TYPE_CHECKING:  # each command loads only the analysis that it runs
     from crescout.analyses.metrics import Accuracy
     from crescout.analyses.overlaps import Agreement
     from crescout.analyses.scoring import SequenceScores
+    from crescout.analyses.variants import Effects, Mutagenesis
+    from crescout.formats.variants import Variants
     from crescout.models.calibration import Calibration
 
 
-def _rounded(table: pl.DataFrame, digits: int) -> pl.DataFrame:
+def rounded(table: pl.DataFrame, digits: int) -> pl.DataFrame:
+    """Return a table with its numbers cut to some significant digits, and NaN as missing."""
     return table.with_columns(pl.col(pl.Float64).fill_nan(None).round_sig_figs(digits))
 
 
@@ -36,7 +39,45 @@ def scores_table(names: Sequence[str], scores: SequenceScores, percentiles: Floa
         "length": scores.lengths,
         "shorter_than_window": scores.is_short.astype(np.int8),
     }
-    return _rounded(pl.DataFrame(columns), 10)
+    return rounded(pl.DataFrame(columns), 10)
+
+
+def variants_table(variants: Variants, effects: Effects) -> pl.DataFrame:
+    """Return a row per alternative allele."""
+    rows = [
+        (
+            row.name or f"{row.place}:{row.ref}>{row.alt or '-'}",
+            row.chromosome,
+            row.position,
+            row.ref,
+            row.alt or "-",
+        )
+        for row in variants.rows
+    ]
+    kinds = {"name": str, "chrom": str, "position": int, "ref": str, "alt": str}
+    return _with_effects(pl.DataFrame(rows, kinds, orient="row"), effects)
+
+
+def mutagenesis_table(names: Sequence[str], changes: Mutagenesis) -> pl.DataFrame:
+    """Return a row per change, with positions counted from 1 in each sequence."""
+    bases = pl.Series(list("ACGT"))
+    columns = {
+        "name": pl.Series(names, dtype=pl.String).gather(changes.sequence),
+        "position": changes.offset + 1,
+        "ref": bases.gather(changes.ref),
+        "alt": bases.gather(changes.alt),
+    }
+    return _with_effects(pl.DataFrame(columns), changes.effects)
+
+
+def _with_effects(table: pl.DataFrame, effects: Effects) -> pl.DataFrame:
+    columns = {
+        "ref_score": effects.before,
+        "alt_score": effects.after,
+        "difference": effects.after - effects.before,
+        "percentile": effects.percentiles.round(2),
+    }
+    return table.hstack(rounded(pl.DataFrame(columns), 8))
 
 
 def accuracy_table(accuracies: Sequence[Accuracy]) -> pl.DataFrame:
@@ -52,7 +93,7 @@ def accuracy_table(accuracies: Sequence[Accuracy]) -> pl.DataFrame:
             row |= {name: area.mean, f"{name}_low": area.low, f"{name}_high": area.high}
             row[f"{name}_p"] = area.p_value if accuracy.baseline else np.nan
         rows.append(row | {"chance_pr_auc": accuracy.chance, "splits": accuracy.splits})
-    return _rounded(pl.DataFrame(rows, schema_overrides={"baseline": pl.String}), 4)
+    return rounded(pl.DataFrame(rows, schema_overrides={"baseline": pl.String}), 4)
 
 
 def fold_scores_table(result: CrossValidation) -> pl.DataFrame:
@@ -66,7 +107,7 @@ def fold_scores_table(result: CrossValidation) -> pl.DataFrame:
         )
         for part in result.scores
     )
-    return _rounded(pl.concat(parts), 10)
+    return rounded(pl.concat(parts), 10)
 
 
 def curve_table(calibration: Calibration, precision_title: str) -> pl.DataFrame:
@@ -78,7 +119,7 @@ def curve_table(calibration: Calibration, precision_title: str) -> pl.DataFrame:
         "new_calls": curve.new_calls,
         "known_calls": curve.known_calls,
     }
-    table = _rounded(pl.DataFrame(expectations), 4)
+    table = rounded(pl.DataFrame(expectations), 4)
     return table.insert_column(0, pl.Series("threshold", curve.thresholds))
 
 
@@ -127,4 +168,4 @@ def agreement_table(agreements: Sequence[Agreement]) -> pl.DataFrame:
         }
         for row in agreements
     ]
-    return _rounded(pl.DataFrame(rows), 4)
+    return rounded(pl.DataFrame(rows), 4)

@@ -1,0 +1,61 @@
+"""`discover-motifs`."""
+
+from __future__ import annotations
+
+import logging
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING
+
+from crescout.cli import options
+from crescout.cli.command import Command
+
+if TYPE_CHECKING:
+    from crescout.cli.job import Job
+
+log = logging.getLogger(__name__)
+
+
+def add_options(parser: ArgumentParser) -> None:
+    options.add_examples(parser, required=True)
+    options.add_negatives(parser)
+    options.add_integer(parser, "--max-motifs", "stop at this many", 16)
+    options.add_input(parser, "--database", f"known motifs to compare with: {options.MOTIFS}")
+    options.add_output(parser, "the motifs, in MEME format")
+    parser.add_argument(
+        "--table", metavar="FILE", help="also write each motif's enrichment and best match"
+    )
+    options.add_report(parser)
+
+
+def run(job: Job) -> None:
+    from crescout.analyses.motif_search import discover_motifs
+    from crescout.models.settings import Settings
+    from crescout.motifs.loading import MAX_DATABASE, load_motifs
+    from crescout.reports.motifs import motif_sentences, motifs_table, write_motifs
+
+    args = job.args
+    output, table = job.outputs.stage(args.output), job.outputs.stage_optional(args.table)
+    report = job.stage_report()
+    database = [] if args.database is None else load_motifs(args.database, MAX_DATABASE)
+    settings = Settings(background=args.background, markov_order=args.markov_order, seed=args.seed)
+    found = discover_motifs(job.dataset(), settings, database, args.max_motifs, job.workers)
+    write_motifs(output, found)
+    if table:
+        from crescout.formats.tables import write_table
+
+        write_table(table, motifs_table(found))
+    if report:
+        from crescout.reports.pages import motifs_page
+
+        report(motifs_page(found))
+    for sentence in motif_sentences(found):
+        log.log(logging.INFO if found else logging.WARNING, "%s", sentence)
+
+
+COMMAND = Command(
+    "discover-motifs",
+    "Find the motifs that set known elements apart.",
+    "--positives peaks.bed --genome genome.fa --database jaspar.meme -o motifs.meme",
+    add_options,
+    run,
+)

@@ -1,0 +1,59 @@
+"""`score-variants`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING
+
+from crescout.base.errors import UsageError
+from crescout.cli import options
+from crescout.cli.command import Command
+
+if TYPE_CHECKING:
+    from crescout.cli.job import Job
+
+
+def add_options(parser: ArgumentParser) -> None:
+    options.add_model(parser)
+    options.add_genome(parser, required=False, excludes=False)
+    group = parser.add_mutually_exclusive_group(required=True)
+    options.add_input(group, "--variants", "VCF, or a table of chromosome, position, REF and ALT")
+    options.add_input(group, "--sequences", f"change every base of these: {options.SEQUENCES}")
+    parser.add_argument(
+        "--skip-mismatches",
+        action="store_true",
+        help="leave a variant unscored, and go on, if its REF differs from the genome",
+    )
+    options.add_seed(parser, markov=False)
+    options.add_output(parser, "the table of effects")
+
+
+def run(job: Job) -> None:
+    from crescout.analyses.variants import mutate_every_base, score_variants
+    from crescout.formats.tables import write_table
+    from crescout.formats.variants import read_variants
+    from crescout.reports.tables import mutagenesis_table, variants_table
+
+    args = job.args
+    if args.variants is not None and args.genome is None:
+        raise UsageError("--variants needs --genome")
+    output, scanner = job.outputs.stage(args.output), job.model.scanner(job.workers)
+    if args.variants is None:
+        sequences = job.examples(args.sequences).sequences
+        table = mutagenesis_table(sequences.names, mutate_every_base(scanner, sequences))
+    else:
+        variants = read_variants(args.variants)
+        effects = score_variants(
+            scanner, job.genome, variants, skip_mismatches=args.skip_mismatches, seed=args.seed
+        )
+        table = variants_table(variants, effects)
+    write_table(output, table)
+
+
+COMMAND = Command(
+    "score-variants",
+    "Score the effect of variants, or of every change to some sequences.",
+    "--model model.zip --genome genome.fa --variants variants.vcf -o effects.tsv",
+    add_options,
+    run,
+)

@@ -1,0 +1,59 @@
+"""Sequence logos."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+from crescout.base.arrays import Floats
+from crescout.motifs.matrices import information
+from crescout.reports.style import WIDTH, label
+
+MAX_LOGOS = 24
+_COLUMNS = 3
+_BASE_COLOURS = "#109648", "#255C99", "#F7B32B", "#D62839"
+
+
+def logos_figure(motifs: Sequence[tuple[str, Floats]]) -> Figure:
+    """Draw the first MAX_LOGOS of some named frequency matrices, all at one scale."""
+    motifs = motifs[:MAX_LOGOS]
+    rows = -(-len(motifs) // _COLUMNS)
+    figure = Figure((WIDTH, 1.15 * rows))
+    widest = max(12, *(len(frequencies) for _, frequencies in motifs))
+    for index, (name, frequencies) in enumerate(motifs):
+        axes = figure.add_subplot(rows, _COLUMNS, index + 1)
+        _draw_logo(axes, frequencies * information(frequencies)[:, None])
+        axes.set(xlim=(-0.2, widest), ylim=(0, 2), xticks=[], yticks=[0, 1, 2])
+        axes.set_title(label(name), fontsize=9)
+        axes.spines["bottom"].set_visible(False)
+        if index % _COLUMNS == 0:
+            axes.set_ylabel("bits")
+    return figure
+
+
+def _draw_logo(axes: Axes, heights: Floats) -> None:
+    shapes, colours = [], []
+    for position, column in enumerate(heights):
+        order = np.argsort(column)
+        for base, top in zip(order.tolist(), np.cumsum(column[order]), strict=True):
+            place = Affine2D().scale(0.94, column[base]).translate(position, top - column[base])
+            shapes.append(_letter("ACGT"[base]).transformed(place))
+            colours.append(_BASE_COLOURS[base])
+    axes.add_collection(PathCollection(shapes, facecolors=colours, linewidths=0), autolim=False)
+
+
+@cache
+def _letter(letter: str) -> Path:
+    """Return a letter's outline, stretched to fill the unit square."""
+    outline = TextPath((0, 0), letter, prop=FontProperties("DejaVu Sans", weight="bold"))
+    box = outline.get_extents()
+    return outline.transformed(
+        Affine2D().translate(-box.x0, -box.y0).scale(1 / box.width, 1 / box.height)
+    )

@@ -1,0 +1,52 @@
+"""Discovered motifs as a MEME file, a table and sentences."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from crescout.analyses.motif_search import DiscoveredMotif
+from crescout.base.errors import FilePath
+from crescout.formats.matrix_files import write_meme
+from crescout.reports.tables import rounded
+
+
+def motif_ids(found: Sequence[DiscoveredMotif]) -> list[str]:
+    """Return a unique name for each motif."""
+    return [f"{rank}-{motif.matrix.name}" for rank, motif in enumerate(found, 1)]
+
+
+def write_motifs(path: FilePath, found: Sequence[DiscoveredMotif]) -> None:
+    """Write MEME format. An E-value is the held-out p-value times the number of motifs."""
+    write_meme(
+        path,
+        (
+            (name, motif.matrix.frequencies(), motif.sites, motif.p_value * len(found))
+            for name, motif in zip(motif_ids(found), found, strict=True)
+        ),
+    )
+
+
+def motifs_table(found: Sequence[DiscoveredMotif]) -> pl.DataFrame:
+    """Return a row per motif."""
+    numbers = "positive_share", "negative_share", "enrichment", "p_value"
+    table = pl.DataFrame(
+        [
+            pl.Series("motif", motif_ids(found), pl.String),
+            pl.Series("sites", [motif.sites for motif in found], pl.Int64),
+            *(pl.Series(n, [getattr(motif, n) for motif in found], pl.Float64) for n in numbers),
+            pl.Series("best_match", [m.match.name if m.match else None for m in found], pl.String),
+            pl.Series("similarity", [m.similarity if m.match else None for m in found], pl.Float64),
+        ]
+    )
+    return rounded(table, 3)
+
+
+def motif_sentences(found: Sequence[DiscoveredMotif]) -> list[str]:
+    """Return what the held-out sequences say of each motif."""
+    return [
+        f"{name} is in {motif.positive_share:.0%} of held-out positives and "
+        f"{motif.negative_share:.0%} of negatives (p = {motif.p_value:.1g}"
+        f"{', which may be chance' * (motif.p_value * len(found) > 0.05)})"
+        f"{f'; it is like {motif.match.name}' if motif.match else ''}."
+        for name, motif in zip(motif_ids(found), found, strict=True)
+    ] or ["No motif is enriched in the positives beyond chance and base composition."]

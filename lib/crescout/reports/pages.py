@@ -1,0 +1,216 @@
+"""What each command's report says."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from crescout.analyses.judging import judge
+from crescout.analyses.predictions import Predictions
+from crescout.analyses.requests import FOLD_RATIO
+from crescout.analyses.search_space import SearchSpace
+from crescout.analyses.targets import NO_GENE, assign_targets
+from crescout.formats.annotation import Annotation
+from crescout.formats.region_lines import bed_lines
+from crescout.formats.regions import parse_regions
+from crescout.models.calibration import Calibration
+from crescout.models.model import Model
+from crescout.models.registry import NEGATIVE_KINDS
+from crescout.models.validation import Tested
+from crescout.reports import figures, verdict
+from crescout.reports.html import Page, Section
+from crescout.reports.logos import MAX_LOGOS, logos_figure
+
+if TYPE_CHECKING:
+    from crescout.analyses.crossval import CrossValidation
+    from crescout.analyses.metrics import Accuracy, Estimate
+    from crescout.analyses.motif_search import DiscoveredMotif
+
+_TOP_PREDICTIONS, _MAX_GENES = 25, 3
+
+
+def model_page(model: Model) -> Page:
+    """Return what is known of a model's accuracy and, if it has one, of its threshold."""
+    calibration, tested = model.calibration, model.training.tested
+    sentences = verdict.calibration_sentences(calibration) if calibration else []
+    sections = [_accuracy({model.method: tested}, FOLD_RATIO)]
+    sections += [_threshold(calibration)] if calibration else []
+    return Page(
+        "A model of your elements",
+        [*sentences, verdict.standing_sentence(tested)],
+        verdict.standing_warnings(tested),
+        [*sections, *_model_motifs(model), _about(model)],
+    )
+
+
+def predictions_page(
+    model: Model, predictions: Predictions, space: SearchSpace, annotation: Annotation | None
+) -> Page:
+    """Return the predictions, between the model's verdict and its evidence."""
+    of_model = model_page(replace(model, calibration=predictions.calibration))
+    *evidence, about = of_model.sections
+    shown = f"The {figures.MAX_CHROMOSOMES} longest chromosomes are shown. "
+    places = Section(
+        "Where are they?",
+        shown * (len(np.unique(space.stretches.chrom)) > figures.MAX_CHROMOSOMES)
+        + "A known prediction overlaps one of your positives.",
+        ("chromosomes", lambda: figures.chromosomes_figure(predictions, space)),
+    )
+    return Page(
+        "Predicted elements",
+        [
+            verdict.count_sentence(predictions),
+            *verdict.scan_sentences(predictions),
+            of_model.verdict[-1],
+        ],
+        of_model.warnings,
+        [*evidence, places, _best_new(predictions, space, annotation), about],
+    )
+
+
+def crossval_page(result: CrossValidation, accuracies: Sequence[Accuracy]) -> Page:
+    """Return the accuracy of each method, and the differences between them."""
+
+    def interval(area: Estimate) -> str:
+        ends = "" if np.isnan(area.low) else f" ({area.low:.2f} to {area.high:.2f})"
+        return f"{area.mean:.2f}{ends}"
+
+    by_method = result.tested()
+    areas = Section(
+        "Areas under the curves",
+        "Means over the splits, with 95% intervals. A difference may be luck if 0 is in its own.",
+        header=("Method", "Negatives", "PR AUC", "By chance", "ROC AUC"),
+        rows=[
+            (
+                f"{own.method} minus {own.baseline}" if own.baseline else own.method,
+                own.negatives,
+                interval(own.pr_auc),
+                f"{0 if own.baseline else own.chance:.2f}",
+                interval(own.roc_auc),
+            )
+            for own in accuracies
+        ],
+    )
+    return Page(
+        "Cross-validation",
+        [verdict.standing_sentence(tested, method) for method, tested in by_method.items()],
+        [
+            w
+            for method, tested in by_method.items()
+            for w in verdict.standing_warnings(tested, method)
+        ],
+        [_accuracy(by_method, result.ratio), areas],
+    )
+
+
+def motifs_page(found: Sequence[DiscoveredMotif]) -> Page:
+    """Return the discovered motifs."""
+    from crescout.reports.motifs import motif_ids, motif_sentences
+
+    sentences, names = motif_sentences(found), motif_ids(found)
+    if not found:
+        return Page("Discovered motifs", sentences)
+    logos = [(name, own.matrix.frequencies()) for name, own in zip(names, found, strict=True)]
+    text = "Motifs were sought in four fifths of the sequences, and tested on the rest."
+    section = Section("What do they look like?", text, ("motifs", lambda: logos_figure(logos)))
+    return Page("Discovered motifs", [f"Motifs found: {len(found)}.", *sentences], [], [section])
+
+
+def _accuracy(by_method: Mapping[str, Sequence[Tested]], ratio: float | None) -> Section:
+    rows = [
+        (
+            *[method] * (len(by_method) > 1),
+            negatives.name + (f" ({what})" if (what := NEGATIVE_KINDS.get(negatives.name)) else ""),
+            f"{negatives.distinct:,}",
+            f"{(standing := judge(positives, negatives)).roc_auc:.2f}",
+            f"{standing.gc_roc_auc:.2f}",
+        )
+        for method, (positives, *backgrounds) in by_method.items()
+        for negatives in backgrounds
+    ]
+    return Section(
+        "Can it tell your elements from background?",
+        "Each sequence was scored by a fit that did not see it; bands are 95% intervals. Recall is "
+        "the share of positives that are found, and precision the share of calls that are right. "
+        "A whole genome has far more negatives per positive, so precision there is lower. ROC AUC "
+        "is how often a positive outscores a negative: 0.5 by chance.",
+        ("accuracy", lambda: figures.accuracy_figure(by_method, ratio)),
+        (
+            *["Method"] * (len(by_method) > 1),
+            "Negatives",
+            "Tested",
+            "ROC AUC",
+            "By GC content alone",
+        ),
+        rows,
+    )
+
+
+def _threshold(calibration: Calibration) -> Section:
+    text = "A higher threshold gives fewer and surer calls."
+    if calibration.has_precision and calibration.is_lower_bound:
+        text += (
+            " The solid line takes only the known elements to be true. The broken lines show the "
+            "precision if more are; give your own estimate as --expected-elements."
+        )
+    figure = "threshold", lambda: figures.threshold_figure(calibration)
+    return Section("What would another threshold give?", text, figure)
+
+
+def _model_motifs(model: Model) -> list[Section]:
+    logos = [(motif.name, motif.frequencies()) for motif in model.scorer.used_motifs()]
+    text = "Tall letters are the bases that a site needs. Sites count on either strand."
+    text += f" These are the first {MAX_LOGOS} of {len(logos)}." * (len(logos) > MAX_LOGOS)
+    figure = "motifs", lambda: logos_figure(logos)
+    return [Section("Which motifs does it use?", text, figure)] if logos else []
+
+
+def _best_new(
+    predictions: Predictions, space: SearchSpace, annotation: Annotation | None
+) -> Section:
+    title, new = "Which are the best new ones?", np.flatnonzero(~predictions.is_known)
+    if not len(new):
+        return Section(title, "There is no new prediction at this threshold.")
+    best = new[np.argsort(-predictions.scores[new], kind="stable")[:_TOP_PREDICTIONS]]
+    columns = {
+        "Region": [predictions.names[index] for index in best],
+        "Score": [f"{score:.2f}" for score in predictions.scores[best]],
+    }
+    if predictions.calibration and predictions.calibration.has_precision:
+        bound = ", at least" * predictions.calibration.is_lower_bound
+        columns[f"Precision{bound}"] = [
+            "" if np.isnan(share) else f"{share:.0%}" for share in predictions.precision[best]
+        ]
+    columns["In repeats"] = [f"{share:.0%}" for share in predictions.repeat_share[best]]
+    if annotation:
+        lines = bed_lines(space.genome.names, predictions.regions[best], [])
+        columns["Closest genes"] = _genes("\n".join(lines), annotation)
+    text = "Positions are as in BED. A precision is that of all the calls that score as well."
+    return Section(title, text, None, list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def _genes(bed: str, annotation: Annotation) -> list[str]:
+    regions = parse_regions("the predictions", bed.encode())
+    targets, names = assign_targets(regions, annotation), defaultdict[int, dict[str, str]](dict)
+    pairs = zip(targets.region.tolist(), targets.gene.tolist(), targets.distance, strict=True)
+    for region, gene, distance in pairs:
+        if gene != NO_GENE:
+            name = annotation.names[gene]
+            names[region][name] = name + f" ({abs(distance):,} bp away)" * bool(distance)
+    listed = ([*names[region].values()] for region in range(len(regions)))
+    return [
+        ", ".join(own[:_MAX_GENES]) + f" and {len(own) - _MAX_GENES} more" * (len(own) > _MAX_GENES)
+        for own in listed
+    ]
+
+
+def _about(model: Model) -> Section:
+    facts = {"method": model.method, "window": f"{model.window:,} bp", "step": f"{model.step} bp"}
+    classes = {name: text.split(",")[0] for name, text in model.provenance.items() if " " in name}
+    facts |= classes | {"seed": model.provenance.get("seed", "")}
+    text = "The model file also has a checksum of each class."
+    return Section("How was it trained?", text, rows=list(facts.items()))

@@ -1,0 +1,38 @@
+"""The look that all figures share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import matplotlib
+
+#: Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000"
+GREY = "#777777"
+#: Inches; the page shows a figure at this width.
+WIDTH = 9.0
+_MAX_LABEL = 40
+
+
+@contextmanager
+def figure_style() -> Iterator[None]:
+    """Draw and save figures inside this."""
+    settings = {
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlelocation": "left",
+        "axes.titlesize": 10,
+        "figure.constrained_layout.use": True,
+        "font.size": 9,
+        "legend.frameon": False,
+        "savefig.dpi": 160,
+        "text.parse_math": False,  # a name with dollars in it is not a formula
+        "pdf.fonttype": 42,
+    }
+    with matplotlib.rc_context(settings):  # type: ignore[arg-type]
+        yield
+
+
+def label(text: str) -> str:
+    """Return a user's name as a label: short, and in letters that the font has."""
+    text = "".join(c if c.isprintable() and ord(c) < 0x500 else "?" for c in text).lstrip("_")
+    return text if len(text) <= _MAX_LABEL else text[: _MAX_LABEL - 3] + "..."
