@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from crescout.cli.main import command_named
-from helpers import MOTIFS, SEEDS, plant, write_fasta, write_rows
+from helpers import MOTIFS, SEEDS, plant, random_dna, with_site, write_fasta, write_rows
 
 
 @pytest.fixture(params=SEEDS)
@@ -80,4 +80,26 @@ def planted(tmp_path_factory):
     assert _main("train-model", *files.training, "-o", files.model) == 0
     inputs = "--model", files.model, "--genome", files.genome
     assert _main("calibrate-threshold", *inputs, "-o", files.calibrated) == 0
+    return files
+
+
+@pytest.fixture(scope="session")
+def peaks(tmp_path_factory):
+    """A random genome with 150 sites of a gapped motif, and a default model of the first 100."""
+    rng, folder = np.random.default_rng(1), tmp_path_factory.mktemp("peaks")
+    text = "".join(with_site(rng, random_dna(rng, 4000), spread=0) for _ in range(150))
+    sites = [("chr1", centre - 10, centre + 9) for centre in range(2000, len(text), 4000)]
+    shifts = rng.integers(-40, 41, 100)
+    known = [
+        ("chr1", s - 100 + d, e + 100 + d) for (_, s, e), d in zip(sites, shifts, strict=False)
+    ]
+    files = SimpleNamespace(
+        text=text,
+        sites=sites,
+        genome=write_fasta(folder / "genome.fa", {"chr1": text}),
+        known=write_rows(folder / "known.bed", known),
+        model=folder / "model.zip",
+    )
+    files.training = "--positives", files.known, "--genome", files.genome
+    assert _main("train-model", *files.training, "-o", files.model) == 0
     return files

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from crescout import Motif, Sequences
+from crescout import Examples, Motif, Sequences
 from crescout.base.intervals import Intervals
 
 ROOT = Path(__file__).parent.parent
@@ -108,3 +108,18 @@ def write_twobit(path, records):
         bodies += bytes((bits.reshape(-1, 4) @ [64, 16, 4, 1]).tolist())
     path.write_bytes(struct.pack("<4I", 0x1A412743, 0, len(records), 0) + index + bodies)
     return path
+
+
+#: A long motif with a gap in it, like an insulator's; N is any base.
+GAPPED = "TTGCATACNNNNNGGCGAC"
+
+
+def with_site(rng, text, pattern=GAPPED, spread=40):
+    """Return `text` with a site of a pattern near its centre, on either strand."""
+    site = "".join(rng.choice(list("ACGT")) if code == "N" else code for code in pattern)
+    start = (len(text) - len(site)) // 2 + rng.integers(-spread, spread + 1)
+    return text[:start] + rng.choice([site, reverse_complement(site)]) + text[start + len(site) :]
+
+
+def unplaced(name, texts):
+    return Examples.unplaced(name, Sequences.from_strings(texts))

@@ -8,13 +8,9 @@ from crescout import Dataset, Examples, Scheme, Sequences, Settings, accuracies,
 from crescout.analyses.metrics import areas, estimate
 from crescout.analyses.study import Study
 from crescout.base.intervals import Intervals
-from helpers import MOTIFS, element, random_dna, reverse_complement, strings
+from helpers import MOTIFS, element, random_dna, reverse_complement, strings, unplaced
 
 PREDICTOR = Settings("predictor", MOTIFS, window=300)
-
-
-def unplaced(name, texts):
-    return Examples.unplaced(name, Sequences.from_strings(texts))
 
 
 def test_copies_and_overlaps_share_a_fold(rng):

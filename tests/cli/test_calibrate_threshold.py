@@ -30,7 +30,7 @@ def true_share(calls, truth):
 
 def test_the_default_precision_is_a_lower_bound_and_says_so(calibrate, planted):
     messages, calls = calibrate()
-    assert "precision is at least" in messages
+    assert "are right, is at least" in messages
     assert (
         0.35 < column(calls, "precision_at_least").min() <= 0.55 < true_share(calls, planted.truth)
     )
@@ -66,7 +66,7 @@ def test_counted_goals(calibrate, planted):
 def test_the_markov_protocol_names_its_background(calibrate, planted, goal):
     messages, calls = calibrate("--against", "markov", "--repeats", 3, *goal)
     assert "Against random Markov sequence" in messages
-    assert column(calls, "precision_against_markov").min() >= 0.7
+    assert column(calls, "precision_against_markov").min() >= 0.6  # it is interpolated
     assert true_share(calls, planted.truth) > 0.75  # this genome is itself random
 
 

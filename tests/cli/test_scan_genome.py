@@ -5,6 +5,7 @@ import subprocess
 import sys
 import termios
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pyBigWig
@@ -110,3 +111,12 @@ def test_a_terminal_gets_a_progress_bar_and_a_pipe_does_not(planted):
             shown += text
     assert b"Scanning: " in shown
     assert b"Scanning" not in subprocess.run(command, capture_output=True, check=True).stderr
+
+
+def test_max_masked_leaves_out_calls_in_lower_case(run, peaks):
+    write_fasta(Path("masked.fa"), {"chr1": peaks.text[:300_000].lower() + peaks.text[300_000:]})
+    scan = "scan-genome", "--model", peaks.model, "--genome", "masked.fa", "--top", 100
+    run(*scan, "-o", "all.bed")
+    assert "left out" in run(*scan, "--max-masked", 0.5, "-o", "kept.bed").err
+    expected = [row["name"] for row in read_table("all.bed") if int(row["start"]) > 300_000]
+    assert [row["name"] for row in read_table("kept.bed")] == expected

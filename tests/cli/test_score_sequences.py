@@ -1,4 +1,9 @@
-from helpers import read_table, write_fasta, write_rows
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from helpers import column, random_dna, read_table, write_fasta, write_rows
 
 
 def test_the_best_window_its_place_and_the_short_flag(run, planted, tmp_path):
@@ -25,3 +30,12 @@ def test_intervals_score_as_their_sequences(run, planted, tmp_path):
     )
     command = "score-sequences", "--model", planted.model, "--genome", planted.genome, "--sequences"
     assert run(*command, write_rows(tmp_path / "in.bed", rows)).out == run(*command, fasta).out
+
+
+@pytest.mark.parametrize("length", [60, 300, 500, 700])
+def test_percentiles_of_background_are_even_at_any_length(run, peaks, length):
+    rng = np.random.default_rng(length)
+    write_fasta(Path("random.fa"), {i: random_dna(rng, length) for i in range(400)})
+    run("score-sequences", "--model", peaks.model, "--sequences", "random.fa", "-o", "out")
+    quartiles = np.quantile(column(read_table("out"), "percentile"), [0.25, 0.5, 0.75])
+    assert quartiles == pytest.approx([25, 50, 75], abs=15)

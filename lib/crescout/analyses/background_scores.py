@@ -18,13 +18,11 @@ _QUANTILES = 500
 _MIN_STRETCHES = 20
 
 
-def best_by_length(scanner: Scanner, negatives: Sequences) -> tuple[Ints, Floats, int]:
-    """Return some lengths, each negative's best score at each, and the bases that this rests on.
+def _best_by_length(scanner: Scanner, negatives: Sequences) -> tuple[Ints, Floats]:
+    """Return some lengths, and each negative's best score at each.
 
     A negative is cut about its centre to make it shorter, and joined to the next to make it longer.
     """
-    count = min(_MAX_SEQUENCES, _MAX_BASES // int(negatives.lengths.max()))
-    negatives = negatives[evenly_spaced(len(negatives), count)]
     window, step = scanner.window, scanner.step
     short = np.unique(np.ceil(window * np.array(_SHORT_SHARES)).astype(np.int64))
     cuts = [negatives.whole().resized(length, negatives.lengths) for length in short]
@@ -36,13 +34,32 @@ def best_by_length(scanner: Scanner, negatives: Sequences) -> tuple[Ints, Floats
         rows.append(best[negatives.offsets[:-1] // step])
         best = np.maximum(best, np.roll(best, -(1 << doubling)))
     lengths = np.append(short, window + step * (2 ** np.arange(_DOUBLINGS) - 1))
-    return lengths, np.array(rows), len(negatives.codes)
+    return lengths, np.array(rows)
 
 
-def pooled_background(folds: Sequence[tuple[Ints, Floats, int]], window: int) -> BackgroundScores:
-    """Return the quantiles of what `best_by_length` gave in each fold."""
-    lengths, scores = folds[0][0], np.hstack([fold[1] for fold in folds])
-    is_kept = lengths <= max(sum(fold[2] for fold in folds) // _MIN_STRETCHES, window)
+def pooled_background(
+    final: Scanner, folds: Sequence[tuple[Scanner, Sequences]]
+) -> BackgroundScores:
+    """Return what a model scores in background, from other fits and their held-out negatives."""
+
+    def measure(fold: tuple[Scanner, Sequences]) -> tuple[Ints, Floats, int]:
+        scanner, negatives = fold
+        count = min(_MAX_SEQUENCES, _MAX_BASES // int(negatives.lengths.max()))
+        negatives = negatives[evenly_spaced(len(negatives), count)]
+        lengths, scores = _best_by_length(scanner, negatives)
+        return lengths, _rescaled(scores, scanner, final, negatives), len(negatives.codes)
+
+    lengths, scores, bases = zip(*final.workers.map(measure, folds), strict=True)
+    is_kept = lengths[0] <= max(sum(bases) // _MIN_STRETCHES, final.window)
     levels = (np.arange(_QUANTILES) + 0.5) / _QUANTILES
-    quantiles = np.quantile(scores[is_kept], levels, axis=1, method="inverted_cdf")
-    return BackgroundScores(lengths[is_kept], np.ascontiguousarray(quantiles.T))
+    quantiles = np.quantile(np.hstack(scores)[is_kept], levels, axis=1, method="inverted_cdf")
+    return BackgroundScores(lengths[0][is_kept], np.ascontiguousarray(quantiles.T))
+
+
+def _rescaled(scores: Floats, own: Scanner, final: Scanner, negatives: Sequences) -> Floats:
+    """Bring a fit's scores to the model's scale. Read backwards, the negatives are new to both."""
+    codes = np.resize(negatives.codes[::-1], len(negatives.codes) + final.window)
+    before, after = (s.scorer.score_windows(codes, s.window, s.window // 4) for s in (own, final))
+    factor = after.std() / before.std() if before.std() > 0 else 1
+    # A density of 0 is 0 on any scale.
+    return factor * scores + (after.mean() - factor * before.mean()) * (not final.scorer.is_density)

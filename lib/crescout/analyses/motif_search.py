@@ -102,8 +102,7 @@ def _tested(
         float(false_hits.mean()),
         float(hits.mean() * len(false_hits) / max(false_hits.sum(), 1)),
         float(np.exp(min(_log_p(hits, false_hits), 0))),
-        match if similarity >= _LEAST_SIMILARITY else None,
-        similarity,
+        *((match, similarity) if similarity >= _LEAST_SIMILARITY else (None, np.nan)),
     )
 
 

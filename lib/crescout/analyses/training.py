@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from crescout import __version__
-from crescout.analyses.background_scores import best_by_length, pooled_background
+from crescout.analyses.background_scores import pooled_background
 from crescout.analyses.dataset import Dataset
 from crescout.analyses.examples import Examples
 from crescout.analyses.fold_scores import FoldScores, pooled
@@ -16,10 +16,11 @@ from crescout.analyses.in_context import best_between, best_overlapping_windows
 from crescout.analyses.locating import record_places
 from crescout.analyses.splits import Split, k_fold
 from crescout.analyses.study import Study
-from crescout.base.arrays import Floats, Ints
+from crescout.base.arrays import Floats
 from crescout.base.errors import quoted
 from crescout.base.intervals import Intervals
 from crescout.base.randomness import random_stream
+from crescout.base.sequences import Sequences
 from crescout.base.workers import Workers
 from crescout.features.fingerprints import WORD, Fingerprints, fingerprint
 from crescout.models.model import Model, Training
@@ -42,7 +43,8 @@ class _Fit:
     classes: list[Examples]
     scores: list[FoldScores] = field(default_factory=list)
     in_context: Floats = field(default_factory=lambda: np.empty(0))
-    background: tuple[Ints, Floats, int] | None = None
+    #: The first class of negatives that it was tested on.
+    background: Sequences | None = None
 
 
 def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> Model:
@@ -66,7 +68,7 @@ def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> 
         _fingerprints(data),
         [positives, *negatives],
         np.maximum(positives.scores, in_context),
-        pooled_background([fold.background for fold in folds if fold.background], scanner.window),
+        pooled_background(scanner, [(f.scanner, f.background) for f in folds if f.background]),
         record_places(
             data.genome, data.copies, Intervals.concatenate(c.known_places for c in classes[1:])
         ),
@@ -99,7 +101,7 @@ def _fit(settings: Settings, study: Study, split: Split) -> _Fit:
         [],
         [study.scores(settings.method, split.label, scanner, examples) for examples in tested],
         in_context,
-        best_by_length(scanner, tested[1].sequences) if len(tested) > 1 else None,
+        tested[1].sequences if len(tested) > 1 else None,
     )
 
 

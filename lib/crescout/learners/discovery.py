@@ -14,7 +14,7 @@ from crescout.features.affinities import even
 from crescout.features.boxes import N_DINUCLEOTIDES
 from crescout.features.windows import FOLDS, Windows
 from crescout.learners.logistic import fit_logistic, sigmoid
-from crescout.learners.refinement import base_shares, held_out_affinities, refine
+from crescout.learners.refinement import base_shares, bits_of, held_out_affinities, refine
 from crescout.learners.seeds import enriched_seeds
 from crescout.motifs.matrices import consensus, log_odds_of
 from crescout.motifs.motif import AnyMotif
@@ -48,11 +48,12 @@ def discover(
     taper: Floats,
     given: Sequence[AnyMotif] = (),
     limit: int = MAX_FOUND,
-    at_least: int = 0,
+    *,
+    never_none: bool = False,
 ) -> list[Found]:
     """Return those of the given motifs that help, then new ones; at most `limit` of each.
 
-    The first `at_least` are the best that there are, significant or not.
+    With `never_none`, the best new motif is returned if none is significant.
     """
     windows = windows.thinned(_POSITIVE_BASES, _NEGATIVE_BASES)
     selection, background = _Selection(windows, taper), base_shares(windows)
@@ -66,12 +67,12 @@ def discover(
             for i, z in selection.add_best(versions, max(by_chance + 0.4, 2), limit)
         ]
     limit += len(found)
-    for done in range(1, _ROUNDS + at_least + 1):
+    for _ in range(_ROUNDS):
         seeds = enriched_seeds(windows, taper, selection.chances, _SEEDS)
         refined = refine(seeds, windows, taper, selection.chances, background)
         versions = [_trimmed(own, background, _USED_BITS, 2) for own in refined]
         added = selection.add_best(versions, _SIGNIFICANT, limit - len(found))
-        if not added and len(found) < min(at_least, limit):
+        if never_none and not added and not found:
             added = selection.add_best(versions, -np.inf, 1)
         for index, z in added:
             frequencies = (
@@ -80,15 +81,14 @@ def discover(
             found.append(
                 Found(consensus(frequencies), versions[index], frequencies, z, _Z_OF_SEARCH)
             )
-        if not added or len(found) == limit or (done >= _ROUNDS and len(found) >= at_least):
+        if not added or len(found) == limit:
             break
     return found
 
 
 def _trimmed(versions: Floats, background: Floats, least_bits: float, unit: int = 1) -> Floats:
     """Cut off flanks that say little, `unit` positions at a time."""
-    odds = np.exp(versions[-1])
-    bits = (odds * background * np.log2(odds)).sum(axis=1)
+    bits = bits_of(versions[-1], background)
     telling = np.flatnonzero(bits >= min(least_bits, bits.max() / 2, bits.max())) // unit
     return versions[:, telling[0] * unit : (telling[-1] + 1) * unit]
 

@@ -52,9 +52,24 @@ def refine(
         _count(codes, sites.start, sites.is_reverse, owner, amounts, counts.reshape(-1, WIDTH, 4))
         squares = np.bincount(part, amounts**2, len(seeds) * FOLDS).reshape(-1, FOLDS, 1, 1)
         positive, negative = map(_leaving_out_folds, counts)
-        versions = _log_odds(positive, negative, _leaving_out_folds(1.0 * squares), background)
-        weights = versions[:, -1]
+        versions = _log_odds(
+            positive, negative, _leaving_out_folds(squares.astype(np.float64)), background
+        )
+        weights = np.array([_centred(own, background) for own in versions[:, -1]])
     return versions
+
+
+def bits_of(weights: Floats, background: Floats) -> Floats:
+    """Return the information at each position of log-odds against a background."""
+    return (np.exp(weights) * background * weights).sum(axis=1) / np.log(2)
+
+
+def _centred(weights: Floats, background: Floats) -> Floats:
+    """Shift a motif so that it can grow at both ends: its seed may have been one end of it."""
+    bits = bits_of(weights, background)
+    first, last = np.flatnonzero(bits >= bits.max() / 4)[[0, -1]] if bits.max() > 0 else (0, WIDTH)
+    shift = int((first + last + 1 - WIDTH) / 2)
+    return np.pad(weights, ((WIDTH, WIDTH), (0, 0)))[WIDTH + shift :][:WIDTH]
 
 
 def _leaving_out_folds(sums: Floats) -> Floats:

@@ -14,7 +14,7 @@ from crescout.motifs.matching import Occurrences, find_occurrences
 from crescout.motifs.matrices import Matrix, log_odds_of
 from crescout.motifs.motif import AnyMotif
 
-_FEWEST_FOUND, _MOST_FOUND = 3, 8
+_MOST_FOUND = 8
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def motifs_to_use(fitting: Fitting) -> list[AnyMotif]:
     from crescout.learners.taper import learn_taper
 
     windows = fitting.windows()
-    found = discover(windows, learn_taper(windows)[0], limit=_MOST_FOUND, at_least=_FEWEST_FOUND)
+    found = discover(windows, learn_taper(windows)[0], limit=_MOST_FOUND, never_none=True)
     return [Matrix.of(motif.name, log_odds_of(motif.frequencies)) for motif in found]
 
 

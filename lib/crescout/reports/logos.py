@@ -52,7 +52,7 @@ def _draw_logo(axes: Axes, heights: Floats) -> None:
 @cache
 def _letter(letter: str) -> Path:
     """Return a letter's outline, stretched to fill the unit square."""
-    outline = TextPath((0, 0), letter, prop=FontProperties("DejaVu Sans", weight="bold"))
+    outline = TextPath((0, 0), letter, prop=FontProperties(family="DejaVu Sans", weight="bold"))
     box = outline.get_extents()
     return outline.transformed(
         Affine2D().translate(-box.x0, -box.y0).scale(1 / box.width, 1 / box.height)

@@ -7,7 +7,6 @@ import polars as pl
 from crescout.analyses.motif_search import DiscoveredMotif
 from crescout.base.errors import FilePath
 from crescout.formats.matrix_files import write_meme
-from crescout.reports.tables import rounded
 
 
 def motif_ids(found: Sequence[DiscoveredMotif]) -> list[str]:
@@ -28,17 +27,20 @@ def write_motifs(path: FilePath, found: Sequence[DiscoveredMotif]) -> None:
 
 def motifs_table(found: Sequence[DiscoveredMotif]) -> pl.DataFrame:
     """Return a row per motif."""
-    numbers = "positive_share", "negative_share", "enrichment", "p_value"
-    table = pl.DataFrame(
+
+    def numbers(name: str) -> pl.Series:
+        values = [float(f"{getattr(motif, name):.3g}") for motif in found]
+        return pl.Series(name, values, pl.Float64).fill_nan(None)
+
+    return pl.DataFrame(
         [
             pl.Series("motif", motif_ids(found), pl.String),
             pl.Series("sites", [motif.sites for motif in found], pl.Int64),
-            *(pl.Series(n, [getattr(motif, n) for motif in found], pl.Float64) for n in numbers),
+            *map(numbers, ("positive_share", "negative_share", "enrichment", "p_value")),
             pl.Series("best_match", [m.match.name if m.match else None for m in found], pl.String),
-            pl.Series("similarity", [m.similarity if m.match else None for m in found], pl.Float64),
+            numbers("similarity"),
         ]
     )
-    return rounded(table, 3)
 
 
 def motif_sentences(found: Sequence[DiscoveredMotif]) -> list[str]:

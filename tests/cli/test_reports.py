@@ -1,0 +1,94 @@
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.metrics import precision_recall_curve, roc_auc_score
+
+from crescout.analyses.judging import GRID, curves, judge
+from crescout.models import validation
+from helpers import column, random_dna, read_table, write_fasta, write_rows
+
+HOSTILE = "<script>document.title='run'</script>$\\x$"
+
+
+def text_of(path):
+    return " ".join(re.sub(r"<[^>]*>", " ", Path(path).read_text()).split())
+
+
+def test_peaks_and_a_genome_are_enough(run, peaks):
+    genes = write_rows(Path("genes.bed"), [(*site, HOSTILE, 0, "+") for site in peaks.sites])
+    options = "--annotation", genes, "--figures", "figures", "--figure-format", "pdf"
+    run("predict-cres", *peaks.training, *options, "-o", "out")
+    for name, slack in (("predictions", 0), ("cores", 3)):
+        rows = read_table(f"out/{name}.bed")
+        starts, ends = column(rows, "start"), column(rows, "end")
+        found = sum(((starts <= start) & (end <= ends)).any() for _, start, end in peaks.sites)
+        assert found + slack >= len(rows) > 100
+    page = Path("out/report.html").read_text()
+    assert f"{len(rows)} predictions" in page
+    assert "no better than" not in page
+    assert "genomic, far from promoters" in page
+    assert not re.search(r"<script|(src|href)=\"(?!data:)", page)
+    figures = {path.stem: path.read_bytes()[:4] for path in Path("figures").iterdir()}
+    assert figures == dict.fromkeys(("accuracy", "threshold", "motifs", "chromosomes"), b"%PDF")
+    assert page.count("<img") == 4
+
+
+def test_a_browser_shows_names_as_text(run, peaks):
+    if not (browser := shutil.which("chromium")):
+        pytest.skip("needs chromium on the PATH")
+    genes = write_rows(Path("genes.bed"), [(*site, HOSTILE, 0, "+") for site in peaks.sites])
+    inputs = "--model", peaks.model, "--genome", peaks.genome, "--annotation", genes
+    run("scan-genome", *inputs, "--top", 140, "--report", "report.html")
+    options = "--headless", "--no-sandbox", "--user-data-dir=profile", "--dump-dom"
+    command = [browser, *options, Path("report.html").resolve().as_uri()]
+    page = subprocess.run(command, capture_output=True, check=True, text=True, timeout=120).stdout
+    assert "<title>Predicted elements</title>" in page
+    assert "&lt;script&gt;document.title" in page
+    assert "not calibrated on this genome" in page
+
+
+def test_each_step_writes_its_part(run, peaks):
+    inputs = "--model", peaks.model, "--genome", peaks.genome
+    run("calibrate-threshold", *inputs, "-o", "model.zip", "--report", "calibration.html")
+    assert re.search(r"precision.* is at least \d+%", text_of("calibration.html"))
+    methods = "--method", "kmer-motif", "predictor", "--folds", 3, "--ratio", 2
+    run("evaluate-crossval", *peaks.training, *methods, "--report", "cv.html", "--figures", "cv")
+    assert "kmer-motif minus predictor" in text_of("cv.html")
+    assert Path("cv/accuracy.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("lengths", [(200, 201), (50, 3000)])
+def test_random_positives_are_called_chance(run, lengths):
+    rng = np.random.default_rng(lengths)
+    genome = write_fasta(Path("genome.fa"), {"chr1": random_dna(rng, 600_000)})
+    rows = [("chr1", s, s + rng.integers(*lengths)) for s in range(0, 595_000, 8000)]
+    inputs = "--positives", write_rows(Path("random.bed"), rows), "--genome", genome
+    assert "no better than chance" in run("predict-cres", *inputs, "-o", "out").err
+    assert "no better than chance" in text_of("out/report.html")
+
+
+def test_positives_that_differ_only_in_gc_are_called_so(run):
+    rng = np.random.default_rng(0)
+    for name, gc in (("rich", 0.56), ("poor", 0.5)):
+        shares = np.array([1 - gc, gc, gc, 1 - gc]) / 2
+        write_fasta(
+            Path(name), {i: "".join(rng.choice(list("ACGT"), 300, p=shares)) for i in range(200)}
+        )
+    run("train-model", "--positives", "rich", "--negatives", "poor", "-o", "m", "--report", "page")
+    assert "no better than GC content" in text_of("page")
+
+
+def test_areas_and_curves_equal_scikit_learns(rng):
+    positives, negatives = rng.normal(1, 1, 200).round(1), rng.normal(0, 1, 600).round(1)
+    labels, scores = np.arange(800) < 200, np.append(positives, negatives)
+    classes = (
+        validation.Tested("", own, rng.random(len(own)), len(own)) for own in (positives, negatives)
+    )
+    assert judge(*classes).roc_auc == pytest.approx(roc_auc_score(labels, scores))
+    precision, roc = curves(positives, negatives, 3)
+    assert np.trapezoid(roc, GRID) == pytest.approx(roc_auc_score(labels, scores), abs=0.003)
+    assert np.isin(precision.round(9), precision_recall_curve(labels, scores)[0].round(9)).all()

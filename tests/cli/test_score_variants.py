@@ -1,0 +1,135 @@
+import gzip
+from pathlib import Path
+
+import numpy as np
+import pysam
+import pytest
+
+from crescout import Model, Sequences, score_sequences
+from helpers import column, random_dna, read_table, write_fasta, write_rows
+
+HEADER = "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
+
+
+def other(base):
+    return "CGTA"["ACGT".index(base)]
+
+
+def vcf(rows):
+    return HEADER + "".join(f"{c}\t{p}\t.\t{ref}\t{alt}\t.\t.\t.\n" for c, p, ref, alt in rows)
+
+
+@pytest.fixture
+def effects(run, peaks):
+    def effects(content, *options, status=0, model=peaks.model, genome=peaks.genome):
+        Path("variants").write_bytes(content.encode() if isinstance(content, str) else content)
+        inputs = "--model", model, "--genome", genome, "--variants", "variants"
+        output = run("score-variants", *inputs, *options, "-o", "out", status=status)
+        return output.err if status else read_table("out")
+
+    return effects
+
+
+@pytest.mark.parametrize("fixture", ["peaks", "planted"])
+def test_scores_equal_those_of_the_edited_chromosome(effects, request, fixture):
+    files, rng = request.getfixturevalue(fixture), np.random.default_rng(0)
+    text = files.text if fixture == "peaks" else files.records["chr1"]
+    model = Model.load(files.model)
+    edits = [(0, 1, "GG"), (len(text) - 1, 1, "AC")]
+    for start in rng.integers(9500, 10_000, 20).tolist():
+        edits.append(
+            (start, int(rng.choice([1, 1, 4, 60])), random_dna(rng, rng.choice([1, 1, 5])))
+        )
+    edits = [(s, n, alt) for s, n, alt in edits if alt[0] != text[s] and alt[-1] != text[s + n - 1]]
+    rows = [("chr1", start + 1, text[start : start + size], alt) for start, size, alt in edits]
+    table = effects(vcf(rows), model=files.model, genome=files.genome)
+
+    def centred(start, size, allele):
+        edited = "N" * 1000 + text[:start] + allele + text[start + size :] + "N" * 1000
+        first = 1000 + start - (model.window - len(allele)) // 2
+        codes = Sequences.from_strings([edited[first - 400 : first + model.window + 400]]).codes
+        return model.scorer.score_windows(codes, model.window, 400)[1]
+
+    before = [centred(start, size, text[start : start + size]) for start, size, _ in edits]
+    assert column(table, "ref_score") == pytest.approx(before, abs=1e-5)
+    assert column(table, "alt_score") == pytest.approx([centred(*e) for e in edits], abs=1e-5)
+
+
+def test_a_site_matters_more_than_its_flanks(effects, peaks):
+    positions = [start + offset for _, start, _ in peaks.sites[100:] for offset in (3, -30)]
+    rows = [("chr1", p + 1, peaks.text[p], other(peaks.text[p])) for p in positions]
+    table = effects(vcf(rows))
+    site, flank = column(table, "difference").reshape(-1, 2).T
+    assert site.max() < -3 * np.abs(flank).mean()
+    assert np.median(column(table, "percentile")[::2]) > 95
+
+
+def test_every_way_to_write_variants_gives_one_result(effects, peaks):
+    text = peaks.text
+    rows = [("chr1", 1995, text[1994], other(text[1994])), ("chr1", 7, text[6:9], text[6])]
+    expected = effects(vcf(rows))
+    Path("in.vcf").write_text(vcf(rows).replace("\n#C", "\n##contig=<ID=chr1>\n#C"))
+    with (
+        pysam.VariantFile("in.vcf") as source,
+        pysam.VariantFile("in.bcf", "wb", header=source.header) as out,
+    ):
+        for record in source:
+            out.write(record)
+    for content in (
+        gzip.compress(vcf(rows).encode()),
+        Path("in.bcf").read_bytes(),
+        vcf(rows).replace("\n", "\r\n") + "\r\n",
+        vcf(rows).encode("utf-8-sig"),
+        vcf(rows).removeprefix(HEADER),
+        write_rows(Path("table"), rows).read_text(),
+        "ALT;REF;Position;Chr\n" + "".join(";".join(map(str, row[::-1])) + "\n" for row in rows),
+    ):
+        assert effects(content) == expected
+    assert effects(f"1 8 {text[7:9].lower()} -")[0]["difference"] == expected[1]["difference"]
+
+
+def test_what_cannot_be_scored_keeps_its_row(effects, peaks):
+    ref = peaks.text[99]
+    rows = [
+        ("chr1", 100, ref, f"<DEL>,{other(ref)}"),
+        ("chr9", 5, "A", "C"),
+        ("chr1", 100, other(ref), ref),
+    ]
+    table = effects(vcf(rows), "--skip-mismatches")
+    assert [row["difference"] == "." for row in table] == [True, False, True, True]
+    assert effects(HEADER) == []
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (
+            "chr1\t1\tAAAAAAAAAAAA\tC",
+            "line 1: REF at 'chr1:1' is 'AAAAAAAAAAAA', but the genome has",
+        ),
+        ("chr1\t9000000\tA\tC", "the genome has ended"),
+        ("chr1\t9\t10\tA\tC", "one position, from 1"),
+        ("chr1\t9\t-\tC", "the base before an insertion"),
+        ("chr1\t9\t10", "is not a variant"),
+        ("scaffold\t9\tA\tC", "no chromosome matches"),
+        (HEADER + "chr1\tten\n", "broken VCF"),
+        ("", "holds no variants"),
+    ],
+)
+def test_bad_variants_are_refused(effects, content, message):
+    assert message in effects(content, status=1)
+
+
+def test_mutagenesis_equals_scoring_each_changed_sequence(run, peaks):
+    texts = {"site": peaks.text[1970:2030], "gappy": "ACNNG"}
+    write_fasta(Path("in.fa"), texts)
+    run("score-variants", "--model", peaks.model, "--sequences", "in.fa", "-o", "out")
+    table, changed = read_table("out"), []
+    for row in table:
+        text, at = texts[row["name"]], int(row["position"]) - 1
+        assert text[at] == row["ref"] != row["alt"]
+        changed.append(text[:at] + row["alt"] + text[at + 1 :])
+    expected = score_sequences(Model.load(peaks.model).scanner(), Sequences.from_strings(changed))
+    assert len(set(changed)) == 3 * 63
+    assert column(table, "alt_score") == pytest.approx(expected.scores, abs=1e-5)
+    assert 20 < int(table[column(table, "difference").argmin()]["position"]) < 40
