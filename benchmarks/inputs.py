@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 from xopen import xopen
 
-from crescout import Sequences, open_genome
+from crescout import Sequences, load_examples, open_genome
 from crescout.formats.fasta import write_fasta
 
 COPIES, MUTATED_SHARE = 5, 0.1
+LSGKM_SLICE = 2
 INTERVALS, CHROMOSOMES, CHROMOSOME_LENGTH = 1_000_000, 24, 125_000_000
 
 
@@ -50,9 +51,18 @@ def write_intervals(path: Path, rng: np.random.Generator) -> None:
     path.write_text("".join(lines))
 
 
+def write_task_slice(task: Path, folder: Path) -> None:
+    """Write a share of a task's training files, cut to the length that LS-GKM can take."""
+    for name in ("pos", "neg"):
+        examples = load_examples(task / f"train.{name}.fa.gz", None)
+        examples = examples[np.arange(len(examples)) % LSGKM_SLICE == 0].resized(2000, None)
+        write_fasta(folder / f"lsgkm.{name}.fa", [examples.sequences])
+
+
 def main(data: Path, folder: Path) -> None:
     rng = np.random.default_rng(0)
     write_genomes(data / "fly/dm3_chr2R.fa.gz", folder, rng)
+    write_task_slice(data / "tasks/pre", folder)
     for name in ("regions", "genes"):
         write_intervals(folder / f"{name}.bed", rng)
     for packed in (data / "parity").glob("train.*.fa.gz"):  # MOCCA reads plain FASTA only

@@ -104,6 +104,26 @@ class Suite:
             "the 50-repeat protocol", "MOCCA, 50 x one repeat", theirs, run_once(command)
         )
 
+    @cached_property
+    def default_training(self) -> Timing:
+        task = self.args.data / "tasks/pre"
+        examples = "--positives", task / "train.pos.fa.gz", "--negatives", task / "train.neg.fa.gz"
+        return timed(["train-model", *examples, "-o", "default.zip"], 3)
+
+    def time_default_training(self) -> Iterator[Row]:
+        """LS-GKM's time grows faster than its input, so doubling that for a half flatters it."""
+        command = [self.args.gkmtrain, "-w", 10, "-m", 4000, "lsgkm.pos.fa", "lsgkm.neg.fa", "gkm"]
+        work, theirs = "kmer-motif training, with held-out scores", 2 * run_once(command).seconds
+        yield compared(work, "LS-GKM, 2 x half the data", theirs, self.default_training)
+
+    def time_default_scan(self) -> Iterator[Row]:
+        assert self.default_training
+        peer, theirs = "MOCCA's svm-mocca at step 1000", self.mocca_svm_scan
+        yield compared("kmer-motif scan, large, step 10", peer, theirs, self.scan("default.zip", 6))
+        command = ["predict-cres", "--positives", self.args.data / "pre/KahnPcG.fa.gz"]
+        ours = timed([*command, "--genome", "large.fa", "-o", "out"], 3)
+        yield compared("predict-cres, 201 positives, large", "that scan alone", theirs, ours)
+
     def time_intervals(self) -> Iterator[Row]:
         theirs = timed(["bedtools", "intersect", "-u", "-a", "regions.bed", "-b", "genes.bed"], 3)
         ours = timed(["overlap-filter", "--regions", "regions.bed", "--require", "genes.bed"])
@@ -115,11 +135,19 @@ class Suite:
         yield compared("annotate-targets, 1M by 1M", "bedtools sort, closest", theirs.seconds, ours)
 
     def time_start(self) -> Iterator[Row]:
-        command = ["predict-cres", *self.svm, "--genome", "chromosome.fa", "-o", "out"]
+        command = [
+            "predict-cres",
+            "--positives",
+            "pre.fa",
+            "--genome",
+            "chromosome.fa",
+            "-o",
+            "out",
+        ]
         warm = timed(command, 1).seconds
         with tempfile.TemporaryDirectory() as empty:
             cold = run_once(command, {"NUMBA_CACHE_DIR": empty}).seconds
-        work = "predict-cres, svm-mocca, nothing compiled"
+        work = "predict-cres, nothing compiled"
         yield work, f"warm: {warm:.1f} s", f"{cold:.1f} s", f"{cold - warm:+.1f} s"
         theirs = timed([sys.executable, "-c", "import numpy"], 11).seconds
         ours = timed(["predict-cres", "--help"], 11).seconds
@@ -136,6 +164,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=os.path.abspath, required=True, help="the reference data")
     parser.add_argument("--mocca", type=os.path.abspath, required=True, help="MOCCA's executable")
+    parser.add_argument("--gkmtrain", type=os.path.abspath, required=True, help="LS-GKM's")
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     args = parser.parse_args()
     args.data = Path(args.data)

@@ -34,7 +34,7 @@ def test_svm_mocca_discovers_its_motifs(run, peaks):
     model = Model.load("model")
     assert best_match(Motif("planted", GAPPED), model.scorer.used_motifs())[1] > 0.95
     positives, negatives = model.training.tested[:2]
-    assert np.median(positives.scores) > np.quantile(negatives.scores, 0.9)
+    assert np.mean(positives.scores > 0) > 0.9 > 0.4 > np.mean(negatives.scores > 0)
 
 
 def test_p_values_are_fishers(rng):

@@ -44,33 +44,36 @@ class SiteFinder:
 
     def __init__(self, matrices: Sequence[Floats], thresholds: Floats) -> None:
         self.widths = np.array([len(matrix) for matrix in matrices], np.int64)
+        self._order = np.argsort(self.widths, kind="stable")  # a group costs as its widest does
         n_chunks = -(-self.widths.max(initial=1) // _CHUNK)
         n_groups = -(-2 * len(matrices) // _LANES)
         # A row per strand. Lanes without a matrix have a threshold that they cannot reach.
         self._weights = np.zeros((n_groups * _LANES, n_chunks * _CHUNK, UNKNOWN + 1))
         self._thresholds = np.ones(n_groups * _LANES)
-        self._thresholds[: 2 * len(matrices)] = np.repeat(thresholds, 2)
-        for index, matrix in enumerate(matrices):
-            self._weights[2 * index : 2 * index + 2, : len(matrix), :UNKNOWN] = (
-                matrix,
-                matrix[::-1, ::-1],
-            )
+        self._thresholds[: 2 * len(matrices)] = np.repeat(thresholds[self._order], 2)
+        self._widths = np.zeros(n_groups * _LANES, np.int64)
+        self._widths[: 2 * len(matrices)] = np.repeat(self.widths[self._order], 2)
+        for index, matrix in enumerate(matrices[i] for i in self._order):
+            strands = matrix, matrix[::-1, ::-1]
+            self._weights[2 * index : 2 * index + 2, : len(matrix), :UNKNOWN] = strands
+        self._chunks = -(-self._widths.reshape(-1, _LANES).max(axis=1) // _CHUNK)
         self._screen = _screen(self._weights[:, :, :UNKNOWN], self._thresholds)
         self._weights[:, :, UNKNOWN] = -np.inf
 
     def find(self, codes: Bytes) -> Sites:
         """Return the sites in `codes`. None covers an unknown base."""
-        size = len(codes) // 64 + _BLOCK * len(self._weights)
+        size = len(codes) * len(self._weights) // 400 + _BLOCK * len(self._weights)
         places, scores, count, done = np.empty((2, size), np.int64), np.empty(size), 0, 0
         fours = np.zeros(_BLOCK + self._weights.shape[1], np.uint8)
+        passes = np.empty((_BLOCK, 2), np.int64)
         while True:
             count, done = _find(
-                codes, done, self._screen, self._weights, self.widths, self._thresholds,
-                fours, places, scores, count,
+                codes, done, self._screen, self._chunks, self._weights, self._widths,
+                self._thresholds, fours, passes, places, scores, count,
             )  # fmt: skip
             if done >= len(codes):
                 strand, start = places[:, :count]
-                return Sites(strand >> 1, start, (strand & 1) == 1, scores[:count])
+                return Sites(self._order[strand >> 1], start, (strand & 1) == 1, scores[:count])
             places, scores = np.tile(places, 2), np.tile(scores, 2)
 
 
@@ -91,10 +94,12 @@ def _find(
     codes: Bytes,
     begin: int,
     screen: NDArray[np.int16],
+    chunks: Ints,
     weights: Floats,
     widths: Ints,
     thresholds: Floats,
     fours: Bytes,
+    passes: Ints,
     places: Ints,
     scores: Floats,
     count: int,
@@ -103,26 +108,60 @@ def _find(
     for block in range(begin, len(codes), _BLOCK):
         if count + _BLOCK * len(weights) > len(scores):
             return count, block
-        part, four = codes[block:], 0
-        for i in range(min(len(fours), len(part)) + _CHUNK - 1):
-            four = four << 2 | (part[i] & 3 if i < len(part) else 0)
-            fours[np.uint64(max(i - _CHUNK + 1, 0))] = four
+        part = codes[block:]
+        _read_fours(part, fours)
         for group in range(len(screen)):
-            table = screen[group]
-            for i in range(min(_BLOCK, len(part))):
-                total = filled(np.int16(0))
-                for chunk in range(len(table)):
-                    total += load(table, 256 * chunk + fours[np.uint64(i + _CHUNK * chunk)])
-                passed = not_negative(total)
+            size = min(_BLOCK, len(part))
+            for entry in range(_screened(fours, size, screen[group], chunks[group], passes)):
+                first, passed = passes[entry, 0], passes[entry, 1]
                 while passed:
-                    strand = np.uint64(group * _LANES + trailing_zeros(passed))
+                    bit = trailing_zeros(passed)
                     passed &= passed - 1
-                    width = widths[strand >> np.uint64(1)]
-                    if i + width <= len(part):
+                    start, strand = first + bit // _LANES, np.uint64(group * _LANES + bit % _LANES)
+                    width = widths[strand]
+                    if start + width <= len(part):
                         score = 0.0
                         for j in range(width):
-                            score += weights[strand, j, part[np.uint64(i + j)]]
-                        places[0, count], places[1, count] = strand, block + i
+                            score += weights[strand, j, part[np.uint64(start + j)]]
+                        places[0, count], places[1, count] = strand, block + start
                         scores[count] = score
                         count += score >= thresholds[strand]
     return count, len(codes)
+
+
+@kernel
+def _read_fours(codes: Bytes, fours: Bytes) -> None:
+    """Unknown bases read as A, as do those past the end."""
+    whole = max(min(len(fours), len(codes) - _CHUNK + 1), 0)
+    b, c, d = codes[1:], codes[2:], codes[3:]
+    for i in range(whole):
+        fours[i] = codes[i] << 6 | (b[i] & 3) << 4 | (c[i] & 3) << 2 | d[i] & 3
+    for i in range(whole, min(len(fours), len(codes))):
+        fours[i] = 0
+        for j in range(len(codes) - i):
+            fours[i] |= (codes[i + j] & 3) << 6 - 2 * j
+
+
+@kernel
+def _screened(
+    fours: Bytes, size: int, table: NDArray[np.int16], n_chunks: int, passes: Ints
+) -> int:
+    """Write a start, and a bit per lane of it and the next three, where any passes. Count them."""
+    count = np.uint64(0)
+    for i in range(0, size, 4):
+        a = b = c = d = filled(np.int16(0))
+        for chunk in range(n_chunks):
+            row, at = 256 * chunk, np.uint64(i + _CHUNK * chunk)
+            a += load(table, row + fours[at])
+            b += load(table, row + fours[at + np.uint64(1)])
+            c += load(table, row + fours[at + np.uint64(2)])
+            d += load(table, row + fours[at + np.uint64(3)])
+        passed = (
+            not_negative(a)
+            | not_negative(b) << _LANES
+            | not_negative(c) << 2 * _LANES
+            | not_negative(d) << 3 * _LANES
+        )
+        passes[count, 0], passes[count, 1] = i, passed
+        count += np.uint64(passed != 0)
+    return int(count)
