@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from crescout import Motif, load_motifs
+from crescout.motifs.similarity import best_match
 from helpers import column, read_fasta, read_table
 from with_bedtools import bedtools_closest, bedtools_filter, target_pairs
 
@@ -82,3 +84,11 @@ def test_eight_commands_from_kahns_elements_to_confident_targets(run, data, bedt
     expected = bedtools_filter(bedtools, "cores.bed", renamed[:1], renamed[1:], [], 0)
     assert Path("sure.bed").read_text().splitlines()[2:] == expected
     assert target_pairs("targets.tsv") == bedtools_closest(bedtools, "sure.bed", genes)
+
+
+@pytest.mark.parametrize(("task", "known"), [("boundary", "TATCGATA"), ("nfe2", "GTCACGTGAC")])
+def test_known_motifs_are_discovered(run, data, task, known):
+    """DRE, which BEAF-32 binds; and the E-box, which most of these NFE2 peaks hold."""
+    files = (data / f"tasks/{task}/train.{name}.fa.gz" for name in ("pos", "neg"))
+    run("discover-motifs", "--positives", next(files), "--negatives", *files, "-o", "found.meme")
+    assert best_match(Motif(task, known), load_motifs("found.meme"))[1] > 0.8

@@ -56,12 +56,14 @@ def _found_unknown(unknown: float, recall: Floats, held_out: int, new_calls: Flo
     """Return how many of the new calls are expected to be among the `unknown` true elements.
 
     That is `unknown * recall`, but it is uncertain and cannot exceed the calls. Where it comes
-    close, luck is the likelier reason, so this is its mean given that it does not exceed them.
+    close, luck is the likelier reason. So this is its posterior mean under a Beta(1, 2) prior on
+    their precision, which matters only there.
     """
     mean = unknown * recall
     spread = np.sqrt(recall * (1 - recall) * (unknown + unknown**2 / held_out))
-    room = (new_calls - mean) / np.maximum(spread, 1e-9)
-    return np.clip(mean - spread * np.sqrt(2 / np.pi) / erfcx(-room / np.sqrt(2)), 0, new_calls)
+    room = (new_calls - mean) / np.maximum(spread, 1e-3)
+    truncated_room = room + np.sqrt(2 / np.pi) / erfcx(-room / np.sqrt(2))
+    return np.clip(mean - spread / np.maximum(truncated_room, 1e-9), 0, new_calls)
 
 
 def build_curve(

@@ -110,9 +110,12 @@ def _table(path: FilePath, lines: list[str]) -> Iterator[Variant]:
                 problem = "a start and an end may count from 0 or 1; give one position, from 1"
                 raise InputError(path, problem, line)
             name, ref, alts = ref, alts, name
-        if not (number := whole_number(position)) or not alts:
+        if not alts or not position:
             found = quoted(lines[line - 1].strip())
-            raise InputError(path, f"{found} is not a variant; {_FORMATS}", line)
+            raise InputError(path, f"{found} lacks a column; {_FORMATS}", line)
+        if not (number := whole_number(position)):
+            problem = f"{quoted(position)} is not a position; write it in plain digits, from 1"
+            raise InputError(path, problem, line)
         for alt in alts.split(","):
             alt = "" if alt == "-" else alt.strip()
             yield Variant(chromosome, number - 1, ref, alt, "" if name == "." else name, line)

@@ -9,7 +9,7 @@ from crescout.learners.word_ridge import fit_word_tables
 
 BOX_PENALTY = 3.0
 #: The taper that the search starts from, and the share of it that is always kept.
-_FIRST_TAPER, _KEPT_SHARE = np.array([1.0, 1.0, 1.0, 0.0]), 0.15
+_FIRST_TAPER, _KEPT_SHARE = np.array([1.0, 1.0, 1.0, 0.0]), 0.4
 
 
 def learn_taper(windows: Windows) -> tuple[Floats, Floats]:

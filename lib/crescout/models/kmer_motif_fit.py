@@ -20,7 +20,7 @@ from crescout.models.kmer_motif import KmerMotifScorer, WeightedMotif
 from crescout.models.scorer import Fitting
 from crescout.models.settings import MIN_WINDOW
 
-_MOTIF_PENALTY, _DINUCLEOTIDE_PENALTY, _PRODUCT_PENALTY = 3.0, 30.0, 300.0
+_MOTIF_PENALTY, _DINUCLEOTIDE_PENALTY, _PRODUCT_PENALTY = 3.0, 150.0, 300.0
 #: The best-scoring share of genomic negatives may be elements, and does not train the words.
 _SUSPECT_SHARE = 0.025
 _MAX_CLASS_BASES = 40_000_000
