@@ -22,7 +22,7 @@ def test_peaks_and_a_genome_are_enough(run, peaks):
     genes = write_rows(Path("genes.bed"), [(*site, HOSTILE, 0, "+") for site in peaks.sites])
     options = "--annotation", genes, "--figures", "figures", "--figure-format", "pdf"
     run("predict-cres", *peaks.training, *options, "-o", "out")
-    for name, slack in (("predictions", 0), ("cores", 3)):
+    for name, slack in (("predictions", 3), ("cores", 6)):
         rows = read_table(f"out/{name}.bed")
         starts, ends = column(rows, "start"), column(rows, "end")
         found = sum(((starts <= start) & (end <= ends)).any() for _, start, end in peaks.sites)

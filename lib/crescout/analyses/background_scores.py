@@ -13,7 +13,7 @@ from crescout.models.validation import BackgroundScores
 _SHORT_SHARES = 1 / 64, 1 / 16, 1 / 4, 1 / 2, 3 / 4
 _DOUBLINGS = 15
 _MAX_SEQUENCES, _MAX_BASES = 400, 600_000
-_QUANTILES = 500
+_QUANTILES, _REFERENCES = 500, 60
 #: A length is kept if the negatives hold this many separate stretches of it.
 _MIN_STRETCHES = 20
 
@@ -58,8 +58,12 @@ def pooled_background(
 
 def _rescaled(scores: Floats, own: Scanner, final: Scanner, negatives: Sequences) -> Floats:
     """Bring a fit's scores to the model's scale. Read backwards, the negatives are new to both."""
-    codes = np.resize(negatives.codes[::-1], len(negatives.codes) + final.window)
-    before, after = (s.scorer.score_windows(codes, s.window, s.window // 4) for s in (own, final))
-    factor = after.std() / before.std() if before.std() > 0 else 1
-    # A density of 0 is 0 on any scale.
-    return factor * scores + (after.mean() - factor * before.mean()) * (not final.scorer.is_density)
+    if final.scorer.is_density:  # counts per kb have one scale
+        return scores
+    few = negatives[evenly_spaced(len(negatives), _REFERENCES)]
+    backwards = Sequences(few.names, few.lengths[::-1].copy(), few.codes[::-1].copy())
+    before, after = (_best_by_length(scanner, backwards)[1] for scanner in (own, final))
+    # The longest lengths wrap around the same few sequences, so their spread says nothing.
+    spreads = [rows[: len(_SHORT_SHARES) + 1].std(axis=1).sum() + 1e-9 for rows in (before, after)]
+    centred = scores - before.mean(axis=1, keepdims=True)
+    return after.mean(axis=1, keepdims=True) + centred * spreads[1] / spreads[0]

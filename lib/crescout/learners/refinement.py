@@ -11,7 +11,7 @@ from crescout.features.affinities import CountedSites, affinity, counted_sites, 
 from crescout.features.windows import FOLDS, Windows
 
 WIDTH = 22
-_ROUNDS = 5
+_ROUNDS = 7
 _SEED_FIDELITY = 0.94
 #: The negatives' sites are taken off the positives', up to this share, so that some remain.
 _MAX_SUBTRACTED = 0.6
