@@ -1,0 +1,73 @@
+<tool id="crescout_discover_motifs" name="crescout discover-motifs" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>finds the motifs of known elements</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        #set $inputs = [@EXAMPLES@, ('--database', [$database])]
+        @LINK_INPUTS@
+        discover-motifs @COMMON@
+        @GENOME@
+        @NEGATIVES@
+        --max-motifs $advanced.max_motifs
+        @RANDOMNESS@
+        --report report.html @FIGURES@
+        --table motifs.tsv --output motifs.meme
+    ]]></command>
+    <inputs>
+        <expand macro="positives"/>
+        <expand macro="optional_genome"/>
+        <param argument="--database" type="data" format="@MOTIF_FORMATS@" optional="true" label="Known motifs to compare with" help="Such as JASPAR, in its own, MEME or TRANSFAC format"/>
+        <expand macro="annotation" help="Only for coding negatives"/>
+        <expand macro="negatives"/>
+        <section name="advanced" title="Advanced">
+            <param argument="--max-motifs" type="integer" min="1" max="48" value="16" label="Most motifs to report"/>
+            <expand macro="exclude"/>
+            <expand macro="randomness"/>
+            <expand macro="figure_format"/>
+        </section>
+    </inputs>
+    <outputs>
+        <data name="motifs" format="txt" from_work_dir="motifs.meme" label="${tool.name} on ${on_string}: motifs (MEME)"/>
+        <data name="table" format="tabular" from_work_dir="motifs.tsv" label="${tool.name} on ${on_string}: enrichment"/>
+        <expand macro="report"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="4">
+            <param name="positives" value="promoters.bed" ftype="bed"/>
+            <conditional name="genome">
+                <param name="source" value="all_fasta"/>
+                <param name="build" value="fly"/>
+            </conditional>
+            <param name="database" value="motifs.tsv" ftype="tabular"/>
+            <output name="motifs" ftype="txt">
+                <assert_contents>
+                    <has_text text="letter-probability matrix"/>
+                </assert_contents>
+            </output>
+            <output name="table" ftype="tabular">
+                <assert_contents>
+                    <has_text text="DRE"/>
+                </assert_contents>
+            </output>
+            <output_collection name="figures" type="list" count="1">
+                <element name="motifs" ftype="png">
+                    <assert_contents>
+                        <has_image_width width="1440"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+        </test>
+    </tests>
+    <help><![CDATA[
+Finds the motifs that set your elements apart from background, beyond what base composition does.
+
+Motifs are sought in four fifths of the sequences. The **enrichment** table is from the other fifth: the
+share of elements and of negatives that have a site, and the p-value of the difference. A motif with a
+large p-value may be chance. If the table is empty, no motif was found.
+
+The **motifs** can be given to the other crescout tools, or to the MEME suite.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

@@ -1,0 +1,124 @@
+<tool id="crescout_evaluate_crossval" name="crescout evaluate-crossval" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>measures and compares methods</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        #set $inputs = [@EXAMPLES@]
+        @LINK_INPUTS@
+        evaluate-crossval @COMMON@
+        @TRAINING@
+        #if $splits.scheme == 'table'
+            --fold-table '$splits.fold_table'
+        #else
+            --scheme '$splits.scheme'
+        #end if
+        #if $splits.scheme == 'kfold'
+            --folds $splits.folds
+        #elif $splits.scheme == 'holdout'
+            #if str($splits.train_size)
+                --train-size $splits.train_size
+            #end if
+            #if str($splits.test_size)
+                --test-size $splits.test_size
+            #end if
+        #end if
+        #if str($splits.scheme) in ('kfold', 'holdout') and str($splits.repeats)
+            --repeats $splits.repeats
+        #end if
+        #if str($ratio)
+            --ratio $ratio
+        #end if
+        --report report.html @FIGURES@
+        --scores scores.tsv --output accuracy.tsv
+    ]]></command>
+    <inputs>
+        <expand macro="positives"/>
+        <expand macro="optional_genome"/>
+        <expand macro="annotation" help="Gives coding negatives, and the accuracy near to and far from promoters"/>
+        <expand macro="method" multiple="true" label="Methods to compare"/>
+        <conditional name="splits">
+            <param name="scheme" type="select" label="How to split the elements" help="(--scheme)">
+                <option value="kfold">Folds</option>
+                <option value="holdout">Repeated hold-out, as in the papers</option>
+                <option value="chromosome">By chromosome</option>
+                <option value="table">Your own folds</option>
+            </param>
+            <when value="kfold">
+                <param argument="--folds" type="integer" min="2" max="1000" value="5" label="Folds"/>
+                <param argument="--repeats" type="integer" min="1" max="1000" optional="true" label="Repeats" help="Leave empty for 1"/>
+            </when>
+            <when value="holdout">
+                <param argument="--repeats" type="integer" min="1" max="1000" optional="true" label="Repeats" help="Leave empty for 50"/>
+                <param argument="--train-size" type="integer" min="2" optional="true" label="Elements that train" help="Leave empty for up to 110"/>
+                <param argument="--test-size" type="integer" min="1" optional="true" label="Elements that are tested" help="Leave empty for up to 50"/>
+            </when>
+            <when value="chromosome"/>
+            <when value="table">
+                <param argument="--fold-table" type="data" format="tabular,csv,txt" label="Table of name and fold"/>
+            </when>
+        </conditional>
+        <param argument="--ratio" type="float" min="0.1" max="10000" optional="true" label="Negatives per element at which precision is stated" help="Leave empty for 100 in a hold-out; else as in your own negatives, or 10"/>
+        <expand macro="negatives"/>
+        <section name="advanced" title="Advanced">
+            <expand macro="training_settings"/>
+            <expand macro="figure_format"/>
+        </section>
+    </inputs>
+    <outputs>
+        <data name="accuracy" format="tabular" from_work_dir="accuracy.tsv" label="${tool.name} on ${on_string}: accuracy"/>
+        <data name="scores" format="tabular" from_work_dir="scores.tsv" label="${tool.name} on ${on_string}: score of each sequence"/>
+        <expand macro="report"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="4">
+            <param name="positives" value="promoters.bed" ftype="bed"/>
+            <conditional name="genome">
+                <param name="source" value="all_fasta"/>
+                <param name="build" value="fly"/>
+            </conditional>
+            <param name="method" value="predictor,dummy-predictor"/>
+            <conditional name="motifs">
+                <param name="source" value="M2019"/>
+            </conditional>
+            <conditional name="splits">
+                <param name="scheme" value="holdout"/>
+                <param name="repeats" value="3"/>
+                <param name="test_size" value="20"/>
+            </conditional>
+            <param name="ratio" value="5"/>
+            <output name="accuracy" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="predictor\tdummy-predictor\tgenomic\t"/>
+                    <has_n_columns n="13"/>
+                </assert_contents>
+            </output>
+            <output name="scores" ftype="tabular">
+                <assert_contents>
+                    <has_text text="promoters" n="120"/>
+                </assert_contents>
+            </output>
+            <output_collection name="figures" type="list" count="1">
+                <element name="accuracy" ftype="png">
+                    <assert_contents>
+                        <has_image_width width="1440"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+        </test>
+    </tests>
+    <help><![CDATA[
+Trains each method on some of your elements, and tests it on the others. Use it to choose between
+methods, or to report an accuracy.
+
+The **accuracy** table has a row per method and kind of negatives.
+
+- **pr_auc** is the mean precision over all thresholds. Compare it with **chance_pr_auc**.
+- **roc_auc** is how often an element outscores a negative: 0.5 by chance, and 1 at best.
+- A row with a **baseline** is the difference between two methods. It may be luck unless its p-value is small.
+
+If the report opens as source text, download it and open it in your browser.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

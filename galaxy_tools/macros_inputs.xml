@@ -1,0 +1,270 @@
+<macros>
+    <!-- Each group of inputs is followed by the token that passes it to the command. -->
+
+    <!-- Galaxy detects narrowPeak as interval or bed, and some tools label it encodepeak. -->
+    <token name="@REGION_FORMATS@">bed,interval,encodepeak,bedgraph,gff,gff3,gtf</token>
+    <token name="@SEQUENCE_FORMATS@">@REGION_FORMATS@,fasta,fasta.gz</token>
+    <token name="@MOTIF_FORMATS@">txt,tabular,csv,xml</token>
+
+    <xml name="model">
+        <param argument="--model" type="data" format="zip" label="Model" help="From crescout train-model, calibrate-threshold or predict-cres"/>
+    </xml>
+    <xml name="positives" token_optional="false">
+        <param argument="--positives" type="data" format="@SEQUENCE_FORMATS@" optional="@OPTIONAL@" label="Known elements" help="Peaks or other regions of the genome, or their sequences. A narrowPeak file is centred on its summits"/>
+    </xml>
+    <xml name="regions">
+        <param argument="--regions" type="data" format="@REGION_FORMATS@" label="Regions" help="Predictions, or any other regions"/>
+    </xml>
+    <xml name="annotation" tokens="help" token_optional="true">
+        <param argument="--annotation" type="data" format="gtf,gff3,gff,bed" optional="@OPTIONAL@" label="Genes" help="@HELP@"/>
+    </xml>
+    <xml name="region_sets" tokens="argument,label,help">
+        <param argument="@ARGUMENT@" type="data" format="@REGION_FORMATS@" multiple="true" optional="true" label="@LABEL@" help="@HELP@"/>
+    </xml>
+    <xml name="exclude">
+        <expand macro="region_sets" argument="--exclude" label="Regions to leave out" help="Such as a blacklist. They are kept out of everything"/>
+    </xml>
+
+    <xml name="genome_sources" token_name="genome" token_label="Genome" token_help="">
+        <conditional name="@NAME@">
+            <param name="source" type="select" label="@LABEL@" help="@HELP@">
+                <yield name="first"/>
+                <option value="history">From your history</option>
+                <option value="all_fasta">Built in (FASTA)</option>
+                <option value="twobit">Built in (2bit)</option>
+                <yield name="last"/>
+            </param>
+            <when value="history">
+                <param name="file" type="data" format="fasta,fasta.gz,twobit" label="Genome sequence"/>
+            </when>
+            <when value="all_fasta">
+                <expand macro="built_in_genome" table="all_fasta"/>
+            </when>
+            <when value="twobit">
+                <expand macro="built_in_genome" table="twobit"/>
+            </when>
+            <yield/>
+        </conditional>
+    </xml>
+    <xml name="built_in_genome" tokens="table">
+        <param name="build" type="select" label="Genome build">
+            <options from_data_table="@TABLE@">
+                <validator type="no_options" message="This server has none; use a genome from your history"/>
+            </options>
+        </param>
+    </xml>
+    <xml name="genome">
+        <expand macro="genome_sources">
+            <token name="first"/>
+            <token name="last"/>
+        </expand>
+    </xml>
+    <xml name="optional_genome" token_help="Needed for regions, and to draw negatives">
+        <expand macro="genome_sources" help="@HELP@">
+            <token name="first"/>
+            <token name="last">
+                <option value="none">None: all inputs are sequences</option>
+            </token>
+            <when value="none"/>
+        </expand>
+    </xml>
+    <token name="@GENOME@"><![CDATA[
+        #if $genome.source == 'history'
+            --genome '$genome.file'
+        #elif $genome.source != 'none'
+            --genome '$genome.build.fields.path'
+        #end if
+    ]]></token>
+
+    <xml name="seed">
+        <param argument="--seed" type="integer" min="0" value="1" label="Random seed" help="The same seed gives the same result"/>
+    </xml>
+    <xml name="randomness">
+        <param argument="--markov-order" type="integer" min="0" max="10" value="4" label="Order of random Markov sequence"/>
+        <expand macro="seed"/>
+    </xml>
+    <token name="@RANDOMNESS@">--markov-order $advanced.markov_order --seed $advanced.seed</token>
+
+    <xml name="same_species">
+        <param argument="--assume-same-species" type="boolean" truevalue="--assume-same-species" falsevalue="" label="Draw negatives even if the known elements are not in the genome" help="Only if they are of the same species; else the model learns the species"/>
+    </xml>
+    <xml name="negative_kinds">
+        <option value="genomic">Real windows of the genome</option>
+        <option value="genomic-gc">Real windows with the elements' GC content</option>
+        <option value="markov">Random, with the elements' composition</option>
+        <option value="markov-genome">Random, with the genome's composition</option>
+        <option value="shuffle">The elements, shuffled</option>
+        <option value="coding">Coding sequence (needs genes with CDS)</option>
+    </xml>
+    <xml name="negatives">
+        <section name="background" title="Negatives">
+            <param argument="--negatives" type="data" format="@SEQUENCE_FORMATS@" multiple="true" optional="true" label="Your own negatives" help="One class per dataset. With none, they are drawn from the genome, which suits most uses"/>
+            <param name="kinds" argument="--background" type="select" multiple="true" optional="true" label="Negatives to make" help="Leave empty for the method's own choice">
+                <expand macro="negative_kinds"/>
+                <option value="published">Those of the method's paper</option>
+            </param>
+            <expand macro="same_species"/>
+        </section>
+    </xml>
+    <token name="@EXAMPLES@">('--positives', [$positives]), ('--negatives', $background.negatives), ('--annotation', [$annotation]), ('--exclude', $advanced.exclude)</token>
+    <token name="@NEGATIVES@"><![CDATA[
+        #for $kind in $background.kinds or []
+            --background '$kind'
+        #end for
+        $background.assume_same_species
+    ]]></token>
+
+    <xml name="method" token_multiple="false" token_label="Method">
+        <param argument="--method" type="select" multiple="@MULTIPLE@" optional="false" label="@LABEL@">
+            <option value="kmer-motif" selected="true">kmer-motif: the most accurate; needs no motifs</option>
+            <option value="svm-mocca">SVM-MOCCA: motif occurrences in their context</option>
+            <option value="predictor">PREdictor: pairs of motifs</option>
+            <option value="dummy-predictor">PREdictor without training, as a baseline</option>
+        </param>
+        <conditional name="motifs">
+            <param name="source" type="select" label="Motifs">
+                <option value="none">Discover them</option>
+                <option value="history">From your history</option>
+                <option value="M2019">M2019: fly Polycomb elements</option>
+                <option value="M2003">M2003: fly Polycomb elements, without GTGT</option>
+            </param>
+            <when value="none"/>
+            <when value="history">
+                <param name="file" type="data" format="@MOTIF_FORMATS@" label="Motif file" help="MEME, JASPAR, TRANSFAC, HOMER, MOCCA's XML, or a table of name, IUPAC pattern and mismatches"/>
+            </when>
+            <when value="M2019"/>
+            <when value="M2003"/>
+        </conditional>
+    </xml>
+    <xml name="step" token_whose="method">
+        <param argument="--step" type="integer" min="1" max="100000" optional="true" label="Bases between windows" help="Leave empty for the @WHOSE@'s own"/>
+    </xml>
+    <xml name="training_settings">
+        <expand macro="exclude"/>
+        <param argument="--window" type="integer" min="10" max="100000" optional="true" label="Bases scored at a time" help="Leave empty for the method's own"/>
+        <expand macro="step"/>
+        <param argument="--kernel" type="select" label="Kernel of SVM-MOCCA">
+            <option value="linear">Linear</option>
+            <option value="quadratic" selected="true">Quadratic</option>
+            <option value="cubic">Cubic</option>
+            <option value="rbf">Radial</option>
+        </param>
+        <param argument="--cost" type="float" min="0.0001" max="1000" value="1.0" label="Cost (C) of SVM-MOCCA"/>
+        <expand macro="randomness"/>
+    </xml>
+    <token name="@STEP@"><![CDATA[
+        #if str($advanced.step)
+            --step $advanced.step
+        #end if
+    ]]></token>
+    <token name="@TRAINING@"><![CDATA[
+        @GENOME@
+        @NEGATIVES@
+        #for $name in str($method).split(',')
+            --method '$name'
+        #end for
+        #if $motifs.source == 'history'
+            --motifs '$motifs.file'
+        #elif $motifs.source != 'none'
+            --motifs '$motifs.source'
+        #end if
+        #if str($advanced.window)
+            --window $advanced.window
+        #end if
+        @STEP@
+        --kernel '$advanced.kernel' --cost $advanced.cost
+        @RANDOMNESS@
+    ]]></token>
+
+    <xml name="goal">
+        <conditional name="goal">
+            <param name="rule" type="select" label="Choose the threshold for">
+                <option value="balance">The best balance of recall and number of calls</option>
+                <option value="precision">A precision</option>
+                <option value="false_positives">A number of false calls</option>
+                <option value="top">A number of calls</option>
+            </param>
+            <when value="balance"/>
+            <when value="precision">
+                <param argument="--precision" type="float" min="0.001" max="1" value="0.3" label="Share of calls that should be right"/>
+            </when>
+            <when value="false_positives">
+                <param argument="--false-positives" type="float" min="0" value="10" label="False calls to allow"/>
+            </when>
+            <when value="top">
+                <expand macro="top"/>
+            </when>
+        </conditional>
+        <param argument="--expected-elements" type="float" min="1" optional="true" label="True elements in the genome, known or not" help="Your estimate. Without it every discovery counts as false, and the precision is a lower bound"/>
+    </xml>
+    <xml name="top">
+        <param argument="--top" type="integer" min="1" value="500" label="Calls to make"/>
+    </xml>
+    <xml name="against">
+        <param argument="--against" type="select" label="Measure the precision against">
+            <option value="genome" selected="true">The real genome</option>
+            <option value="markov">Random sequence, as in the papers; this flatters</option>
+        </param>
+        <param argument="--repeats" type="integer" min="1" max="1000" value="10" label="Random genomes to average over"/>
+    </xml>
+    <token name="@GOAL@"><![CDATA[
+        #if $goal.rule == 'precision'
+            --precision $goal.precision
+        #elif $goal.rule == 'false_positives'
+            --false-positives $goal.false_positives
+        #elif $goal.rule == 'top'
+            --top $goal.top
+        #end if
+        #if str($expected_elements)
+            --expected-elements $expected_elements
+        #end if
+        --against '$advanced.against' --repeats $advanced.repeats
+    ]]></token>
+
+    <xml name="search_space">
+        <section name="space" title="Where to search">
+            <param argument="--chromosomes" type="text" optional="true" label="Only these chromosomes" help="Separated by spaces or commas">
+                <sanitizer invalid_char="">
+                    <valid initial="string.ascii_letters,string.digits">
+                        <add value=" "/>
+                        <add value=","/>
+                        <add value="_"/>
+                        <add value="."/>
+                        <add value="-"/>
+                        <add value=":"/>
+                        <add value="|"/>
+                        <add value="#"/>
+                    </valid>
+                </sanitizer>
+                <validator type="regex" message="Use letters, digits and _ . - : | #">^[A-Za-z0-9 ,_.:|#-]*$</validator>
+            </param>
+            <param argument="--regions" type="data" format="@REGION_FORMATS@" optional="true" label="Only inside these regions"/>
+            <yield/>
+        </section>
+    </xml>
+    <token name="@CHROMOSOMES@"><![CDATA[
+        #if $space.chromosomes
+            --chromosomes='$space.chromosomes'
+        #end if
+    ]]></token>
+
+    <xml name="soft_masked">
+        <param argument="--soft-masked" type="boolean" truevalue="--soft-masked" falsevalue="" label="Count lower case as repeat" help="In the column repeat_share"/>
+    </xml>
+    <xml name="masking">
+        <expand macro="soft_masked"/>
+        <param argument="--max-masked" type="float" min="0" max="1" optional="true" label="Most of a call that may be repeat" help="A share from 0 to 1, of lower case or of simple repeats"/>
+    </xml>
+    <token name="@MASKING@"><![CDATA[
+        $advanced.soft_masked
+        #if str($advanced.max_masked)
+            --max-masked $advanced.max_masked
+        #end if
+    ]]></token>
+
+    <xml name="overlap_conditions">
+        <expand macro="region_sets" argument="--require" label="Must overlap each of" help="Such as H3K27me3 domains"/>
+        <param name="any_of" argument="--any" type="data" format="@REGION_FORMATS@" multiple="true" optional="true" label="Must overlap at least one of" help="Such as the peaks of several proteins"/>
+        <param argument="--extend" type="integer" min="0" value="0" label="First grow those regions by" help="Bases at each end"/>
+    </xml>
+</macros>

@@ -1,0 +1,48 @@
+<tool id="crescout_overlap_filter" name="crescout overlap-filter" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>keeps the regions that other evidence supports</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        #set $inputs = [('--regions', [$regions]), ('--require', $require), ('--any', $any_of), ('--exclude', $exclude), ('--reference', $reference)]
+        @LINK_INPUTS@
+        overlap-filter @COMMON@
+        --extend $extend
+        --summary overlaps.tsv --output kept.txt
+    ]]></command>
+    <inputs>
+        <expand macro="regions"/>
+        <expand macro="overlap_conditions"/>
+        <expand macro="region_sets" argument="--exclude" label="Must overlap none of" help="Such as a blacklist"/>
+        <expand macro="region_sets" argument="--reference" label="Only compare with" help="These enter the table of overlaps, and filter nothing"/>
+    </inputs>
+    <outputs>
+        <data name="kept" format_source="regions" metadata_source="regions" from_work_dir="kept.txt" label="${tool.name} on ${on_string}: kept regions"/>
+        <data name="overlaps" format="tabular" from_work_dir="overlaps.tsv" label="${tool.name} on ${on_string}: overlaps"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="2">
+            <param name="regions" value="genes.bed" ftype="bed"/>
+            <param name="any_of" value="promoters.bed" ftype="bed"/>
+            <output name="kept" ftype="bed">
+                <assert_contents>
+                    <has_n_lines min="263" max="480"/>
+                </assert_contents>
+            </output>
+            <output name="overlaps" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="promoters.bed\tany"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+Keeps the regions that overlap your other data, such as histone marks or the peaks of a protein. Give at
+least one set to overlap, to avoid or to compare with. One shared base is an overlap.
+
+The **overlaps** table gives, for each set, the share of regions that lie on it (**precision**) and the share
+of it that the regions reach (**sensitivity**), before and after filtering.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

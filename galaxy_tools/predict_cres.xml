@@ -1,0 +1,198 @@
+<tool id="crescout_predict_cres" name="crescout predict-cres" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>from known elements to predictions in one step</description>
+    <macros>
+        <import>macros.xml</import>
+        <xml name="searched_build">
+            <actions>
+                <expand macro="build_from"/>
+                <expand macro="build_from" source="space.target"/>
+            </actions>
+        </xml>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        #set $inputs = [@EXAMPLES@, ('--regions', [$space.regions]), ('--require', $evidence.require), ('--any', $evidence.any_of), ('--target-exclude', $space.target_exclude)]
+        @LINK_INPUTS@
+        predict-cres @COMMON@
+        @TRAINING@
+        #if $space.target.source == 'history'
+            --target-genome '$space.target.file'
+        #elif $space.target.source != 'same'
+            --target-genome '$space.target.build.fields.path'
+        #end if
+        @CHROMOSOMES@
+        @GOAL@
+        @MASKING@
+        --extend $evidence.extend
+        @FIGURES@
+        --output out
+        @KEEP_MESSAGES@
+    ]]></command>
+    <inputs>
+        <expand macro="positives"/>
+        <expand macro="genome"/>
+        <expand macro="annotation" help="To name the genes of each prediction. They are of the genome that is searched"/>
+        <expand macro="method"/>
+        <expand macro="goal"/>
+        <expand macro="negatives"/>
+        <expand macro="search_space">
+            <expand macro="genome_sources" name="target" label="Genome to search" help="Another species, if you like; the model is still trained on the first">
+                <token name="first">
+                    <option value="same">The one above</option>
+                </token>
+                <token name="last"/>
+                <when value="same"/>
+            </expand>
+            <expand macro="region_sets" argument="--target-exclude" label="Regions to leave out of another genome" help="Its blacklist"/>
+        </expand>
+        <section name="evidence" title="Other evidence, for high-confidence predictions">
+            <expand macro="overlap_conditions"/>
+        </section>
+        <section name="advanced" title="Advanced">
+            <expand macro="training_settings"/>
+            <expand macro="against"/>
+            <expand macro="masking"/>
+            <expand macro="figure_format"/>
+        </section>
+    </inputs>
+    <outputs>
+        <expand macro="summary"/>
+        <expand macro="report" path="out/report.html"/>
+        <data name="predictions" format="bed" from_work_dir="out/predictions.bed" label="${tool.name} on ${on_string}: predictions">
+            <expand macro="searched_build"/>
+        </data>
+        <data name="cores" format="bed" from_work_dir="out/cores.bed" label="${tool.name} on ${on_string}: cores">
+            <expand macro="searched_build"/>
+        </data>
+        <data name="scores" format="bigwig" from_work_dir="out/scores.bw" label="${tool.name} on ${on_string}: scores">
+            <expand macro="searched_build"/>
+        </data>
+        <data name="model" format="zip" from_work_dir="out/model.zip" label="${tool.name} on ${on_string}: model">
+            <expand macro="genome_build"/>
+        </data>
+        <data name="targets" format="tabular" from_work_dir="out/targets.tsv" label="${tool.name} on ${on_string}: target genes">
+            <filter>annotation</filter>
+        </data>
+        <data name="genes" format="txt" from_work_dir="out/genes.txt" label="${tool.name} on ${on_string}: gene list">
+            <filter>annotation</filter>
+        </data>
+        <data name="confident" format="bed" from_work_dir="out/high-confidence.bed" label="${tool.name} on ${on_string}: high-confidence predictions">
+            <filter>evidence['require'] or evidence['any_of']</filter>
+            <expand macro="searched_build"/>
+        </data>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="10">
+            <param name="positives" value="promoters.bed" ftype="bed"/>
+            <conditional name="genome">
+                <param name="source" value="all_fasta"/>
+                <param name="build" value="fly"/>
+            </conditional>
+            <param name="annotation" value="genes.bed" ftype="bed"/>
+            <section name="evidence">
+                <param name="require" value="genes.bed" ftype="bed"/>
+            </section>
+            <output name="summary" ftype="txt">
+                <assert_contents>
+                    <has_text_matching expression="is at least \d\d%"/>
+                </assert_contents>
+            </output>
+            <output name="report" ftype="html">
+                <assert_contents>
+                    <has_text text="Closest genes"/>
+                </assert_contents>
+            </output>
+            <output_collection name="figures" type="list" count="4">
+                <element name="motifs" ftype="png">
+                    <assert_contents>
+                        <has_image_width width="1440"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+            <output name="predictions" ftype="bed">
+                <metadata name="dbkey" value="dm3"/>
+                <assert_contents>
+                    <has_text text="precision_at_least"/>
+                    <has_n_lines min="300" max="1500"/>
+                </assert_contents>
+            </output>
+            <output name="scores" ftype="bigwig">
+                <metadata name="dbkey" value="dm3"/>
+                <assert_contents>
+                    <has_size min="100000"/>
+                </assert_contents>
+            </output>
+            <output name="model" ftype="zip">
+                <assert_contents>
+                    <has_archive_member path="model.json">
+                        <has_text text="kmer-motif"/>
+                    </has_archive_member>
+                </assert_contents>
+            </output>
+            <output name="genes" ftype="txt">
+                <assert_contents>
+                    <has_text_matching expression="NM_\d+"/>
+                </assert_contents>
+            </output>
+            <output name="confident" ftype="bed">
+                <assert_contents>
+                    <has_n_lines min="200" max="400"/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_num_outputs="7">
+            <param name="positives" value="promoters.bed" ftype="bed"/>
+            <conditional name="genome">
+                <param name="source" value="all_fasta"/>
+                <param name="build" value="fly"/>
+            </conditional>
+            <conditional name="goal">
+                <param name="rule" value="top"/>
+                <param name="top" value="20"/>
+            </conditional>
+            <section name="space">
+                <conditional name="target">
+                    <param name="source" value="twobit"/>
+                    <param name="build" value="fly"/>
+                </conditional>
+            </section>
+            <section name="advanced">
+                <param name="figure_format" value="pdf"/>
+            </section>
+            <output_collection name="figures" type="list" count="4">
+                <element name="threshold" ftype="pdf">
+                    <assert_contents>
+                        <has_size min="5000"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+            <output name="predictions" ftype="bed">
+                <metadata name="dbkey" value="fly"/>
+                <assert_contents>
+                    <has_n_lines n="22"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**Start here.** Give some known elements, such as ChIP-seq or STARR-seq peaks, and their genome. This tool
+learns what sets them apart, finds the others, and says how far to trust them. Nothing else needs choosing.
+Fifty elements can be enough, and a few hundred do better.
+
+**Reading the result**
+
+Read the **summary** or the **report** first. If it says that the model is no better than chance or than GC
+content, do not use the predictions.
+
+The precision is "at least" some share, because each new prediction counts as wrong. If you can estimate how
+many true elements the genome holds, give that number for a real estimate.
+
+@PREDICTIONS_HELP@
+
+**Cores** are the parts of the predictions that carry their score. **Scores** is a track for a genome
+browser. The **model** can search other genomes, and score sequences or variants.
+
+@REPORT_HELP@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

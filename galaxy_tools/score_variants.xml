@@ -1,0 +1,70 @@
+<tool id="crescout_score_variants" name="crescout score-variants" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>scores the effect of changing bases</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        #set $inputs = [('--model', [$model]), ('--variants', [$changes.variants]) if $changes.kind == 'variants' else ('--sequences', [$changes.sequences])]
+        @LINK_INPUTS@
+        score-variants @COMMON@
+        @GENOME@
+        #if $changes.kind == 'variants'
+            $changes.skip_mismatches
+        #end if
+        --seed $advanced.seed
+        --output effects.tsv
+    ]]></command>
+    <inputs>
+        <expand macro="model"/>
+        <conditional name="changes">
+            <param name="kind" type="select" label="Changes to score">
+                <option value="variants">Given variants</option>
+                <option value="sequences">Every base of given sequences</option>
+            </param>
+            <when value="variants">
+                <param argument="--variants" type="data" format="vcf,vcf_bgzip,bcf,tabular,csv" label="Variants" help="VCF, or a table of chromosome, position, REF and ALT"/>
+                <param argument="--skip-mismatches" type="boolean" truevalue="--skip-mismatches" falsevalue="" label="Go on if a REF differs from the genome" help="That variant gets no score. Many such variants mean the wrong genome build"/>
+            </when>
+            <when value="sequences">
+                <param argument="--sequences" type="data" format="@SEQUENCE_FORMATS@" label="Sequences or regions"/>
+            </when>
+        </conditional>
+        <expand macro="optional_genome" help="Needed for variants and regions"/>
+        <section name="advanced" title="Advanced">
+            <expand macro="seed"/>
+        </section>
+    </inputs>
+    <outputs>
+        <data name="effects" format="tabular" from_work_dir="effects.tsv" label="${tool.name} on ${on_string}: effects"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="1">
+            <param name="model" value="model.zip" ftype="zip"/>
+            <conditional name="changes">
+                <param name="kind" value="variants"/>
+                <param name="variants" value="variants.vcf" ftype="vcf"/>
+            </conditional>
+            <conditional name="genome">
+                <param name="source" value="all_fasta"/>
+                <param name="build" value="fly"/>
+            </conditional>
+            <output name="effects" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="in_dre\tchr2R_part\t\d+\t\w\t\w\t\S+\t\S+\t-\S+\t(9\d|100)"/>
+                    <has_n_lines n="4"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+Scores the DNA around each variant with the reference allele and with the alternative. Insertions and
+deletions work too.
+
+A negative **difference** means that the variant makes the place less like your elements. The **percentile**
+says how many of 100 random single-base changes do less, in either direction.
+
+Changing **every base** of a sequence shows which of its bases the model relies on.
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

@@ -1,0 +1,12 @@
+- doc: Three methods on fly promoters.
+  job:
+    Known elements: {class: File, path: ../test-data/promoters.bed, filetype: bed}
+    Genome: {class: File, path: ../test-data/genome.fa.gz, filetype: fasta.gz}
+  outputs:
+    accuracy:
+      asserts:
+        - {that: has_text_matching, expression: 'kmer-motif\t\.\tgenomic\t0\.[3-9]'}
+        - {that: has_text_matching, expression: 'svm-mocca\tpredictor\tgenomic\t'}
+    enrichment:
+      asserts:
+        - {that: has_text, text: TCGA}

@@ -1,0 +1,111 @@
+class: GalaxyWorkflow
+label: "crescout: Polycomb study"
+doc: >-
+  From known Polycomb response elements to high-confidence cores and their target genes, in the
+  steps of Bredesen and Rehmsmeier 2019, but against real genomic background.
+license: MIT
+creator:
+  - {class: Organization, name: The crescout developers}
+inputs:
+  Known elements:
+    type: data
+    doc: Regions of the genome, or their sequences.
+    position: {left: 0, top: 0}
+  Genome:
+    type: data
+    doc: FASTA or 2bit.
+    position: {left: 0, top: 150}
+  H3K27me3:
+    type: data
+    doc: Domains that a confident core must overlap.
+    position: {left: 0, top: 700}
+  Polycomb peaks:
+    type: data
+    doc: Peaks of Polycomb proteins, of which a confident core must overlap one.
+    position: {left: 0, top: 820}
+  Genes:
+    type: data
+    doc: GTF, GFF3 or BED.
+    position: {left: 0, top: 940}
+outputs:
+  accuracy: {outputSource: Cross-validate/accuracy}
+  model: {outputSource: Calibrate/calibrated}
+  summary: {outputSource: Calibrate/summary}
+  predictions: {outputSource: Scan/predictions}
+  confident: {outputSource: Confident cores/kept}
+  targets: {outputSource: Target genes/targets}
+steps:
+  Negatives:
+    tool_id: crescout_generate_negatives
+    tool_version: 0.1.0+galaxy0
+    doc: Draws real windows that hold no known element.
+    position: {left: 270, top: 0}
+    state:
+      positives: {$link: Known elements}
+      genome: {source: history, file: {$link: Genome}}
+      negatives: {kind: genomic}
+      length: 3000
+  Cross-validate:
+    tool_id: crescout_evaluate_crossval
+    tool_version: 0.1.0+galaxy0
+    doc: Measures the accuracy on elements that did not train.
+    position: {left: 540, top: -420}
+    state:
+      positives: {$link: Known elements}
+      genome: {source: history, file: {$link: Genome}}
+      method: [svm-mocca]
+      motifs: {source: M2019}
+      background: {negatives: {$link: Negatives/sequences}}
+  Train:
+    tool_id: crescout_train_model
+    tool_version: 0.1.0+galaxy0
+    doc: Fits SVM-MOCCA on all the elements.
+    position: {left: 540, top: 90}
+    state:
+      positives: {$link: Known elements}
+      genome: {source: history, file: {$link: Genome}}
+      method: svm-mocca
+      motifs: {source: M2019}
+      background: {negatives: {$link: Negatives/sequences}}
+  Calibrate:
+    tool_id: crescout_calibrate_threshold
+    tool_version: 0.1.0+galaxy0
+    doc: Chooses the threshold against the genome.
+    position: {left: 810, top: 90}
+    state:
+      model: {$link: Train/model}
+      genome: {source: history, file: {$link: Genome}}
+  Scan:
+    tool_id: crescout_scan_genome
+    tool_version: 0.1.0+galaxy0
+    doc: Predicts elements.
+    position: {left: 1080, top: 90}
+    state:
+      model: {$link: Calibrate/calibrated}
+      genome: {source: history, file: {$link: Genome}}
+  Cores:
+    tool_id: crescout_core_cre
+    tool_version: 0.1.0+galaxy0
+    doc: Narrows each prediction.
+    position: {left: 1350, top: 90}
+    state:
+      model: {$link: Calibrate/calibrated}
+      regions: {$link: Scan/predictions}
+      genome: {source: history, file: {$link: Genome}}
+  Confident cores:
+    tool_id: crescout_overlap_filter
+    tool_version: 0.1.0+galaxy0
+    doc: Keeps the cores that have the marks of Polycomb.
+    position: {left: 1620, top: 560}
+    state:
+      regions: {$link: Cores/cores}
+      require: {$link: H3K27me3}
+      any_of: {$link: Polycomb peaks}
+  Target genes:
+    tool_id: crescout_annotate_targets
+    tool_version: 0.1.0+galaxy0
+    doc: Names the genes of those cores.
+    position: {left: 1890, top: 760}
+    state:
+      regions: {$link: Confident cores/kept}
+      annotation: {$link: Genes}
