@@ -8,7 +8,7 @@ from typing import Any
 
 from bioblend.galaxy import GalaxyInstance
 
-DATA = Path(__file__).resolve().parent.parent / "galaxy_tools/test-data"
+DATA = Path(__file__).resolve().parent.parent / "test-data"
 BUILT_IN_GENOME = {"genome|source": "all_fasta", "genome|build": "fly"}
 
 

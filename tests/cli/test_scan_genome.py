@@ -120,3 +120,13 @@ def test_max_masked_leaves_out_calls_in_lower_case(run, peaks):
     assert "left out" in run(*scan, "--max-masked", 0.5, "-o", "kept.bed").err
     expected = [row["name"] for row in read_table("all.bed") if int(row["start"]) > 300_000]
     assert [row["name"] for row in read_table("kept.bed")] == expected
+
+
+def test_scans_of_single_chromosomes_gather_to_the_whole(run, planted):
+    scan = "scan-genome", "--model", planted.calibrated, "--genome"
+    whole = run(*scan, planted.genome).out.splitlines()
+    chosen = [run(*scan, planted.genome, "--chromosomes", name).out for name in ("chr1", "chr2")]
+    files = [write_fasta(Path(name), {name: planted.records[name]}) for name in ("chr1", "chr2")]
+    for first, second in (chosen, [run(*scan, path).out for path in files]):
+        assert first.splitlines() + second.splitlines()[2:] == whole
+        assert len(second.splitlines()) > 10

@@ -1,0 +1,70 @@
+{% set version = "0.1.0" %}
+
+package:
+  name: crescout
+  version: {{ version }}
+
+source:
+  path: ../..
+
+build:
+  number: 0
+  noarch: python
+  script: {{ PYTHON }} -m pip install . --no-deps --no-build-isolation -vv
+  run_exports:
+    - {{ pin_subpackage('crescout', max_pin='x.x') }}
+  entry_points:
+    - crescout = crescout.cli.main:crescout
+    - annotate-targets = crescout.cli.annotate_targets:COMMAND
+    - calibrate-threshold = crescout.cli.calibrate_threshold:COMMAND
+    - core-cre = crescout.cli.core_cre:COMMAND
+    - discover-motifs = crescout.cli.discover_motifs:COMMAND
+    - evaluate-crossval = crescout.cli.evaluate_crossval:COMMAND
+    - generate-negatives = crescout.cli.generate_negatives:COMMAND
+    - overlap-filter = crescout.cli.overlap_filter:COMMAND
+    - predict-cres = crescout.cli.predict_cres:COMMAND
+    - scan-genome = crescout.cli.scan_genome:COMMAND
+    - score-sequences = crescout.cli.score_sequences:COMMAND
+    - score-variants = crescout.cli.score_variants:COMMAND
+    - train-model = crescout.cli.train_model:COMMAND
+
+requirements:
+  host:
+    - python >=3.11
+    - pip
+    - setuptools >=68
+  run:
+    - python >=3.11
+    - biopython >=1.85
+    - jinja2 >=3.1
+    - libsvm-official >=3.35
+    - llvmlite >=0.44
+    - matplotlib-base >=3.8
+    - numba >=0.61
+    - numpy >=2.0
+    - polars >=1.30
+    - pybigwig >=0.3.24
+    - pysam >=0.22
+    - scikit-learn >=1.6
+    - scipy >=1.13
+    - threadpoolctl >=3.5
+    - tqdm >=4.66
+    - webencodings >=0.5.1
+    - xopen >=2.0
+
+test:
+  imports:
+    - crescout
+  commands:
+    - crescout --version
+    - generate-negatives --help
+    - python -c "import random; [open(n, 'w').writelines(f'>{i}\n{s}' + ''.join(random.choices('ACGT', k=200)) + '\n' for i in range(40)) for n, s in (('yes.fa', 'TGACTCAGCA'), ('no.fa', ''))]"
+    - train-model --positives yes.fa --negatives no.fa --report report.html -o model.zip
+    - train-model --positives yes.fa --negatives no.fa --method svm-mocca -o model.zip
+    - score-sequences --model model.zip --sequences yes.fa | grep percentile
+
+about:
+  home: https://example.org/crescout
+  license: MIT
+  license_file: LICENSE
+  summary: Learn cis-regulatory elements from known examples and find the rest in a genome

@@ -1,0 +1,90 @@
+"""The wrappers, workflows, recipe and image must not drift from the executables."""
+
+import configparser
+import re
+
+import pytest
+from galaxy.util import xml_macros
+
+from crescout import __version__
+from crescout.cli.main import NAMES, command_named
+from crescout.models.registry import DEFAULT_METHOD
+from helpers import ROOT
+
+TOOLS = ROOT / "galaxy_tools"
+NOT_IN_GALAXY = {"--help", "--version", "--quiet"}
+
+
+@pytest.fixture(params=NAMES)
+def pair(request):
+    """A wrapper with its macros expanded, and its executable's options."""
+    tool = xml_macros.load(str(TOOLS / f"{request.param.replace('-', '_')}.xml")).getroot()
+    actions = command_named(request.param).parser()._actions
+    return tool, {action.option_strings[-1]: action for action in actions}
+
+
+def test_a_wrapper_passes_every_option_and_no_other(pair):
+    tool, options = pair
+    flags = [param.get("truevalue", "") for param in tool.iter("param")]
+    passed = set(re.findall(r"--[a-z][a-z-]+", " ".join([tool.findtext("command"), *flags])))
+    assert passed == options.keys() - NOT_IN_GALAXY
+    assert tool.get("version").partition("+")[0] == __version__
+    assert tool.find("requirements/requirement").get("version") == __version__
+
+
+def test_a_wrapper_has_its_executables_defaults_and_choices(pair):
+    tool, options = pair
+    for param in tool.iterfind("inputs//param[@argument]"):
+        action, kind = options[param.get("argument")], param.get("type")
+        if kind == "select":
+            values = [option.get("value") for option in param.iter("option")]
+            chosen = [own.get("value") for own in param.iterfind("option[@selected]")] or values
+            default = {"method": DEFAULT_METHOD, "format": "bed"}.get(action.dest, action.default)
+            assert values == list(action.choices)
+            assert chosen[0] == default or (default == [] and param.get("optional") == "true")
+        elif kind in ("integer", "float"):
+            # An option without a default has a value only in the branch that asks for it.
+            is_suggestion = action.default is None and param.getparent().tag == "when"
+            value = None if param.get("value") is None else float(param.get("value"))
+            assert is_suggestion or value == action.default, param.get("argument")
+        elif kind == "boolean":
+            assert param.get("checked") is None
+
+
+def test_text_reaches_the_shell_only_inside_single_quotes(pair):
+    tool, _ = pair
+    lines = [line for line in tool.findtext("command").splitlines() if line.strip()[:1] != "#"]
+    unquoted = re.sub(r"'[^']*'", "", "\n".join(lines))
+    for param in tool.iterfind("inputs//param"):
+        name = param.get("name") or param.get("argument")[2:].replace("-", "_")
+        if param.get("type") in ("text", "data", "select"):
+            assert not re.search(rf"\$(\w+\.)*{name}\b(?!\.)", unquoted)
+
+
+def test_each_executable_is_installed_and_wrapped():
+    setup = configparser.ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    scripts = setup["options.entry_points"]["console_scripts"].strip().splitlines()
+    assert {line.split()[0] for line in scripts} == {"crescout", *NAMES}
+    assert sum("<tool " in path.read_text() for path in TOOLS.glob("*.xml")) == len(NAMES)
+
+    recipe = (
+        (ROOT / "recipe/crescout/meta.yaml").read_text().replace("matplotlib-base", "matplotlib")
+    )
+    needs = setup["options"]["install_requires"].replace(">=", " >=").strip().splitlines()
+    for section, expected in (("entry_points", scripts), ("run", ["python >=3.11", *needs])):
+        listed = re.search(rf"^  {section}:\n((?:    - .*\n)+)", recipe, re.M)[1]
+        assert re.findall(r"- (.*)", listed) == expected
+
+
+@pytest.mark.parametrize(
+    ("pattern", "version"),
+    [
+        ("recipe/crescout/meta.yaml", r'set version = "(.*)"'),
+        ("containers/Dockerfile", r'software.version="(.*)"'),
+        ("galaxy_tools/workflows/*.gxwf.yml", r"tool_version: (.*)\+galaxy"),
+    ],
+)
+def test_one_version_everywhere(pattern, version):
+    text = "".join(path.read_text() for path in ROOT.glob(pattern))
+    assert set(re.findall(version, text)) == {__version__}
