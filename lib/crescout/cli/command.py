@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import logging
 import os
@@ -84,8 +85,11 @@ class Command:
         # A scheduler's stop signal unwinds like any failure, and so leaves no partial output.
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(_KILLED_BY + number))
         gc.set_threshold(200_000)  # imports make many objects and no garbage
+        # Without a home folder, matplotlib uses a temporary one, which is no news to a user.
+        logging.getLogger("matplotlib").setLevel(logging.ERROR)
         status = self.main(sys.argv[1:] if argv is None else argv)
         # Outputs are closed by now, and taking numba apart would add a fifth of a second.
+        atexit._run_exitfuncs()
         os._exit(status)
 
 
