@@ -46,11 +46,11 @@
                 <option value="table">Your own folds</option>
             </param>
             <when value="kfold">
-                <param argument="--folds" type="integer" min="2" max="1000" value="5" label="Folds"/>
-                <param argument="--repeats" type="integer" min="1" max="1000" optional="true" label="Repeats" help="Leave empty for 1"/>
+                <param argument="--folds" type="integer" min="2" value="5" label="Folds"/>
+                <param argument="--repeats" type="integer" min="1" optional="true" label="Repeats" help="Leave empty for 1"/>
             </when>
             <when value="holdout">
-                <param argument="--repeats" type="integer" min="1" max="1000" optional="true" label="Repeats" help="Leave empty for 50"/>
+                <param argument="--repeats" type="integer" min="1" optional="true" label="Repeats" help="Leave empty for 50"/>
                 <param argument="--train-size" type="integer" min="2" optional="true" label="Elements that train" help="Leave empty for up to 110"/>
                 <param argument="--test-size" type="integer" min="1" optional="true" label="Elements that are tested" help="Leave empty for up to 50"/>
             </when>
@@ -59,7 +59,7 @@
                 <param argument="--fold-table" type="data" format="tabular,csv,txt" label="Table of name and fold"/>
             </when>
         </conditional>
-        <param argument="--ratio" type="float" min="0.1" max="10000" optional="true" label="Negatives per element at which precision is stated" help="Leave empty for 100 in a hold-out; else as in your own negatives, or 10"/>
+        <param argument="--ratio" type="float" min="0.1" optional="true" label="Negatives per element at which precision is stated" help="Leave empty for 100 in a hold-out; else as in your own negatives, or 10"/>
         <expand macro="negatives"/>
         <section name="advanced" title="Advanced">
             <expand macro="training_settings"/>

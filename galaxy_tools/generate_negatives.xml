@@ -49,7 +49,7 @@
             <when value="shuffle"/>
             <when value="coding"/>
         </conditional>
-        <param argument="--count" type="integer" min="1" max="10000000" optional="true" label="How many" help="Leave empty for as many as the known elements"/>
+        <param argument="--count" type="integer" min="1" optional="true" label="How many" help="Leave empty for as many as the known elements"/>
         <param argument="--length" type="integer" min="1" optional="true" label="Length" help="Leave empty for the lengths of the known elements"/>
         <expand macro="annotation" help="Only for coding sequence"/>
         <section name="advanced" title="Advanced">

@@ -137,11 +137,11 @@
         </conditional>
     </xml>
     <xml name="step" token_whose="method">
-        <param argument="--step" type="integer" min="1" max="100000" optional="true" label="Bases between windows" help="Leave empty for the @WHOSE@'s own"/>
+        <param argument="--step" type="integer" min="1" optional="true" label="Bases between windows" help="Leave empty for the @WHOSE@'s own"/>
     </xml>
     <xml name="training_settings">
         <expand macro="exclude"/>
-        <param argument="--window" type="integer" min="10" max="100000" optional="true" label="Bases scored at a time" help="Leave empty for the method's own"/>
+        <param argument="--window" type="integer" min="10" optional="true" label="Bases scored at a time" help="Leave empty for the method's own"/>
         <expand macro="step"/>
         <param argument="--kernel" type="select" label="Kernel of SVM-MOCCA">
             <option value="linear">Linear</option>
@@ -149,7 +149,7 @@
             <option value="cubic">Cubic</option>
             <option value="rbf">Radial</option>
         </param>
-        <param argument="--cost" type="float" min="0.0001" max="1000" value="1.0" label="Cost (C) of SVM-MOCCA"/>
+        <param argument="--cost" type="float" min="0.0001" value="1.0" label="Cost (C) of SVM-MOCCA"/>
         <expand macro="randomness"/>
     </xml>
     <token name="@STEP@"><![CDATA[
@@ -205,7 +205,7 @@
             <option value="genome" selected="true">The real genome</option>
             <option value="markov">Random sequence, as in the papers; this flatters</option>
         </param>
-        <param argument="--repeats" type="integer" min="1" max="1000" value="10" label="Random genomes to average over"/>
+        <param argument="--repeats" type="integer" min="1" value="10" label="Random genomes to average over"/>
     </xml>
     <token name="@GOAL@"><![CDATA[
         #if $goal.rule == 'precision'

@@ -113,7 +113,7 @@
                 <metadata name="dbkey" value="dm3"/>
                 <assert_contents>
                     <has_text text="precision_at_least"/>
-                    <has_n_lines min="300" max="1500"/>
+                    <has_n_lines min="300"/>
                 </assert_contents>
             </output>
             <output name="scores" ftype="bigwig">

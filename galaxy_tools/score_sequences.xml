@@ -15,7 +15,13 @@
     <inputs>
         <expand macro="model"/>
         <param argument="--sequences" type="data" format="@SEQUENCE_FORMATS@" label="Sequences or regions"/>
-        <expand macro="optional_genome" help="Needed for regions"/>
+        <expand macro="genome_sources" help="Needed for regions">
+            <token name="first">
+                <option value="none">None: the input is sequences</option>
+            </token>
+            <token name="last"/>
+            <when value="none"/>
+        </expand>
         <section name="advanced" title="Advanced">
             <expand macro="step" whose="model"/>
         </section>

@@ -4,6 +4,7 @@ import configparser
 import re
 
 import pytest
+import yaml
 from galaxy.util import xml_macros
 
 from crescout import __version__
@@ -15,12 +16,19 @@ TOOLS = ROOT / "galaxy_tools"
 NOT_IN_GALAXY = {"--help", "--version", "--quiet"}
 
 
+def wrapper(command):
+    return xml_macros.load(str(TOOLS / f"{command.replace('-', '_')}.xml")).getroot()
+
+
+def name_of(node):
+    return node.get("name") or node.get("argument")[2:].replace("-", "_")
+
+
 @pytest.fixture(params=NAMES)
 def pair(request):
     """A wrapper with its macros expanded, and its executable's options."""
-    tool = xml_macros.load(str(TOOLS / f"{request.param.replace('-', '_')}.xml")).getroot()
     actions = command_named(request.param).parser()._actions
-    return tool, {action.option_strings[-1]: action for action in actions}
+    return wrapper(request.param), {action.option_strings[-1]: action for action in actions}
 
 
 def test_a_wrapper_passes_every_option_and_no_other(pair):
@@ -56,9 +64,8 @@ def test_text_reaches_the_shell_only_inside_single_quotes(pair):
     lines = [line for line in tool.findtext("command").splitlines() if line.strip()[:1] != "#"]
     unquoted = re.sub(r"'[^']*'", "", "\n".join(lines))
     for param in tool.iterfind("inputs//param"):
-        name = param.get("name") or param.get("argument")[2:].replace("-", "_")
         if param.get("type") in ("text", "data", "select"):
-            assert not re.search(rf"\$(\w+\.)*{name}\b(?!\.)", unquoted)
+            assert not re.search(rf"\$(\w+\.)*{name_of(param)}\b(?!\.)", unquoted)
 
 
 def test_each_executable_is_installed_and_wrapped():
@@ -88,3 +95,25 @@ def test_each_executable_is_installed_and_wrapped():
 def test_one_version_everywhere(pattern, version):
     text = "".join(path.read_text() for path in ROOT.glob(pattern))
     assert set(re.findall(version, text)) == {__version__}
+
+
+def unset(inputs, state):
+    """Yield the names of a form's parameters that a workflow's step gives no value."""
+    for node in inputs:
+        name = name_of(node)
+        if name not in state:
+            yield name
+        elif node.tag == "section":
+            yield from unset(node, state[name])
+        elif node.tag == "conditional":
+            branch = node.find(f"when[@value='{state[name].get(name_of(node[0]))}']")
+            yield from unset([node[0], *branch], state[name])
+
+
+@pytest.mark.parametrize("path", sorted(TOOLS.glob("workflows/*.gxwf.yml")), ids=lambda p: p.name)
+def test_a_workflow_sets_every_parameter(path):
+    """Galaxy's editor opens with a list of issues if one is missing."""
+    for step in yaml.safe_load(path.read_text())["steps"].values():
+        if step["tool_id"].startswith("crescout_"):
+            tool = wrapper(step["tool_id"].removeprefix("crescout_"))
+            assert list(unset(tool.find("inputs"), step["state"])) == []

@@ -9,4 +9,4 @@
         - {that: has_text_matching, expression: 'svm-mocca\tpredictor\tgenomic\t'}
     enrichment:
       asserts:
-        - {that: has_text, text: TCGA}
+        - {that: has_text_matching, expression: 'TATC|GATA'}

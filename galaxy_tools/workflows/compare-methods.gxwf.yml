@@ -28,9 +28,21 @@ steps:
     state:
       positives: {$link: Known elements}
       genome: {source: history, file: {$link: Genome}}
+      annotation: null
       method: [kmer-motif, svm-mocca, predictor]
-      splits: {scheme: kfold, folds: 5}
-      advanced: {window: 500}
+      motifs: {source: none}
+      splits: {scheme: kfold, folds: 5, repeats: null}
+      ratio: null
+      background: {negatives: null, kinds: null, assume_same_species: false}
+      advanced:
+        exclude: null
+        window: 500
+        step: null
+        kernel: quadratic
+        cost: 1.0
+        markov_order: 4
+        seed: 1
+        figure_format: png
   Motifs:
     tool_id: crescout_discover_motifs
     tool_version: 0.1.0+galaxy0
@@ -39,3 +51,7 @@ steps:
     state:
       positives: {$link: Known elements}
       genome: {source: history, file: {$link: Genome}}
+      database: null
+      annotation: null
+      background: {negatives: null, kinds: null, assume_same_species: false}
+      advanced: {max_motifs: 16, exclude: null, markov_order: 4, seed: 1, figure_format: png}

@@ -10,23 +10,23 @@ inputs:
   Known elements:
     type: data
     doc: Regions of the genome, or their sequences.
-    position: {left: 0, top: 0}
+    position: {left: 0, top: -300}
   Genome:
     type: data
     doc: FASTA or 2bit.
-    position: {left: 0, top: 150}
+    position: {left: 0, top: 100}
   H3K27me3:
     type: data
     doc: Domains that a confident core must overlap.
-    position: {left: 0, top: 700}
+    position: {left: 1080, top: -420}
   Polycomb peaks:
     type: data
     doc: Peaks of Polycomb proteins, of which a confident core must overlap one.
-    position: {left: 0, top: 820}
+    position: {left: 1080, top: -300}
   Genes:
     type: data
     doc: GTF, GFF3 or BED.
-    position: {left: 0, top: 940}
+    position: {left: 1620, top: -120}
 outputs:
   accuracy: {outputSource: Cross-validate/accuracy}
   model: {outputSource: Calibrate/calibrated}
@@ -39,73 +39,130 @@ steps:
     tool_id: crescout_generate_negatives
     tool_version: 0.1.0+galaxy0
     doc: Draws real windows that hold no known element.
-    position: {left: 270, top: 0}
+    position: {left: 270, top: -150}
     state:
       positives: {$link: Known elements}
       genome: {source: history, file: {$link: Genome}}
-      negatives: {kind: genomic}
+      negatives: {kind: genomic, match_gc: false, match_repeats: false}
+      count: null
       length: 3000
+      annotation: null
+      advanced: {exclude: null, assume_same_species: false, markov_order: 4, seed: 1}
   Cross-validate:
     tool_id: crescout_evaluate_crossval
     tool_version: 0.1.0+galaxy0
     doc: Measures the accuracy on elements that did not train.
-    position: {left: 540, top: -420}
+    position: {left: 540, top: -440}
     state:
       positives: {$link: Known elements}
       genome: {source: history, file: {$link: Genome}}
+      annotation: null
       method: [svm-mocca]
       motifs: {source: M2019}
-      background: {negatives: {$link: Negatives/sequences}}
+      splits: {scheme: kfold, folds: 5, repeats: null}
+      ratio: null
+      background: {negatives: {$link: Negatives/sequences}, kinds: null, assume_same_species: false}
+      advanced:
+        exclude: null
+        window: null
+        step: null
+        kernel: quadratic
+        cost: 1.0
+        markov_order: 4
+        seed: 1
+        figure_format: png
   Train:
     tool_id: crescout_train_model
     tool_version: 0.1.0+galaxy0
     doc: Fits SVM-MOCCA on all the elements.
-    position: {left: 540, top: 90}
+    position: {left: 540, top: -40}
     state:
       positives: {$link: Known elements}
       genome: {source: history, file: {$link: Genome}}
+      annotation: null
       method: svm-mocca
       motifs: {source: M2019}
-      background: {negatives: {$link: Negatives/sequences}}
+      background: {negatives: {$link: Negatives/sequences}, kinds: null, assume_same_species: false}
+      advanced:
+        exclude: null
+        window: null
+        step: null
+        kernel: quadratic
+        cost: 1.0
+        markov_order: 4
+        seed: 1
+        figure_format: png
   Calibrate:
     tool_id: crescout_calibrate_threshold
     tool_version: 0.1.0+galaxy0
     doc: Chooses the threshold against the genome.
-    position: {left: 810, top: 90}
+    position: {left: 810, top: -40}
     state:
       model: {$link: Train/model}
       genome: {source: history, file: {$link: Genome}}
+      goal: {rule: balance}
+      expected_elements: null
+      space: {chromosomes: null, regions: null}
+      advanced:
+        positives: null
+        exclude: null
+        against: genome
+        repeats: 10
+        markov_order: 4
+        seed: 1
+        figure_format: png
   Scan:
     tool_id: crescout_scan_genome
     tool_version: 0.1.0+galaxy0
     doc: Predicts elements.
-    position: {left: 1080, top: 90}
+    position: {left: 1080, top: -40}
     state:
       model: {$link: Calibrate/calibrated}
       genome: {source: history, file: {$link: Genome}}
+      calls: {rule: model}
+      annotation: null
+      output_format: bed
+      fasta: false
+      bigwig: false
+      space: {chromosomes: null, regions: null}
+      advanced:
+        exclude: null
+        step: null
+        soft_masked: false
+        max_masked: null
+        figure_format: png
   Cores:
     tool_id: crescout_core_cre
     tool_version: 0.1.0+galaxy0
     doc: Narrows each prediction.
-    position: {left: 1350, top: 90}
+    position: {left: 1350, top: -40}
     state:
       model: {$link: Calibrate/calibrated}
       regions: {$link: Scan/predictions}
       genome: {source: history, file: {$link: Genome}}
+      output_format: bed
+      fasta: false
+      advanced: {algorithm: '2019', exclude: null, soft_masked: false}
   Confident cores:
     tool_id: crescout_overlap_filter
     tool_version: 0.1.0+galaxy0
     doc: Keeps the cores that have the marks of Polycomb.
-    position: {left: 1620, top: 560}
+    position: {left: 1620, top: -440}
     state:
       regions: {$link: Cores/cores}
       require: {$link: H3K27me3}
       any_of: {$link: Polycomb peaks}
+      extend: 0
+      exclude: null
+      reference: null
   Target genes:
     tool_id: crescout_annotate_targets
     tool_version: 0.1.0+galaxy0
     doc: Names the genes of those cores.
-    position: {left: 1890, top: 760}
+    position: {left: 1890, top: -260}
     state:
       regions: {$link: Confident cores/kept}
       annotation: {$link: Genes}
+      mode: overlap-or-closest
+      max_distance: null
+      advanced: {upstream: 3000, downstream: 500}

@@ -37,3 +37,15 @@ steps:
     state:
       model: {$link: Pairs/output_a}
       genome: {source: history, file: {$link: Pairs/output_b}}
+      calls: {rule: model}
+      annotation: null
+      output_format: bed
+      fasta: false
+      bigwig: false
+      space: {chromosomes: null, regions: null}
+      advanced:
+        exclude: null
+        step: null
+        soft_masked: false
+        max_masked: null
+        figure_format: png
