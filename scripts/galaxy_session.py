@@ -1,6 +1,7 @@
 """What a user does across histories, which a wrapper's own tests cannot. `test-galaxy` runs it."""
 
 import os
+import re
 import tempfile
 import unittest
 from pathlib import Path
@@ -35,7 +36,7 @@ class Session(unittest.TestCase):
         name = f"my peaks'; touch {marker}; echo '$(touch {marker})"
         inputs = {"positives": self.upload(first, DATA / "promoters.bed", name), **BUILT_IN_GENOME}
         trained = self.run_tool(first, "train_model", inputs)
-        assert b"263 my_peaks___touch" in trained["summary"]
+        assert re.search(rb"263 my_peaks\w+touch\w+, ", trained["summary"])
         assert not marker.exists()
 
         (self.folder / "model").write_bytes(trained["model"])
