@@ -51,7 +51,11 @@ def predictions_page(
     model: Model, predictions: Predictions, space: SearchSpace, annotation: Annotation | None
 ) -> Page:
     """Return the predictions, between the model's verdict and its evidence."""
-    of_model = model_page(replace(model, calibration=predictions.calibration))
+    calibration, threshold = predictions.calibration, predictions.threshold
+    if calibration and threshold is not None:  # the figure marks the threshold of this scan
+        is_on_curve = calibration.curve.row_of(threshold) >= 0
+        calibration = replace(calibration, threshold=threshold) if is_on_curve else None
+    of_model = model_page(replace(model, calibration=calibration))
     *evidence, about = of_model.sections
     shown = f"The {figures.MAX_CHROMOSOMES} longest chromosomes are shown. "
     places = Section(
