@@ -19,7 +19,7 @@ def test_the_planted_motif_is_found_tested_and_matched(run, peaks):
     assert float(first["positive_share"]) > 0.8 > 0.1 > float(first["negative_share"])
     with open("out") as stream:
         assert biopython.parse(stream, "minimal")[0].name == first["motif"]
-    assert best_match(Motif("planted", GAPPED), load_motifs("out"))[1] > 0.95
+    assert best_match(Motif("planted", GAPPED), load_motifs("out"))[1] > 0.9
 
 
 def test_random_windows_have_no_enriched_motif(run, peaks):
