@@ -68,11 +68,10 @@ def _centres_of_best_windows(
     scanner: Scanner, genome: SequenceSource, regions: Intervals
 ) -> tuple[Floats, Intervals]:
     """For a model that knows one window only: the middle of the best one, as far as it matters."""
-    length = scanner.scorer.core_length(scanner.window)
-    margin = (scanner.window - np.minimum(length, regions.lengths) + 1) // 2
+    lengths = np.minimum(scanner.scorer.core_length(scanner.window), regions.lengths)
+    margin = (scanner.window - lengths + 1) // 2
     reach = regions.extended(margin, margin).clipped(genome.lengths)
     scores, windows = scanner.best_windows(genome, reach, skip_gaps=True)
-    lengths = np.minimum(length, regions.lengths)
     lo = np.clip(windows.lo + (windows.lengths - lengths) // 2, regions.lo, regions.hi - lengths)
     return scores, Intervals(lo, lo + lengths)
 

@@ -107,7 +107,7 @@ class Job(ExitStack):
             [self.examples(path) for path in getattr(args, "negatives", ())],
             self.genome_if_given,
             excluded=self.excluded,
-            coding=self.annotation.coding_on(self.genome) if is_annotated else None,
+            coding=self.coding() if is_annotated else None,
             start_sites=self.annotation.start_sites_on(self.genome) if is_annotated else None,
             assume_same_species=args.assume_same_species,
             workers=self.workers,

@@ -39,8 +39,8 @@ class Page:
 def write_page(
     page: Page,
     path: FilePath | None,
-    figure_path: Callable[[str], FilePath | None] = lambda name: None,
-    figure_format: str = "png",
+    figure_path: Callable[[str], FilePath | None],
+    figure_format: str,
 ) -> None:
     """Write the page if it has a path, and each figure for whose name `figure_path` has one."""
     images = {}
