@@ -7,8 +7,20 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from crescout import Dataset, Settings, train
 from crescout.cli.main import command_named
-from helpers import MOTIFS, SEEDS, plant, random_dna, with_site, write_fasta, write_rows
+from crescout.models.registry import METHODS
+from helpers import (
+    MOTIFS,
+    SEEDS,
+    element,
+    plant,
+    random_dna,
+    unplaced,
+    with_site,
+    write_fasta,
+    write_rows,
+)
 
 
 @pytest.fixture(params=SEEDS)
@@ -103,3 +115,27 @@ def peaks(tmp_path_factory):
     files.training = "--positives", files.known, "--genome", files.genome
     assert _main("train-model", *files.training, "-o", files.model) == 0
     return files
+
+
+@pytest.fixture(scope="session")
+def examples():
+    """Forty elements, against as many random sequences."""
+    rng = np.random.default_rng(0)
+    positives, negatives = (
+        unplaced(make.__name__, [make(rng, 300) for _ in range(40)])
+        for make in (element, random_dna)
+    )
+    return Dataset.assemble(positives, [negatives])
+
+
+@pytest.fixture(scope="session")
+def models(examples):
+    """A model of `examples` by each method."""
+    options = {
+        "custom": {"features": ["nOcc", "MDPA", "spectrum:2"]},
+        "epipredictor": {"min_gc": 0.3},
+    }
+    return {
+        method: train(examples, Settings(method, MOTIFS, window=300, **options.get(method, {})))
+        for method in METHODS
+    }

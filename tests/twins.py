@@ -14,16 +14,21 @@ DINUCLEOTIDES = ["".join(pair) for pair in product("ACGT", repeat=2)]
 
 def occurrences(motifs, text):
     """Return (motif, start, end) for each match on either strand."""
+    return [own[:3] for own in stranded_occurrences(motifs, text)]
+
+
+def stranded_occurrences(motifs, text):
+    """Return (motif, start, end, 1 or -1) for each match."""
     found = []
     for index, motif in enumerate(motifs):
         for start in range(len(text) - len(motif) + 1):
             site = text[start : start + len(motif)]
-            for strand in (site, reverse_complement(site)):
+            for sign, strand in ((1, site), (-1, reverse_complement(site))):
                 misses = sum(
                     b not in ALLOWED[c] for b, c in zip(strand, motif.pattern, strict=True)
                 )
                 if misses <= motif.mismatches and "N" not in site:
-                    found.append((index, start, start + len(motif)))
+                    found.append((index, start, start + len(motif), sign))
     return found
 
 

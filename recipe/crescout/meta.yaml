@@ -19,7 +19,9 @@ build:
     - calibrate-threshold = crescout.cli.calibrate_threshold:COMMAND
     - core-cre = crescout.cli.core_cre:COMMAND
     - discover-motifs = crescout.cli.discover_motifs:COMMAND
+    - enrich-terms = crescout.cli.enrich_terms:COMMAND
     - evaluate-crossval = crescout.cli.evaluate_crossval:COMMAND
+    - explain-model = crescout.cli.explain_model:COMMAND
     - generate-negatives = crescout.cli.generate_negatives:COMMAND
     - overlap-filter = crescout.cli.overlap_filter:COMMAND
     - predict-cres = crescout.cli.predict_cres:COMMAND

@@ -54,3 +54,21 @@ def test_2021_is_the_heaviest_of_each_windows_densest_stretch(case):
     start, end = max(offers, key=lambda stretch: total(sites, *stretch))
     density = 1000 * total(sites, start, end) / (end - start)
     assert core_of(case, "2021") == pytest.approx((density, *np.clip([start, end], 700, 4000)))
+
+
+def test_clusters_are_the_merged_surroundings_of_positive_occurrences(case):
+    model, _, space = case
+    sites, expected = positive_sites(case), []
+    for centre in sorted((a + b) // 2 for a, b, _ in sites):
+        if expected and centre - 250 < expected[-1][1]:
+            expected[-1][1] = centre + 250
+        else:
+            expected.append([centre - 250, centre + 250])
+    regions = Intervals.of(0, [4990, 700], [4993, 4000])  # the first is too short to have any
+    clusters = find_cores(model, space, regions, ["none", "region"], "clusters")
+    expected = np.clip(expected, 700, 4000).tolist()
+    assert [list(own[1:]) for own in triples(clusters.regions)] == expected
+    assert clusters.names == [f"region_{number + 1}" for number in range(len(expected))]
+    densities = [1000 * total(sites, a, b) / (b - a) for a, b in expected]
+    assert clusters.scores == pytest.approx(densities, abs=1e-4)
+    assert not find_cores(model, space, regions[:1], ["none"], "clusters").names

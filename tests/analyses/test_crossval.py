@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from crescout import Dataset, Examples, Scheme, Sequences, Settings, accuracies, cross_validate
-from crescout.analyses.metrics import areas, estimate
+from crescout.analyses.areas import areas, estimate
 from crescout.analyses.study import Study
 from crescout.base.intervals import Intervals
 from helpers import MOTIFS, element, random_dna, reverse_complement, strings, unplaced

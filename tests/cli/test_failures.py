@@ -37,7 +37,7 @@ CASES = [
     (f"{TRAIN} --positives foreign.bed", 1, "no chromosome matches"),
     (f"{TRAIN} --positives few.bed", 1, "2 positives are too few"),
     (f"{TRAIN} --negatives known.bed", 1, "overlap a positive"),
-    (f"{TRAIN} --motifs absent.tsv", 1, "none of the motifs occurs"),
+    (TRAIN.replace("M2019", "absent.tsv"), 1, "none of the motifs occurs"),
     (f"{TRAIN} --motifs M1999", 1, "neither a file nor a built-in set"),
     (f"{TRAIN} --method magic", 2, "invalid choice"),
     (f"{TRAIN} --seed -1", 2, "--seed must be"),
@@ -87,8 +87,9 @@ def test_a_failed_pipeline_leaves_no_folder(run, planted):
 
 
 def test_one_absent_motif_among_others_is_a_warning(run, files):
-    Path("mixed.tsv").write_bytes(files["absent.tsv"] + b"GAF\tGAGAG\n")
-    assert "'never'" in run(*TRAIN.split(), "--motifs", "mixed.tsv", "--window", 300, "-o", "m").err
+    assert (
+        "'never'" in run(*TRAIN.split(), "--motifs", "absent.tsv", "--window", 300, "-o", "m").err
+    )
     assert "chr1\t" in run(*SCAN.split(), "--model", "m").out
 
 

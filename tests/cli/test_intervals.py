@@ -1,10 +1,14 @@
 """overlap-filter and annotate-targets, against bedtools."""
 
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from crescout import read_annotation, read_regions
 from crescout.analyses import targets
+from crescout.analyses.gene_sets import genes_by_class, regions_by_class
+from crescout.reports.set_figures import combinations_figure
 from helpers import random_intervals, read_table, triples, write_rows
 from with_bedtools import bedtools_closest, bedtools_filter, sorted_copy, target_pairs
 
@@ -92,3 +96,34 @@ def test_classes_and_the_gene_list(run, tmp_path):
     )
     assert {int(row["start"]): row["class"] for row in read_table("out")} == expected
     assert Path("l").read_text() == "eve\n"
+
+
+def test_the_summaries_count_regions_and_genes_by_class(run, tmp_path):
+    genes = [
+        ("1", start, start + 10_000, name, 0, "+", start + 5000, start + 6000, 0, 1, 10_000, 0)
+        for name, start in (("eve", 10_000), ("ftz", 50_000), ("en", 90_000), ("vg", 130_000))
+    ]
+    starts = 9000, 18_000, 49_000, 95_100, 900_000
+    regions = write_rows(tmp_path / "r.bed", [("1", start, start + 10) for start in starts])
+    Path("known.txt").write_text("Eve\nvg\nother\n")
+    files = "--regions", regions, "--annotation", write_rows(tmp_path / "g.bed", genes)
+    options = "--max-distance", 5000, "--compare-genes", "known.txt", "--report", "report.html"
+    said = run("annotate-targets", *files, *options, "--figures", "figures").err
+    assert "known.txt: 1 of 2 genes are targets" in said
+    assert "5 regions have 3 target genes" in Path("report.html").read_text()
+    assert {path.name for path in Path("figures").iterdir()} == {"loci.png", "gene-sets.png"}
+
+    found = read_regions(regions), read_annotation(tmp_path / "g.bed")
+    whole, core = (
+        targets.assign_targets(*found, max_distance=5000, shrink_cds=n) for n in (0, 250)
+    )
+    assert regions_by_class(whole) == {"promoter": 2, "CDS": 1, "non-coding": 1, "no gene": 1}
+    assert regions_by_class(core) == {"promoter": 2, "non-coding": 2, "no gene": 1}
+    assert list(genes_by_class(whole).values()) == [1, 1, 0, 1]
+
+
+def test_the_figure_of_evidence_counts_each_combination(rng):
+    is_member = rng.random((3, 200)) < 0.4
+    bars = combinations_figure(["a", "b", "c"], is_member, "Regions").axes[0].patches
+    expected = Counter(map(tuple, is_member.T.tolist())).most_common()
+    assert [bar.get_height() for bar in bars] == [count for _, count in expected]

@@ -4,7 +4,7 @@ import pytest
 import twins
 from crescout.base.dna import encode
 from crescout.features import contexts
-from crescout.features.pairs import add_pairs, sum_pairs
+from crescout.features.pairs import PairRule
 from crescout.features.window_sums import WindowSums
 from crescout.motifs.matching import find_occurrences
 from helpers import MOTIFS, element, random_dna, reverse_complement
@@ -19,20 +19,15 @@ def listed(found):
     return list(zip(found.motif.tolist(), found.start.tolist(), found.end.tolist(), strict=True))
 
 
-def test_pair_sums_equal_the_twin(text):
-    found = find_occurrences(MOTIFS, encode(text))
-    expected = twins.pair_counts(listed(found))
-    totals = sum_pairs(found, np.ones(len(found)), 3)
-    assert totals.tolist() == [[expected[min(a, b), max(a, b)] for b in range(3)] for a in range(3)]
-
-
 def test_window_sums_equal_a_count_in_each_window(rng, text):
     window, step = int(rng.integers(10, 600)), int(rng.integers(5, 90))
     found, weights = find_occurrences(MOTIFS, encode(text)), rng.normal(size=(3, 3))
     weights += weights.T
     singles, pairs = WindowSums(len(text), window, step), WindowSums(len(text), window, step)
     singles.add(found, weights[0, found.motif])
-    add_pairs(pairs, found, weights)
+    PairRule.counting(219, by_gap=False, itself=True).add(
+        pairs, found, np.zeros((3, 3), int), weights
+    )
     inside = [
         [one for one in listed(found) if start <= one[1] and one[2] <= start + window]
         for start in range(0, len(text) - window + 1, step)
@@ -52,7 +47,7 @@ def test_contexts_equal_the_twin(text, monkeypatch):
         1 + (twins.DINUCLEOTIDES[i] == reverse_complement(twins.DINUCLEOTIDES[i])) for i in kept
     ]
     seen = []
-    for motif, indices, features in contexts.contexts_by_motif(encode(text), found, 3):
+    for motif, indices, features in contexts.Surroundings(3).by_motif(encode(text), found):
         for index, ours in zip(indices.tolist(), features.T, strict=True):
             expected = np.array(twins.context(text, listed(found), index, 3))
             assert found.motif[index] == motif
@@ -60,3 +55,15 @@ def test_contexts_equal_the_twin(text, monkeypatch):
             assert ours[3:] * factors == pytest.approx(expected[3:][kept])
             seen.append(index)
     assert sorted(seen) == list(range(len(found)))
+
+
+def test_a_context_of_gc_alone_is_its_share_of_g_and_c(rng):
+    text = random_dna(rng, 2000)
+    found = find_occurrences(MOTIFS, encode(text))
+    blocks = list(contexts.Surroundings(3, False, False, True).by_motif(encode(text), found))
+    assert blocks
+    for _, indices, (shares,) in blocks:
+        centres = (found.start + found.end)[indices] // 2
+        parts = [text[max(centre - 250, 0) : centre + 251] for centre in centres]
+        expected = [(part.count("G") + part.count("C")) / len(part) for part in parts]
+        assert shares == pytest.approx(expected, abs=0.003)

@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from sklearn.preprocessing import MinMaxScaler
-from sklearn.svm import SVC
+from sklearn.svm import SVC, NuSVC
 
 from crescout.learners.forms import Polynomial
 from crescout.learners.svm import fit_svm
@@ -29,6 +29,19 @@ def test_closed_forms_equal_scikit_learn(rng, kernel):
     assert fit_svm(first, second, kernel, 2.0, copies).decide(new) == pytest.approx(
         expected, abs=0.02
     )
+
+
+@pytest.mark.parametrize("n_features", [3, 80])
+def test_a_nu_svc_with_its_own_gamma_and_constant_equals_scikit_learn(rng, n_features):
+    first, second, new = (rng.normal(mean, 2, (n_features, 30)) for mean in (1, 0, 0.5))
+    scaler = MinMaxScaler((-1, 1)).fit(np.hstack([first, second]).T)
+    machine = NuSVC(nu=0.8, kernel="poly", degree=2, gamma=0.3, coef0=1)
+    machine.fit(scaler.transform(np.hstack([first, second]).T), np.arange(60) < 30)
+    form = fit_svm(first, second, "quadratic", 1, np.ones(n_features), nu=0.8, gamma=0.3, coef0=1)
+    assert isinstance(form, Polynomial) == (n_features == 3)
+    expected = machine.decision_function(scaler.transform(new.T))
+    # A nu-SVC divides by its margin, which magnifies the solvers' tolerance.
+    assert form.decide(new) == pytest.approx(expected, abs=0.15)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3, 4, 5])

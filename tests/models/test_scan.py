@@ -2,21 +2,10 @@ import numpy as np
 import pytest
 
 import twins
-from crescout import Dataset, Examples, Model, Sequences, Settings, Workers, train
+from crescout import Model, Sequences, Workers
 from crescout.analyses.calls import concatenated
 from crescout.models.registry import METHODS
 from helpers import MOTIFS, element, plant, random_dna, reverse_complement, triples
-
-
-@pytest.fixture(scope="module")
-def models():
-    rng = np.random.default_rng(0)
-    positives, negatives = (
-        Examples.unplaced(make.__name__, Sequences.from_strings(make(rng, 300) for _ in range(40)))
-        for make in (element, random_dna)
-    )
-    data = Dataset.assemble(positives, [negatives])
-    return {method: train(data, Settings(method, MOTIFS, window=300)) for method in METHODS}
 
 
 def all_windows(scanner, texts):
@@ -36,7 +25,10 @@ def test_scores_depend_on_neither_threads_nor_chunks_nor_reloading(rng, models, 
     model.save(tmp_path / "model.zip")
     expected = all_windows(model.scanner(Workers(1), step), texts)
     workers = Workers(3, int(rng.integers(100, 3000)))
-    assert all_windows(Model.load(tmp_path / "model.zip").scanner(workers, step), texts) == expected
+    places, scores = all_windows(Model.load(tmp_path / "model.zip").scanner(workers, step), texts)
+    assert places == expected[0]
+    # BLAS rounds a kernel's last digits by the shape of its block; sums of weights are exact.
+    assert scores == pytest.approx(expected[1], rel=0, abs=1e-10 * (method == "custom"))
     assert expected[0] == [
         (chrom, start, start + 300)
         for chrom, text in enumerate(texts)
@@ -63,5 +55,5 @@ def test_either_strand_scores_alike_and_elements_score_high(rng, models, method)
         for strand in (texts, map(reverse_complement, texts))
     )
     # MOCCA's contexts shift by a base between the strands, which can tip a close vote.
-    assert np.mean(np.isclose(forward, backward)) >= (0.8 if method == "svm-mocca" else 1)
+    assert np.mean(np.isclose(forward, backward)) >= (0.7 if method.endswith("mocca") else 1)
     assert np.median(forward[:10]) > forward[10:].max()

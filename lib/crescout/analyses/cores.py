@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from crescout.analyses.contributions import place_occurrences
 from crescout.analyses.predictions import Predictions, describe
-from crescout.analyses.requests import CORE_ALGORITHMS, require_choice
+from crescout.analyses.requests import CORE_ALGORITHMS
 from crescout.analyses.search_space import SearchSpace
-from crescout.base.arrays import Floats, Ints, offsets_of
-from crescout.base.errors import CrescoutError
+from crescout.base.arrays import Floats, Ints, offsets_of, ranks_within
+from crescout.base.errors import CrescoutError, require_choice
 from crescout.base.intervals import Intervals
 from crescout.base.jit import kernel
 from crescout.base.sequences import SequenceSource
@@ -37,31 +38,37 @@ def find_cores(
     soft_masked: bool = False,
     workers: Workers | None = None,
 ) -> Predictions:
-    """Return a core per region, with the region's name and precision and a score of its own.
+    """Return each region's core or clusters, with its name and precision and their own score.
 
     A region that has no core, being all gap or without a positive occurrence, is left out.
     """
     require_choice("--algorithm", algorithm, CORE_ALGORITHMS)
     scanner, genome = model.scanner(workers), space.genome
     parts, owner = regions.without(space.excluded)
-    search = _best_of_all_sizes if algorithm == "2019" else _densest_stretches
-    if algorithm == "2019" and not scanner.scorer.is_density:
-        search = _centres_of_best_windows
-    if algorithm == "2021" and not isinstance(model.scorer, OccurrenceScorer):
+    if algorithm != "2019" and not isinstance(model.scorer, OccurrenceScorer):
         raise CrescoutError(
             f"{model.method} does not classify motif occurrences; use --algorithm 2019"
         )
-    scores, cores = search(scanner, genome, parts)
-    order = np.lexsort((-scores, owner))
-    best = order[(np.diff(owner[order], prepend=-1) > 0) & (scores[order] > UNSCORED)]
-    if len(best) < len(regions):
-        log.warning("found no core in %d of %d regions", len(regions) - len(best), len(regions))
+    if algorithm == "clusters":
+        part, scores, cores = _clusters(scanner, genome, parts)
+        ordinals = ranks_within(owner[part]) + 1
+        names = [f"{names[i]}_{n}" for i, n in zip(owner[part], ordinals, strict=True)]
+    else:
+        search = _best_of_all_sizes if scanner.scorer.is_density else _centres_of_best_windows
+        scores, cores = (search if algorithm == "2019" else _densest_stretches)(
+            scanner, genome, parts
+        )
+        order = np.lexsort((-scores, owner))
+        part = order[(np.diff(owner[order], prepend=-1) > 0) & (scores[order] > UNSCORED)]
+        scores, cores, names = scores[part], cores[part], [names[i] for i in owner[part]]
+    if lacking := len(regions) - len(np.unique(owner[part])):
+        log.warning("found no core in %d of %d regions", lacking, len(regions))
     # The calibration is about windows of the model's size, so it speaks of the region as a whole.
-    region_scores, _ = scanner.best_windows(genome, parts[best], skip_gaps=True)
+    region_scores = scanner.best_windows(genome, parts, skip_gaps=True)[0][part]
     described = describe(
-        model, space, cores[best], region_scores, soft_masked=soft_masked, workers=scanner.workers
+        model, space, cores, region_scores, soft_masked=soft_masked, workers=scanner.workers
     )
-    return replace(described, names=[names[i] for i in owner[best]], scores=scores[best])
+    return replace(described, names=names, scores=scores)
 
 
 def _centres_of_best_windows(
@@ -129,6 +136,24 @@ def _densest_stretches(
     return scores, Intervals(lo, hi)
 
 
+def _clusters(
+    scanner: Scanner, genome: SequenceSource, regions: Intervals
+) -> tuple[Ints, Floats, Intervals]:
+    """Return the region, weight per kb and place of each run of overlapping surroundings."""
+    target, places, weights = _positive_occurrences(scanner, genome, regions)
+    centres = (places.lo + places.hi) // 2
+    order = np.lexsort((centres, target))
+    target, centres = target[order], centres[order]
+    is_last = (np.diff(target, append=-1) != 0) | (np.diff(centres, append=0) >= 2 * RADIUS)
+    last = np.flatnonzero(is_last)
+    first = np.append(0, last + 1)[:-1]
+    clusters = Intervals(
+        np.maximum(centres[first] - RADIUS, regions.lo[target[first]]),
+        np.minimum(centres[last] + RADIUS, regions.hi[target[first]]),
+    )
+    return target[first], 1000 * np.add.reduceat(weights[order], first) / clusters.lengths, clusters
+
+
 def _weight_up_to(positions: Ints, amounts: Ints, limits: Ints) -> Ints:
     order = np.argsort(positions)
     return offsets_of(amounts[order])[np.searchsorted(positions[order], limits, "right")]
@@ -143,11 +168,8 @@ def _positive_occurrences(
 
     def classify(tile: Tile) -> tuple[Ints, Ints, Ints, Floats]:
         found, weights = scorer.weighted_occurrences(tile.codes)
-        centres = (found.start + found.end) // 2
-        piece, loci = tile.piece_at(centres), tile.loci(centres)
-        owned = (piece >= 0) & (centres < (tile.first + tile.count)[piece])
-        lo, hi = loci + found.start - centres, loci + found.end - centres
-        return tile.target[piece][owned], lo[owned], hi[owned], weights[owned]
+        owned, target, places = place_occurrences(tile, found)
+        return target, places.lo, places.hi, weights[owned]
 
     parts = [(regions.lo[:0], regions.lo[:0], regions.lo[:0], np.empty(0))]
     parts += map_tiles(classify, genome, regions, Grid(1, 1, scorer.context), scanner.workers)

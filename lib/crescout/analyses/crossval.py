@@ -1,16 +1,19 @@
 """Cross-validating methods on the same splits."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from crescout.analyses import splits
+from crescout.analyses.areas import Areas
 from crescout.analyses.dataset import Dataset
 from crescout.analyses.fold_scores import FoldScores, pooled
 from crescout.analyses.requests import FOLD_RATIO, Scheme
 from crescout.analyses.splits import Split
 from crescout.analyses.study import Study
+from crescout.analyses.trials import Trial, possible
 from crescout.base.errors import CrescoutError, UsageError
 from crescout.base.randomness import random_stream
 from crescout.base.workers import Workers
@@ -34,6 +37,8 @@ class CrossValidation:
     test_to_train: float
     #: How often a positive was tested, on average.
     times_tested: float
+    #: Each trial's areas, by class of negatives and split.
+    trials: list[tuple[Trial, dict[str, list[Areas]]]]
 
     def tested(self) -> dict[str, list[Tested]]:
         """Return each method's classes, pooled over the splits."""
@@ -49,8 +54,12 @@ def cross_validate(
     scheme: Scheme | None = None,
     fold_table: FoldTable | None = None,
     workers: Workers | None = None,
+    trials: Sequence[Trial] = (),
 ) -> CrossValidation:
-    """Fit each method from scratch on each split, and score the sequences that it did not see."""
+    """Fit each method from scratch on each split, and score the sequences that it did not see.
+
+    `trials` are variations on the methods, which are tested on the same splits.
+    """
     scheme, workers = scheme or Scheme(), workers or Workers()
     is_hold_out = scheme.name == "holdout"
     if fold_table and scheme != Scheme(ratio=scheme.ratio):
@@ -68,20 +77,31 @@ def cross_validate(
     else:
         all_splits = _folds(study, scheme, rng)
 
-    def test(alone: Study, split: Split) -> list[FoldScores]:
-        scanners = {own.method: alone.fit(own, split)[0] for own in methods}
+    stated_ratio = ratio if is_hold_out or not data.negatives else scheme.ratio
+    trials = possible(trials, min(len(split.train[0]) for split in all_splits))
+
+    def test(alone: Study, split: Split) -> tuple[list[FoldScores], list[dict[str, Areas]]]:
+        scanners = {own.label: alone.fit(own, split)[0] for own in methods}
         tested = alone.test_classes(split, ratio)
-        return [
+        scores = [
             alone.scores(method, split.label, scanner, examples)
             for method, scanner in scanners.items()
             for examples in tested
         ]
+        return scores, [trial.areas(alone, split, tested, stated_ratio) for trial in trials]
 
-    scores = [part for parts in study.map_splits(test, all_splits) for part in parts]
+    by_split = list(study.map_splits(test, all_splits))
+    scores = [part for parts, _ in by_split for part in parts]
+    of_trials = [(trial, defaultdict[str, list[Areas]](list)) for trial in trials]
+    for _, results in by_split:
+        for (_, by_class), own in zip(of_trials, results, strict=True):
+            for name in own:
+                by_class[name].append(own[name])
     shared = float(np.mean([len(split.test[0]) / len(split.train[0]) for split in all_splits]))
-    stated_ratio = ratio if is_hold_out or not data.negatives else scheme.ratio
     times_tested = sum(len(split.test[0]) for split in all_splits) / len(study.classes[0])
-    return CrossValidation(scores, study.classes[0].name, stated_ratio, shared, times_tested)
+    return CrossValidation(
+        scores, study.classes[0].name, stated_ratio, shared, times_tested, [*of_trials]
+    )
 
 
 def _hold_out_sizes(scheme: Scheme, n_positives: int) -> tuple[int, int]:

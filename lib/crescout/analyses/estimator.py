@@ -35,9 +35,13 @@ class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         kernel: str = Settings.kernel,
         cost: float = Settings.cost,
         seed: int = DEFAULT_SEED,
+        features: Sequence[str] = (),
+        learner: str = Settings.learner,
+        trees: int = Settings.trees,
     ) -> None:
         self.method, self.motifs, self.window, self.step = method, motifs, window, step
         self.kernel, self.cost, self.seed = kernel, cost, seed
+        self.features, self.learner, self.trees = features, learner, trees
 
     def fit(self, X: Iterable[str], y: ArrayLike) -> Self:
         """Train on DNA strings and their labels."""

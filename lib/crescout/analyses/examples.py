@@ -104,7 +104,9 @@ class Selection:
 
 
 @contextmanager
-def open_sequences(path: FilePath, genome: SequenceSource | None) -> Iterator[Selection]:
+def open_sequences(
+    path: FilePath, genome: SequenceSource | None, *, may_be_empty: bool = False
+) -> Iterator[Selection]:
     """Open FASTA, or intervals of the genome, without loading the bases."""
     with open_input(path) as stream:
         content = Fasta(path, stream) if is_fasta(stream) else stream.read()
@@ -116,7 +118,7 @@ def open_sequences(path: FilePath, genome: SequenceSource | None) -> Iterator[Se
         raise InputError(path, "is empty; give FASTA, BED or GFF")
     from crescout.formats.regions import parse_regions  # FASTA need not wait for polars
 
-    regions = parse_regions(path, content)
+    regions = parse_regions(path, content, may_be_empty=may_be_empty)
     if genome is None:
         raise InputError(path, "holds intervals, not sequences; add --genome")
     intervals, kept = regions.on_genome(genome)

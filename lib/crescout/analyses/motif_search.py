@@ -17,10 +17,10 @@ from crescout.base.workers import Workers
 from crescout.learners.discovery import MAX_FOUND, discover
 from crescout.learners.taper import learn_taper
 from crescout.models.settings import Settings
+from crescout.motifs.matching import site_finder
 from crescout.motifs.matrices import Matrix, log_odds_of
 from crescout.motifs.motif import AnyMotif
 from crescout.motifs.similarity import best_match
-from crescout.motifs.sites import SiteFinder
 
 _HELD_OUT_PARTS = 5
 _WEAKEST_SITE_P = 1e-3
@@ -74,9 +74,7 @@ def _best_sites(matrices: list[Matrix], classes: Sequence[Sequences]) -> list[Fl
     """Return by matrix each positive's best site, and each negative's."""
     sequences = Sequences.concatenate(classes)
     codes, places = sequences.spaced(1)
-    sites = SiteFinder(
-        [m.weights for m in matrices], np.array([m.threshold for m in matrices])
-    ).find(codes)
+    sites = site_finder(tuple(matrices)).find(codes)
     best = np.full((len(matrices), len(sequences)), -np.inf)
     owner = np.searchsorted(places, sites.start, "right") - 1
     np.maximum.at(best, (sites.matrix, owner), sites.score)

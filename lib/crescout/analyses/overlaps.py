@@ -74,6 +74,11 @@ class OverlapFilter:
         #: Which regions pass.
         self.is_kept: Bools = np.all(conditions, axis=0)
 
+    @property
+    def hits(self) -> Bools:
+        """By set, in the order of `agreements`, and by region: whether they overlap."""
+        return np.array([hit for *_, hit in self._sets])
+
     def agreements(self) -> list[Agreement]:
         """Return how each set overlaps all of the regions, and the kept ones."""
         stages = {"input": np.ones_like(self.is_kept), "kept": self.is_kept}

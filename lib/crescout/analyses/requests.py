@@ -2,23 +2,20 @@
 
 from dataclasses import dataclass
 
-from crescout.base.errors import UsageError, require_range
+from crescout.base.errors import UsageError, require_choice, require_range
 from crescout.models.settings import DEFAULT_SEED, MARKOV_ORDER, MAX_MARKOV_ORDER
 
 SCHEMES = ("kfold", "holdout", "chromosome")
 BACKGROUNDS = ("genome", "markov")
-CORE_ALGORITHMS = ("2019", "2021")
+CORE_ALGORITHMS = ("2019", "2021", "clusters")
+ENRICHMENT_TESTS = ("hypergeometric", "ease")
 TARGET_MODES = ("overlap-or-closest", "tss", "flanking")
 PROMOTER_UPSTREAM, PROMOTER_DOWNSTREAM = 3000, 500
 MAX_CALLS = 10_000_000
 #: Negatives per positive at which the precision of a k-fold cross-validation is stated.
 FOLD_RATIO = 10
-
-
-def require_choice(option: str, value: str, choices: tuple[str, ...]) -> None:
-    """Refuse a setting that is not one of its choices."""
-    if value not in choices:
-        raise UsageError(f"{option} is one of {', '.join(choices)}, not {value!r}")
+#: Random motifs beside each kind of candidate in a screen, as in Bredesen and Rehmsmeier 2019.
+SCREEN_CONTROLS = 19
 
 
 @dataclass(frozen=True)

@@ -147,7 +147,7 @@ class Study:
         classes = self.training_classes(settings, split)
         known = np.concatenate([self.groups[i][r] for i, r in self._training_rows(settings, split)])
         n_derived = sum(map(len, classes)) - len(known)
-        return Fitting(
+        fitting = Fitting(
             [examples.sequences for examples in classes],
             np.append(known, -1 - np.arange(n_derived)),
             np.concatenate([examples.is_placed for examples in classes]),
@@ -155,7 +155,9 @@ class Study:
             self.window_of(settings),
             self.workers,
             is_draft,
-        ), classes
+        )
+        step = settings.train_step or fitting.window * settings.recipe.trains_on_windows
+        return (fitting.in_windows(step) if step else fitting), classes
 
     def fit(
         self, settings: Settings, split: Split, *, is_draft: bool = False
@@ -163,7 +165,7 @@ class Study:
         """Fit a method from scratch. Return it, and the classes that trained it."""
         fitting, classes = self.fitting(settings, split, is_draft=is_draft)
         step = settings.step or settings.recipe.step_for(fitting.window)
-        scorer = fit_function(settings)(fitting)
+        scorer = fit_function(settings.method)(fitting)
         return Scanner(scorer, fitting.window, step, self.workers), classes
 
     def scores(self, method: str, fold: str, scanner: Scanner, tested: Examples) -> FoldScores:

@@ -9,7 +9,6 @@ from crescout.analyses.requests import (
     PROMOTER_DOWNSTREAM,
     PROMOTER_UPSTREAM,
     TARGET_MODES,
-    require_choice,
 )
 from crescout.base.arrays import (
     Bools,
@@ -20,7 +19,7 @@ from crescout.base.arrays import (
     run_starts,
     stable_order,
 )
-from crescout.base.errors import InputError, require_range
+from crescout.base.errors import InputError, require_choice, require_range
 from crescout.base.intervals import Intervals, chromosome_of
 from crescout.base.workers import Workers
 from crescout.formats.annotation import Annotation, Genes
@@ -57,12 +56,14 @@ def assign_targets(
     max_distance: int | None = None,
     upstream: int = PROMOTER_UPSTREAM,
     downstream: int = PROMOTER_DOWNSTREAM,
+    shrink_cds: int = 0,
     workers: Workers | None = None,
 ) -> Targets:
     """Find each region's genes. Equally close genes are all kept."""
     require_choice("--mode", mode, TARGET_MODES)
     for option, value in (
         ("--max-distance", max_distance), ("--upstream", upstream), ("--downstream", downstream),
+        ("--shrink-cds", shrink_cds),
     ):  # fmt: skip
         require_range(option, value, 0, _MAX_DISTANCE)
     source = annotation.source
@@ -75,7 +76,12 @@ def assign_targets(
         log.warning("%s gives no strands, so promoters cannot be told", source.path)
     rows = np.flatnonzero(is_annotated)
     rule = _Rule(
-        mode, max_distance, upstream, downstream, is_coding_known=bool(annotation.genes.coding)
+        mode,
+        max_distance,
+        upstream,
+        downstream,
+        shrink_cds,
+        is_coding_known=bool(annotation.genes.coding),
     )
 
     def assign(batch: slice) -> tuple[Ints, Ints, Ints, Ints]:
@@ -107,6 +113,7 @@ class _Rule:
     max_distance: int | None
     upstream: int
     downstream: int
+    shrink_cds: int
     is_coding_known: bool
 
 
@@ -127,7 +134,9 @@ def _assign(places: Intervals, genes: Genes, rule: _Rule) -> tuple[Ints, Ints, I
     kept = kept[run_starts(keys[kept])]
     place, gene = place[kept], gene[kept]
     if rule.is_coding_known:
-        classes = np.where(places.overlaps(genes.coding), _CDS, _NON_CODING)[place]
+        coding = genes.coding[genes.coding.lengths > 2 * rule.shrink_cds]
+        coding = Intervals(coding.lo + rule.shrink_cds, coding.hi - rule.shrink_cds)
+        classes = np.where(places.overlaps(coding), _CDS, _NON_CODING)[place]
     else:
         classes = np.where(places.overlaps(genes.spans), _GENIC, _NON_CODING)[place]
     classes[_on_promoter(places[place], gene, genes, rule)] = _PROMOTER

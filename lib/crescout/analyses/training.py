@@ -58,7 +58,7 @@ def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> 
     else:
         final, *folds = study.map_splits(fit, [study.everything(), *splits])
     scanner, classes = final.scanner, final.classes
-    _warn_of_absent_motifs(settings, classes[0])
+    _warn_of_absent_motifs(settings, scanner, classes[0])
 
     positives, *negatives = pooled([part for fold in folds for part in fold.scores])
     order = np.argsort(np.concatenate([split.test[0] for split in splits]))
@@ -74,7 +74,7 @@ def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> 
         ),
     )
     sizes = ", ".join(f"{len(examples)} {examples.name}" for examples in classes)
-    log.info("Trained %s with a window of %d on %s", settings.method, scanner.window, sizes)
+    log.info("Trained %s with a window of %d on %s", settings.label, scanner.window, sizes)
     provenance = _provenance(settings, classes)
     return Model(
         settings.method, scanner.window, scanner.step, provenance, scanner.scorer, training
@@ -115,19 +115,20 @@ def _fingerprints(data: Dataset) -> Fingerprints:
     return fingerprint(data.genome.fetch(places, ()) if flank.any() else positives.sequences)
 
 
-def _warn_of_absent_motifs(settings: Settings, positives: Examples) -> None:
-    found = set(find_occurrences(settings.motifs, positives.sequences.spaced(1)[0]).motif.tolist())
-    if absent := [quoted(m.name) for index, m in enumerate(settings.motifs) if index not in found]:
+def _warn_of_absent_motifs(settings: Settings, scanner: Scanner, positives: Examples) -> None:
+    as_used = {motif.name: motif for motif in scanner.scorer.used_motifs()}  # with their thresholds
+    motifs = [as_used.get(motif.name, motif) for motif in settings.motifs]
+    found = set(
+        np.unique(find_occurrences(motifs, positives.sequences.spaced(1)[0]).motif).tolist()
+    )
+    if absent := [quoted(motif.name) for index, motif in enumerate(motifs) if index not in found]:
         log.warning(
             "%d of the motifs never occur in the positives: %s", len(absent), ", ".join(absent[:5])
         )
 
 
 def _provenance(settings: Settings, classes: Sequence[Examples]) -> dict[str, str]:
-    provenance = {"crescout": __version__}
-    provenance |= {
-        name: str(getattr(settings, name)) for name in ("kernel", "cost", "markov_order", "seed")
-    }
+    provenance = {"crescout": __version__, "seed": str(settings.seed), **settings.departures()}
     for examples in classes:
         checksum = examples.sequences.checksum()
         provenance[f"class {examples.name}"] = f"{len(examples)} sequences, sha256 {checksum}"

@@ -115,8 +115,7 @@ def _both_scores(
 ) -> tuple[Floats, Floats]:
     """Return the score of the window centred on each place, as it is and with the allele in it."""
     # Each allele has a row: context, the window and context, with a step from row to row.
-    context = scanner.scorer.context
-    width = scanner.window + 2 * context
+    width = scanner.window + 2 * scanner.scorer.context
 
     def scores(places: Intervals, alleles: Sequences) -> Floats:
         alleles = alleles.fetch(alleles.whole().resized(width, alleles.lengths), ())
@@ -128,8 +127,7 @@ def _both_scores(
         genome.copy_into(codes, at - before.lengths, before)
         alleles.copy_into(codes, at, alleles.whole())
         genome.copy_into(codes, at + alleles.lengths, after.clipped(genome.lengths))
-        padded = np.append(np.full(width - context, dna.UNKNOWN, np.uint8), codes)
-        return scanner.scorer.score_windows(padded, scanner.window, width)[1:]
+        return scanner.scorer.score_rows(codes.reshape(-1, width), scanner.window)
 
     def both(batch: slice) -> Floats:
         own = order[batch]

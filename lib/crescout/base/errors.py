@@ -26,6 +26,12 @@ def quoted(text: str, limit: int = 40) -> str:
     return repr(text if len(text) <= limit else text[:limit] + "...")
 
 
+def require_choice(option: str, value: str, choices: tuple[str, ...]) -> None:
+    """Refuse a setting that is not one of its choices."""
+    if value not in choices:
+        raise UsageError(f"{option} is one of {', '.join(choices)}, not {quoted(value)}")
+
+
 def require_range(name: str, value: float | None, low: float, high: float) -> None:
     """Refuse a setting that is given and lies outside `low` to `high`."""
     if value is not None and not low <= value <= high:

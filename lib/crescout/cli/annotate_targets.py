@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,8 @@ from crescout.cli.command import Command
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
+
+log = logging.getLogger(__name__)
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -27,8 +30,13 @@ def add_options(parser: ArgumentParser) -> None:
     help = "a promoter's reach from its start site"
     options.add_integer(parser, "--upstream", help, PROMOTER_UPSTREAM, "BP")
     options.add_integer(parser, "--downstream", help, PROMOTER_DOWNSTREAM, "BP")
+    options.add_integer(parser, "--shrink-cds", "at each end; 250 gives core CDS", 0, "BP")
     options.add_output(parser, "the table of regions and genes")
     parser.add_argument("--gene-list", metavar="FILE", help="also write each gene's name once")
+    options.add_inputs(
+        parser, "--compare-genes", f"lists to compare the genes with: {options.GENES}"
+    )
+    options.add_report(parser)
 
 
 def run(job: Job) -> None:
@@ -39,6 +47,7 @@ def run(job: Job) -> None:
 
     args = job.args
     output, genes = job.outputs.stage(args.output), job.outputs.stage_optional(args.gene_list)
+    report = job.stage_report()
     regions = read_regions(args.regions, may_be_empty=True)
     targets = assign_targets(
         regions,
@@ -47,12 +56,25 @@ def run(job: Job) -> None:
         max_distance=args.max_distance,
         upstream=args.upstream,
         downstream=args.downstream,
+        shrink_cds=args.shrink_cds,
         workers=job.workers,
     )
     table = targets_table(regions, job.annotation, targets)
     write_table(output, table)
     if genes:
         write_table(genes, gene_list(table), header=False)
+    if report or args.compare_genes:
+        from crescout.analyses.gene_sets import GeneSets
+
+        sets = GeneSets.of(targets, job.annotation, args.compare_genes)
+        for name, own in zip(sets.names[1:], sets.is_member[1:], strict=True):
+            log.info(
+                "%s: %d of %d genes are targets", name, (own & sets.is_member[0]).sum(), own.sum()
+            )
+        if report:
+            from crescout.reports.set_pages import targets_page
+
+            report(targets_page(targets, sets))
 
 
 COMMAND = Command(

@@ -21,8 +21,9 @@ def add_options(parser: ArgumentParser) -> None:
         "--algorithm",
         choices=CORE_ALGORITHMS,
         default=CORE_ALGORITHMS[0],
-        help="2019: the best window of several sizes; 2021, for svm-mocca: the densest stretch of "
-        "positive motif occurrences (default: %(default)s)",
+        help="2019: the best window of several sizes. For svm-mocca and rf-mocca, 2021: the "
+        "densest stretch of positive motif occurrences; clusters: every cluster of them "
+        "(default: %(default)s)",
     )
     options.add_predictions_output(parser)
 

@@ -36,7 +36,7 @@ def run(job: Job) -> None:
     args = job.args
     output, table = job.outputs.stage(args.output), job.outputs.stage_optional(args.table)
     report = job.stage_report()
-    database = [] if args.database is None else load_motifs(args.database, MAX_DATABASE)
+    database = [] if args.database is None else load_motifs(args.database, limit=MAX_DATABASE)
     settings = Settings(background=args.background, markov_order=args.markov_order, seed=args.seed)
     found = discover_motifs(job.dataset(), settings, database, args.max_motifs, job.workers)
     write_motifs(output, found)

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from crescout.analyses.requests import SCHEMES, Scheme
-from crescout.cli import options
+from crescout.analyses.requests import SCHEMES, SCREEN_CONTROLS, Scheme
+from crescout.cli import options, training_options
 from crescout.cli.command import Command
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
 
+log = logging.getLogger(__name__)
+
 
 def add_options(parser: ArgumentParser) -> None:
-    options.add_training(parser, many=True)
+    training_options.add_training(parser, many=True)
     group = parser.add_argument_group("splits")
     group.add_argument(
         "--scheme",
@@ -34,6 +37,12 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_integer(group, "--train-size", "positives per holdout (default: up to 110)")
     options.add_integer(group, "--test-size", "positives per holdout (default: up to 50)")
     options.add_input(group, "--fold-table", "your own folds: rows of name and fold")
+    group = parser.add_argument_group("what if")
+    options.add_inputs(group, "--screen", "add each of these motifs in turn; given as --motifs are")
+    options.add_words(group, "--screen-names", "NAME", "take only these from the files of --screen")
+    help = "random motifs to add beside them, per length"
+    options.add_integer(group, "--controls", help, SCREEN_CONTROLS)
+    options.add_words(group, "--learning-curve", "N", "also train on this many positives", type=int)
     options.add_output(parser, "the table of accuracies")
     parser.add_argument(
         "--scores", metavar="FILE", help="also write each sequence's score and fold"
@@ -43,10 +52,13 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(job: Job) -> None:
     from crescout.analyses.crossval import cross_validate
-    from crescout.analyses.metrics import accuracies
+    from crescout.analyses.metrics import accuracies, trial_accuracies
+    from crescout.analyses.trials import learning_curve, motif_screen
     from crescout.formats.fold_table import read_fold_table
     from crescout.formats.tables import write_table
+    from crescout.motifs.loading import load_motifs
     from crescout.reports.tables import accuracy_table, fold_scores_table
+    from crescout.reports.trials import screen_sentences
 
     args = job.args
     output, scores = job.outputs.stage(args.output), job.outputs.stage_optional(args.scores)
@@ -55,16 +67,22 @@ def run(job: Job) -> None:
     )
     report, methods = job.stage_report(), job.methods()
     fold_table = None if args.fold_table is None else read_fold_table(args.fold_table)
-    data = job.dataset()
-    result = cross_validate(data, methods, scheme, fold_table, job.workers)
+    names = training_options.split_words(args.screen_names)
+    candidates = load_motifs(*args.screen, names=names, seed=args.seed)
+    trials = motif_screen(methods, candidates, args.controls)
+    trials += learning_curve(methods, args.learning_curve)
+    result = cross_validate(job.dataset(), methods, scheme, fold_table, job.workers, trials)
     own, differences = accuracies(result)
-    write_table(output, accuracy_table(own + differences))
+    of_trials = trial_accuracies(result)
+    write_table(output, accuracy_table(own + differences + of_trials))
+    for sentence in screen_sentences(of_trials):
+        log.info("%s", sentence)
     if scores:
         write_table(scores, fold_scores_table(result))
     if report:
         from crescout.reports.pages import crossval_page
 
-        report(crossval_page(result, own + differences))
+        report(crossval_page(result, own + differences, of_trials))
 
 
 COMMAND = Command(

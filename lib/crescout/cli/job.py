@@ -16,8 +16,8 @@ from crescout.base.errors import FilePath, UsageError, require_range
 from crescout.base.intervals import Intervals
 from crescout.base.workers import Workers
 from crescout.cli.options import InputPath
+from crescout.cli.training_options import settings_of
 from crescout.formats.outputs import Outputs
-from crescout.models.registry import DEFAULT_METHOD
 from crescout.models.settings import Settings
 
 if TYPE_CHECKING:
@@ -115,14 +115,7 @@ class Job(ExitStack):
 
     def methods(self) -> list[Settings]:
         """Return the settings of each method that was asked for."""
-        from crescout.motifs.loading import load_motifs
-
-        args = self.args
-        names = "window", "step", "kernel", "cost", "background", "markov_order", "seed"
-        shared = {name: getattr(args, name) for name in names}
-        motifs = [] if args.motifs is None else load_motifs(args.motifs)
-        methods = dict.fromkeys(args.method or [DEFAULT_METHOD])
-        return [Settings(method, motifs, **shared) for method in methods]
+        return settings_of(self.args)
 
     def goal(self) -> Goal:
         """Return how the threshold is to be chosen."""

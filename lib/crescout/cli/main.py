@@ -17,9 +17,11 @@ NAMES = (
     "score-sequences",
     "score-variants",
     "discover-motifs",
+    "explain-model",
     "core-cre",
     "annotate-targets",
     "overlap-filter",
+    "enrich-terms",
 )
 
 

@@ -6,10 +6,11 @@ from typing import Any
 
 from crescout.analyses import requests
 from crescout.models import settings
-from crescout.models.registry import DEFAULT_METHOD, METHODS, NEGATIVE_KINDS
+from crescout.models.registry import NEGATIVE_KINDS
 
 SEQUENCES = "FASTA, or intervals (BED, narrowPeak, GFF3, GTF) of --genome"
-MOTIFS = "MEME, JASPAR, TRANSFAC, HOMER, MOCCA's XML, a table of IUPAC patterns, M2003 or M2019"
+GENES = "a name per line, or a table with a column titled 'gene'"
+MOTIFS = "MEME, JASPAR, TRANSFAC, HOMER, FlyFactorSurvey, MOCCA's XML, or a table of IUPAC patterns"
 
 
 class InputPath(str):
@@ -44,6 +45,21 @@ def add_integer(
     parser.add_argument(option, type=int, metavar=unit, default=default, help=help)
 
 
+def add_number(
+    parser: _ActionsContainer, option: str, help: str, default: float | None = None, unit: str = "X"
+) -> None:
+    """Add an option that takes any finite number."""
+    help += "" if default is None else f" (default: {default:g})"
+    parser.add_argument(option, type=number, metavar=unit, default=default, help=help)
+
+
+def add_words(parser: _ActionsContainer, option: str, unit: str, help: str, **more: Any) -> None:
+    """Add an option that takes any number of values, and may be repeated."""
+    parser.add_argument(
+        option, metavar=unit, nargs="+", action="extend", default=[], help=help, **more
+    )
+
+
 def add_output(parser: ArgumentParser, what: str, *, is_text: bool = True) -> None:
     """Add `-o`. Text goes to standard output by default."""
     help = f"{what} (default: standard output)" if is_text else what
@@ -74,7 +90,7 @@ def add_model(parser: ArgumentParser) -> None:
     add_input(parser, "--model", "a model file", required=True)
 
 
-def add_genome(parser: ArgumentParser, *, required: bool, excludes: bool = True) -> None:
+def add_genome(parser: _ActionsContainer, *, required: bool, excludes: bool = True) -> None:
     """Add `--genome`, and its blacklist."""
     add_input(parser, "--genome", "FASTA (plain or compressed) or 2bit", required=required)
     if excludes:
@@ -104,50 +120,16 @@ def add_examples(parser: ArgumentParser, *, required: bool, needs_genome: bool =
 def add_negatives(group: _ActionsContainer) -> None:
     """Add the negatives that are given, and those to make."""
     add_inputs(group, "--negatives", "one class per file (default: made from --genome)")
-    group.add_argument(
-        "--background",
-        choices=[*NEGATIVE_KINDS, settings.PUBLISHED],
-        metavar="KIND",
-        nargs="+",
-        action="extend",
-        default=[],
-        help=f"negatives to make: {', '.join(NEGATIVE_KINDS)}, or {settings.PUBLISHED} for those "
-        "of the method's paper (default: the method's own, unless there are --negatives)",
+    help = (
+        f"negatives to make: {', '.join(NEGATIVE_KINDS)}, or {settings.PUBLISHED} for those "
+        "of the method's paper (default: the method's own, unless there are --negatives)"
     )
-
-
-def add_training(parser: ArgumentParser, *, many: bool = False, needs_genome: bool = False) -> None:
-    """Add the inputs and settings of training; of `many` methods at once, if so."""
-    add_examples(parser, required=True, needs_genome=needs_genome)
-    group = parser.add_argument_group("training")
-    add_negatives(group)
-    group.add_argument(
-        "--method",
-        choices=METHODS,
-        metavar="NAME",
-        nargs="+" if many else 1,
-        action="extend" if many else "store",
-        help=f"{'any' if many else 'one'} of {', '.join(METHODS)} (default: {DEFAULT_METHOD})",
-    )
-    add_input(group, "--motifs", f"{MOTIFS} (default: discover some)")
-    add_integer(group, "--window", "bases scored at a time (default: the method's)", unit="BP")
-    add_integer(group, "--step", "bases between windows (default: the method's)", unit="BP")
-    defaults = settings.Settings()
-    help = "of svm-mocca (default: %(default)s)"
-    group.add_argument("--kernel", choices=settings.KERNELS, default=defaults.kernel, help=help)
-    group.add_argument("--cost", type=number, metavar="C", default=defaults.cost, help=help)
+    add_words(group, "--background", "KIND", help, choices=[*NEGATIVE_KINDS, settings.PUBLISHED])
 
 
 def add_search_space(parser: ArgumentParser) -> None:
     """Add the choice of what to scan."""
-    parser.add_argument(
-        "--chromosomes",
-        metavar="NAME",
-        nargs="+",
-        action="extend",
-        default=[],
-        help="scan only these; spaces or commas separate them",
-    )
+    add_words(parser, "--chromosomes", "NAME", "scan only these; spaces or commas separate them")
     add_input(parser, "--regions", "scan only inside these intervals")
 
 

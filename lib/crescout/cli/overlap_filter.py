@@ -25,6 +25,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--summary", metavar="FILE", help="also write each set's overlap sensitivity and precision"
     )
+    options.add_report(parser)
 
 
 def run(job: Job) -> None:
@@ -38,6 +39,7 @@ def run(job: Job) -> None:
     if not (args.require or args.any or args.exclude or args.reference):
         raise UsageError("give at least one of --require, --any, --exclude and --reference")
     output, summary = job.outputs.stage(args.output), job.outputs.stage_optional(args.summary)
+    report = job.stage_report()
     regions = read_regions(args.regions, may_be_empty=True)
     result = OverlapFilter(
         regions,
@@ -49,6 +51,10 @@ def run(job: Job) -> None:
     )
     write_rows(output, regions.header, regions.rows.filter(result.is_kept))
     log.info("Kept %d of %d regions", result.is_kept.sum(), len(regions))
+    if report:
+        from crescout.reports.set_pages import overlaps_page
+
+        report(overlaps_page(result))
     if summary:
         write_table(summary, agreement_table(result.agreements()))
     elif args.reference:

@@ -8,7 +8,7 @@ from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
 from crescout.base.errors import UsageError, require_range
-from crescout.cli import options
+from crescout.cli import options, training_options
 from crescout.cli.command import Command
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _CONFIDENT_FILE = "high-confidence.bed"
 
 
 def add_options(parser: ArgumentParser) -> None:
-    options.add_training(parser, needs_genome=True)
+    training_options.add_training(parser, needs_genome=True)
     options.add_input(parser, "--target-genome", "scan this genome, after training on --genome")
     options.add_inputs(parser, "--target-exclude", "the blacklist of --target-genome")
     options.add_search_space(parser)

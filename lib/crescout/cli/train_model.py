@@ -6,7 +6,7 @@ import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from crescout.cli import options
+from crescout.cli import options, training_options
 from crescout.cli.command import Command
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def add_options(parser: ArgumentParser) -> None:
-    options.add_training(parser)
+    training_options.add_training(parser)
     options.add_output(parser, "the model file", is_text=False)
     options.add_report(parser)
 

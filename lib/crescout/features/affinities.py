@@ -56,3 +56,8 @@ def affinity(found: CountedSites, matrix: int, length: int, boxes: Boxes, taper:
     own = np.flatnonzero(found.sites.matrix == matrix)
     amounts = np.exp(_TEMPER * excess(found.sites.score[own], boxes, taper))
     return np.log1p(boxes.sum_at(length, found.words[own], amounts, taper))
+
+
+def lone_affinity(scores: Floats, boxes: Boxes, taper: Floats) -> Floats:
+    """Return the `affinity` of a window whose only site is at its centre."""
+    return np.log1p(taper.sum() * np.exp(_TEMPER * excess(scores, boxes, taper)))

@@ -4,13 +4,18 @@ Dinucleotides are counted on both strands, so a dinucleotide and its reverse com
 and only ten of the sixteen are kept. Running counts make the cost independent of the radius.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
-from crescout.base.arrays import Bytes, Floats, Hashes, Ints, offsets_of
+from crescout.base.arrays import Bools, Bytes, Floats, Hashes, Ints, offsets_of
 from crescout.base.dna import reverse_complement_kmers
 from crescout.base.jit import kernel
+from crescout.base.records import stored
+from crescout.features.words import word_names
 from crescout.motifs.matching import Occurrences
 
 RADIUS = 250
@@ -18,6 +23,7 @@ _KEPT, _COLUMN_OF_DINUCLEOTIDE, _COPIES = np.unique(
     np.minimum(np.arange(16), reverse_complement_kmers(2)), return_inverse=True, return_counts=True
 )
 _DINUCLEOTIDES = len(_KEPT)
+_GC_OF_DINUCLEOTIDE = np.isin([_KEPT // 4, _KEPT % 4], [1, 2]).mean(axis=0)
 # Five running counts share a word. They overflow, but a difference over one context is exact.
 _PER_WORD, _BITS = 5, 12
 _RING, _READ_AHEAD = 2048, 1024
@@ -36,18 +42,43 @@ def _increments() -> Hashes:
 _INCREMENTS = _increments()
 
 
-def feature_copies(n_motifs: int) -> Ints:
-    """Return how many of the published features each of ours stands for."""
-    return np.concatenate([np.ones(n_motifs, np.int64), _COPIES])
+@stored("surroundings")
+@dataclass(frozen=True)
+class Surroundings:
+    """What describes an occurrence: each motif's other occurrences, the dinucleotides, and GC."""
+
+    n_motifs: int
+    has_motifs: bool = True
+    has_dinucleotides: bool = True
+    has_gc: bool = False
+
+    @cached_property
+    def _is_used(self) -> Bools:
+        flags = self.has_motifs, self.has_dinucleotides, self.has_gc
+        return np.repeat(flags, [self.n_motifs, _DINUCLEOTIDES, 1])
+
+    @property
+    def copies(self) -> Ints:
+        """How many of the published features each of ours stands for."""
+        return np.array([*[1] * self.n_motifs, *_COPIES, 1])[self._is_used]
+
+    def names(self, motifs: Sequence[str]) -> list[str]:
+        """Return each feature's name."""
+        names = [*motifs, *(f"{pair} share" for pair in word_names(2)), "G+C share"]
+        return list(compress(names, self._is_used))
+
+    def by_motif(self, codes: Bytes, found: Occurrences) -> Iterator[tuple[int, Ints, Floats]]:
+        """Yield a motif, the indices of some of its occurrences, and their features in columns."""
+        for motif, indices, features in _contexts_by_motif(codes, found, self.n_motifs):
+            if self != Surroundings(self.n_motifs):
+                gc = _GC_OF_DINUCLEOTIDE @ features[self.n_motifs :]
+                features = np.vstack([features, gc])[self._is_used]
+            yield motif, indices, features
 
 
-def contexts_by_motif(
+def _contexts_by_motif(
     codes: Bytes, occurrences: Occurrences, n_motifs: int
 ) -> Iterator[tuple[int, Ints, Floats]]:
-    """Yield a motif, the indices of some of its occurrences, and their features in columns.
-
-    The rows are the count of each motif's other occurrences, then the share of each dinucleotide.
-    """
     centres = occurrences.start + occurrences.end
     n_features = n_motifs + _DINUCLEOTIDES
     ring, nearby = np.empty((_RING, 2), np.uint64), np.empty(n_motifs, np.int64)

@@ -1,7 +1,8 @@
-"""PREdictor's features: pairs of motif occurrences whose centres are close.
+"""Pairs of motif occurrences that lie close together, each counted by a rule."""
 
-As in the published program, an occurrence also makes a pair with itself.
-"""
+from __future__ import annotations
+
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,42 +10,146 @@ from crescout.base.arrays import Floats, Ints
 from crescout.base.jit import kernel
 from crescout.features.window_sums import WindowSums, fixed_point
 from crescout.motifs.matching import Occurrences
+from crescout.motifs.motif import MAX_LENGTH
 
-PAIR_DISTANCE = 219
-
-
-def sum_pairs(occurrences: Occurrences, values: Floats, n_motifs: int) -> Floats:
-    """Return a symmetric matrix: per pair of motifs, the sum of its pairs' first values."""
-    totals = np.zeros((n_motifs, n_motifs))
-    _sum_pairs(occurrences.motif, occurrences.start + occurrences.end, values, totals)
-    return totals + totals.T - np.diag(totals.diagonal())
+#: What the left occurrence of a pair is to the right one: the same, of the same motif, or of a
+#: motif that is listed earlier or later.
+ITSELF, SAME_MOTIF, EARLIER, LATER = range(4)
+_HELICAL_TURN = 10.5
+_ANY_GAP = 1 << 30
 
 
-def add_pairs(sums: WindowSums, occurrences: Occurrences, weights: Floats) -> None:
-    """Add each pair's weight to the windows that hold both of its occurrences."""
-    first, after = sums.holding(occurrences)
-    centres = occurrences.start + occurrences.end
-    _add_pairs(occurrences.motif, centres, first, after, fixed_point(weights), sums.changes)
+@dataclass(frozen=True)
+class PairRule:
+    """What a pair counts for. Gaps are between ends, and negative on overlap."""
+
+    #: By relation, the left one's strand, the right one's, and half bases between the centres.
+    amounts: Floats
+    least_gap: int = -_ANY_GAP
+    greatest_gap: int = _ANY_GAP
+
+    @classmethod
+    def counting(
+        cls, reach: int, *, by_gap: bool, itself: bool, least_gap: int | None = None
+    ) -> PairRule:
+        """Count 1 for each pair whose centres, or with `by_gap` whose ends, are within reach."""
+        amounts = _by_distance(np.ones_like(_distances(reach + MAX_LENGTH * by_gap)))
+        amounts[ITSELF] = itself
+        return cls(
+            amounts, -_ANY_GAP if least_gap is None else least_gap, reach if by_gap else _ANY_GAP
+        )
+
+    @classmethod
+    def cosine(cls, reach: int, period: float) -> PairRule:
+        """The first half of nPair2D."""
+        return cls(_by_distance(np.cos(2 * np.pi * _distances(reach) / period)))
+
+    @classmethod
+    def sine(cls, reach: int, period: float) -> PairRule:
+        """The second half. Between two motifs, distance is signed along the first one's strand."""
+        amounts = _by_distance(np.sin(2 * np.pi * _distances(reach) / period))
+        amounts[EARLIER, 1, :] *= -1
+        amounts[LATER, :, 0] *= -1
+        return cls(amounts)
+
+    @classmethod
+    def periodic(cls, reach: int, period: float, phase: float) -> PairRule:
+        """PEDI. As in MOCCA, one motif's pairs count twice, and an occurrence is its own pair."""
+        wave = _wave(_distances(reach - phase) + phase, period)
+        amounts = _by_distance(wave)
+        amounts[ITSELF], amounts[SAME_MOTIF] = wave, 2 * wave
+        return cls(amounts)
+
+    @classmethod
+    def helical(cls, reach: int) -> PairRule:
+        """nPairDH: most where both lie on one face of the helix."""
+        amounts = _by_distance(_wave(_distances(reach), _HELICAL_TURN))
+        opposite = _wave(_distances(reach) + _HELICAL_TURN / 2, _HELICAL_TURN)
+        amounts[SAME_MOTIF:, 0, 1] = amounts[SAME_MOTIF:, 1, 0] = opposite
+        return cls(amounts)
+
+    def add(self, sums: WindowSums, found: Occurrences, columns: Ints, weights: Floats) -> None:
+        """Add each pair to the windows that hold it, with the column and weight of its motifs."""
+        self._add(found, *sums.holding(found), columns, weights, sums.changes, is_shared=False)
+
+    def shares(self, found: Occurrences, weights: Floats) -> Floats:
+        """Return for each occurrence half of the weight of all its pairs."""
+        totals, first = np.zeros((len(found), 1), np.int64), np.zeros(len(found), np.int64)
+        columns = np.zeros(weights.shape, np.int64)
+        self._add(found, first, first + 1, columns, weights / 2, totals, is_shared=True)
+        return totals[:, 0] / fixed_point(np.ones(1))
+
+    def _add(
+        self,
+        found: Occurrences,
+        first: Ints,
+        after: Ints,
+        columns: Ints,
+        weights: Floats,
+        out: Ints,
+        *,
+        is_shared: bool,
+    ) -> None:
+        _add_pairs(
+            found.motif, found.start, found.end, found.strand, first, after, self.amounts,
+            self.least_gap, self.greatest_gap, columns, fixed_point(weights), is_shared, out,
+        )  # fmt: skip
 
 
-@kernel
-def _sum_pairs(motif: Ints, doubled_centres: Ints, values: Floats, totals: Floats) -> None:
-    for a in range(len(motif)):
-        b = a
-        while b < len(motif) and doubled_centres[b] - doubled_centres[a] <= 2 * PAIR_DISTANCE:
-            totals[motif[a], motif[b]] += values[a]
-            b += 1
+def pair_numbers(n_motifs: int) -> Ints:
+    """Return a symmetric matrix that numbers the unordered pairs as `triu_indices` lists them."""
+    numbers, (a, b) = np.empty((n_motifs, n_motifs), np.int64), np.triu_indices(n_motifs)
+    numbers[a, b] = numbers[b, a] = np.arange(len(a))
+    return numbers
+
+
+def _distances(reach: float) -> Floats:
+    return np.arange(np.floor(2 * reach) + 1) / 2
+
+
+def _wave(distances: Floats, period: float) -> Floats:
+    return (1 + np.cos(2 * np.pi * distances / period)) / 2
+
+
+def _by_distance(values: Floats) -> Floats:
+    """Return amounts for pairs of two distinct occurrences, whatever their motifs and strands."""
+    amounts = np.tile(values, (4, 2, 2, 1))
+    amounts[ITSELF] = 0
+    return amounts
 
 
 @kernel
 def _add_pairs(
-    motif: Ints, doubled_centres: Ints, first: Ints, after: Ints, weights: Ints, changes: Ints
+    motif: Ints,
+    start: Ints,
+    end: Ints,
+    strand: Ints,
+    first: Ints,
+    after: Ints,
+    amounts: Floats,
+    least_gap: int,
+    greatest_gap: int,
+    columns: Ints,
+    weights: Ints,
+    is_shared: bool,
+    out: Ints,
 ) -> None:
-    for a in range(len(motif)):
-        b = a
-        while b < len(motif) and doubled_centres[b] - doubled_centres[a] <= 2 * PAIR_DISTANCE:
-            begin, end = max(first[a], first[b]), min(after[a], after[b])
-            if begin < end:
-                changes[begin] += weights[motif[a], motif[b]]
-                changes[end] -= weights[motif[a], motif[b]]
-            b += 1
+    """A row of `out` is the change at a window or, if `is_shared`, an occurrence's total."""
+    for a in range(np.uint64(len(motif))):
+        left = np.uint64(motif[a])
+        for b in range(a, np.uint64(len(motif))):
+            apart, right = start[b] + end[b] - start[a] - end[a], np.uint64(motif[b])
+            if apart >= amounts.shape[3]:
+                break
+            gap = max(start[b] - end[a], start[a] - end[b])
+            begin, stop = max(first[a], first[b]), min(after[a], after[b])
+            if begin < stop and least_gap <= gap <= greatest_gap:
+                relation = (a != b) + (left != right) + (left > right)
+                share = amounts[relation, strand[a], strand[b], np.uint64(apart)]
+                amount, column = np.int64(share * weights[left, right]), columns[left, right]
+                if is_shared:
+                    out[a, 0] += amount
+                    out[b, 0] += amount
+                else:
+                    out[np.uint64(begin), np.uint64(column)] += amount
+                    out[np.uint64(stop), np.uint64(column)] -= amount

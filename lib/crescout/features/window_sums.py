@@ -1,4 +1,4 @@
-"""Window scores that are sums over the things inside each window, in time linear in both.
+"""Sums over the things inside each window, in time linear in both.
 
 Each thing adds its weight where the first window that holds it starts, and takes it away after the
 last. Weights are fixed-point integers, so sums are exact and cannot depend on where a chunk began.
@@ -19,34 +19,44 @@ def fixed_point(weights: Floats) -> Ints:
 
 
 class WindowSums:
-    """The changes of a sum from each window of a stretch of DNA to the next."""
+    """The changes of some sums (in columns) from each window of a stretch of DNA to the next."""
 
-    def __init__(self, length: int, window: int, step: int) -> None:
+    def __init__(self, length: int, window: int, step: int, n_sums: int = 1) -> None:
         self.window, self.step = window, step
-        self.changes = np.zeros(max((length - window) // step + 1, 0) + 1, np.int64)
+        self.changes = np.zeros((max((length - window) // step + 1, 0) + 1, n_sums), np.int64)
 
     def holding(self, occurrences: Occurrences) -> tuple[Ints, Ints]:
         """Return the first window that holds each occurrence whole, and the one after the last."""
         first = np.maximum(-((self.window - occurrences.end) // self.step), 0)
         return first, np.minimum(occurrences.start // self.step + 1, len(self.changes) - 1)
 
-    def add(self, occurrences: Occurrences, weights: Floats) -> None:
+    def add(self, occurrences: Occurrences, weights: Floats, column: Ints | int = 0) -> None:
         """Add each occurrence's weight to the windows that hold it."""
         first, after = self.holding(occurrences)
-        amounts = fixed_point(weights) * (first < after)
-        np.add.at(self.changes, np.minimum(first, after), amounts)
-        np.subtract.at(self.changes, after, amounts)
+        amounts, width = fixed_point(weights) * (first < after), self.changes.shape[1]
+        np.add.at(self.changes.ravel(), np.minimum(first, after) * width + column, amounts)
+        np.subtract.at(self.changes.ravel(), after * width + column, amounts)
+
+    def totals(self, scale: float = 1) -> Floats:
+        """Return a row per window."""
+        totals = np.empty((len(self.changes) - 1, self.changes.shape[1]))
+        _accumulate(self.changes, scale / _UNIT, np.zeros_like(self.changes[0]), totals)
+        return totals
 
     def per_kb(self) -> Floats:
-        """Return each window's sum, per 1,000 bases."""
-        scores = np.empty(len(self.changes) - 1)
-        _accumulate(self.changes, 1000 / self.window / _UNIT, scores)
-        return scores
+        """Return each window's first sum, per 1,000 bases."""
+        return self.totals(1000 / self.window)[:, 0]
 
 
 @kernel
-def _accumulate(changes: Ints, scale: float, out: Floats) -> None:
-    total = 0
+def _accumulate(changes: Ints, scale: float, running: Ints, out: Floats) -> None:
+    if len(running) == 1:  # a loop over one column would cost several times as much
+        total = 0
+        for i in range(len(out)):
+            total += changes[i, 0]
+            out[i, 0] = total * scale
+        return
     for i in range(len(out)):
-        total += changes[i]
-        out[i] = total * scale
+        for j in range(len(running)):
+            running[j] += changes[i, j]
+            out[i, j] = running[j] * scale

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crescout.base.arrays import Bytes, Ints
-from crescout.base.dna import UNKNOWN, reverse_complement_kmers
+from crescout.base.dna import UNKNOWN, decode, reverse_complement_kmers
 from crescout.base.jit import kernel
 
 Words = NDArray[np.uint16]
@@ -31,6 +31,13 @@ def strand_merged(k: int) -> tuple[Ints, Words]:
     kmers, mirrors = np.arange(4**k), reverse_complement_kmers(k)
     is_first = kmers <= mirrors
     return kmers[is_first], (np.cumsum(is_first) - 1)[np.minimum(kmers, mirrors)].astype(np.uint16)
+
+
+def word_names(k: int) -> list[str]:
+    """Return the k-mer that stands for each class of `strand_merged`."""
+    bases = strand_merged(k)[0][:, None] >> 2 * np.arange(k)[::-1] & 3
+    text = decode(bases.astype(np.uint8).ravel())
+    return [text[start : start + k] for start in range(0, len(text), k)]
 
 
 def read_words(codes: Bytes) -> Words:

@@ -151,12 +151,15 @@ def _weights(path: FilePath, block: _Block) -> Floats:
     return np.log((4 * counts + 1) / (counts.sum(axis=1, keepdims=True) + 1))
 
 
-def write_meme(path: FilePath, motifs: Iterable[tuple[str, Floats, int, float]]) -> None:
+def write_meme(
+    path: FilePath, motifs: Iterable[tuple[str, Floats, int | None, float | None]]
+) -> None:
     """Write each motif's name, frequencies, number of sites and E-value in MEME's short format."""
     lines = ["MEME version 5", "", "ALPHABET= ACGT", "", "strands: + -", ""]
     lines += ["Background letter frequencies", "A 0.25 C 0.25 G 0.25 T 0.25"]
     for name, frequencies, sites, e_value in motifs:
-        sizes = f"alength= 4 w= {len(frequencies)} nsites= {sites} E= {e_value:.1e}"
-        lines += ["", f"MOTIF {name}", f"{_MEME_MATRIX}: {sizes}"]
+        sizes = f"alength= 4 w= {len(frequencies)}"
+        sizes += "" if sites is None else f" nsites= {sites} E= {e_value:.1e}"
+        lines += ["", f"MOTIF {' '.join(name.split())}", f"{_MEME_MATRIX}: {sizes}"]
         lines += [" ".join(f"{share:.6f}" for share in row) for row in frequencies.tolist()]
     write_lines(path, lines)

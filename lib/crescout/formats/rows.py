@@ -3,21 +3,23 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from statistics import mode
 
+_SAMPLE = 100
 _NOT_DATA = re.compile(r'"?#|sep=.$|(track|browser)( |$|\t\D)')
 
 
-def split_row(line: str) -> list[str]:
+def split_row(line: str, usual: str = " ", *, keep_leading: bool = False) -> list[str]:
     """Return a line's fields; none for an empty row, a comment or a browser's track line.
 
     The separator is a tab if the line has one, else a semicolon or comma if that comes right after
-    the first field, else white space.
+    the first word or is the file's `usual` one, else white space. A leading tab is indentation,
+    unless `keep_leading`.
     """
-    line = line.strip().lstrip("\ufeff")
+    line = line.rstrip().lstrip("\ufeff " if keep_leading else "\ufeff \t")
     if _NOT_DATA.match(line):
         return []
-    after_first = re.match(r'(?:"[^"]*"|[^\s,;]*)\s*([,;])', line)
-    separator = "\t" if "\t" in line else after_first[1] if after_first else " "
+    separator = usual if usual in ",;" and usual in line and "\t" not in line else _separator(line)
     if '"' in line and len(line) <= csv.field_size_limit():
         fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     else:
@@ -28,10 +30,20 @@ def split_row(line: str) -> list[str]:
     return fields
 
 
-def data_rows(lines: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+def _separator(line: str) -> str:
+    after_first = re.match(r'(?:"[^"]*"|[^\s,;]*)\s*([,;])', line)
+    return "\t" if "\t" in line else after_first[1] if after_first else " "
+
+
+def data_rows(
+    lines: Sequence[str], *, keep_leading: bool = False
+) -> Iterator[tuple[int, list[str]]]:
     """Yield the line number and fields of each row that holds data."""
+    usual = mode(
+        [_separator(line.strip()) for line in lines[:_SAMPLE] if line.strip()][::-1] or " "
+    )
     for number, line in enumerate(lines, 1):
-        if fields := split_row(line):
+        if fields := split_row(line, usual, keep_leading=keep_leading):
             yield number, fields
 
 

@@ -78,9 +78,9 @@ def discover(
             frequencies = (
                 np.exp(_trimmed(versions[index], background, _SHOWN_BITS)[-1]) * background
             )
-            found.append(
-                Found(consensus(frequencies), versions[index], frequencies, z, _Z_OF_SEARCH)
-            )
+            name = consensus(frequencies)
+            name += f"-{len(found) + 1}" * any(name == own.name for own in found)
+            found.append(Found(name, versions[index], frequencies, z, _Z_OF_SEARCH))
         if not added or len(found) == limit:
             break
     return found

@@ -5,10 +5,12 @@ All take raw features with one example per column; any scaling is folded into th
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import reduce
+from math import comb
 
 import numpy as np
 
-from crescout.base.arrays import Floats
+from crescout.base.arrays import Bools, Floats
 from crescout.base.records import require, stored
 
 #: Values in a predictor's largest temporary array: few enough to stay in the CPU cache.
@@ -32,6 +34,10 @@ class Form(ABC):
     def _decide(self, columns: Floats) -> Floats:
         """Return the decision value of each column of one block."""
 
+    @property
+    def is_linear(self) -> bool:
+        return False
+
     def decide(self, columns: Floats) -> Floats:
         """Return the decision value of each column."""
         block = max(_BLOCK_VALUES // self._values_per_example, 16)
@@ -39,6 +45,10 @@ class Form(ABC):
             return self._decide(columns)
         starts = range(0, columns.shape[1], block)
         return np.concatenate([self._decide(columns[:, i : i + block]) for i in starts])
+
+    def is_positive(self, columns: Floats) -> Bools:
+        """Return whether each column's decision value is over 0."""
+        return self.decide(columns) > 0
 
 
 @stored("polynomial-form")
@@ -59,6 +69,10 @@ class Polynomial(Form):
         return len(self.terms[0])
 
     @property
+    def is_linear(self) -> bool:
+        return len(self.terms) == 1
+
+    @property
     def _values_per_example(self) -> int:
         return self.terms[-1].size // self.n_features
 
@@ -69,6 +83,49 @@ class Polynomial(Form):
             partial += term.reshape(-1, 1)
             partial = np.einsum("ijn,jn->in", partial.reshape(-1, *columns.shape), columns)
         return partial[0] + self.constant
+
+
+@stored("polynomial-expansion")
+@dataclass(frozen=True, eq=False)
+class PolynomialExpansion(Form):
+    """`c + sum of weight * (slope.x + intercept)^degree` over support vectors."""
+
+    constant: float
+    slopes: Floats
+    intercepts: Floats
+    weights: Floats
+    degree: int
+
+    def __post_init__(self) -> None:
+        require(1 <= self.degree <= 3, "a polynomial has degree 1 to 3")
+        require(self.slopes.ndim == 2 and self.slopes.size, "there are no support vectors")
+        fits = self.intercepts.shape == self.weights.shape == self.slopes.shape[:1]
+        require(fits, "support vectors do not fit")
+
+    @property
+    def n_features(self) -> int:
+        return self.slopes.shape[1]
+
+    @property
+    def _values_per_example(self) -> int:
+        return len(self.weights)
+
+    def _decide(self, columns: Floats) -> Floats:
+        base = self.slopes @ columns + self.intercepts[:, None]
+        return self.weights @ reduce(np.multiply, [base] * self.degree) + self.constant
+
+    def cheapest(self) -> Form:
+        """Return it multiplied out by the binomial theorem, if that is quicker to evaluate."""
+        if self.n_features ** (self.degree - 1) > len(self.weights):
+            return self
+        terms, products = [], np.ones((len(self.weights), 1))
+        for power in range(1, self.degree + 1):
+            factors = comb(self.degree, power) * self.intercepts ** (self.degree - power)
+            term = (products.T * factors * self.weights) @ self.slopes
+            terms.append(term.reshape((self.n_features,) * power))
+            if power < self.degree:
+                products = (products[:, :, None] * self.slopes[:, None]).reshape(len(products), -1)
+        return Polynomial(self.constant + float(self.weights @ self.intercepts**self.degree), terms)
 
 
 @stored("gaussian-expansion")

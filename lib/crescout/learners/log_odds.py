@@ -1,15 +1,27 @@
-"""PREdictor's log-odds weights."""
+"""Log-odds weights, and MOCCA's variations on them."""
 
 import numpy as np
 
 from crescout.base.arrays import Floats
 
 
-def log_odds(positive: Floats, n_positive: int, negative: Floats, n_negative: int) -> Floats:
+def log_odds(
+    positive: Floats,
+    n_positive: int,
+    negative: Floats,
+    n_negative: int,
+    mode: str = "predictor",
+    pseudocount: float = 1.0,
+) -> Floats:
     """Return each feature's weight from its sums over the positive and the negative sequences.
 
-    Where either sum is 0, both get a pseudocount of 1.
+    Where either sum is 0, `predictor` adds 1 to both and `zero` gives no weight. `constant` always
+    adds the pseudocount. `ppv` and `bippv` are p / (p + n) and (p - n) / (p + n) of the means.
     """
-    pseudocount = (positive == 0) | (negative == 0)
-    ratio = (positive + pseudocount) / n_positive / ((negative + pseudocount) / n_negative)
-    return np.log(ratio)
+    if mode in ("ppv", "bippv"):
+        p, n = positive / n_positive, negative / n_negative
+        return (p - n * (mode == "bippv")) / np.where(p + n > 0, p + n, 1)
+    is_lacking = (positive == 0) | (negative == 0)
+    added = pseudocount if mode == "constant" else is_lacking
+    weights = np.log((positive + added) / n_positive / ((negative + added) / n_negative))
+    return weights * ~is_lacking if mode == "zero" else weights

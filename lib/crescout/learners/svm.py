@@ -1,50 +1,53 @@
-"""C-SVC, fitted by LIBSVM and exported in closed form wherever the kernel has one."""
+"""C-SVC and nu-SVC, fitted by LIBSVM and exported in closed form wherever that is quicker."""
 
 import ctypes
 from functools import cache
-from math import comb
 
 import numpy as np
 from libsvm import svm
 from threadpoolctl import ThreadpoolController
 
 from crescout.base.arrays import Floats, Ints
-from crescout.learners.forms import Form, GaussianExpansion, Polynomial
+from crescout.learners.forms import Form, GaussianExpansion, Polynomial, PolynomialExpansion
 
 _DEGREE = {"linear": 1, "quadratic": 2, "cubic": 3}
 
 
-def fit_svm(first: Floats, second: Floats, kernel: str, cost: float, copies: Ints) -> Form:
+def fit_svm(
+    first: Floats,
+    second: Floats,
+    kernel: str,
+    cost: float,
+    copies: Ints,
+    *,
+    nu: float | None = None,
+    gamma: float | None = None,
+    coef0: float = 0.0,
+) -> Form:
     """Return a form that is positive for examples (columns) like `first`, not like `second`.
 
     Features are scaled to [-1, 1] over these examples. Each counts `copies` times in the kernel,
-    whose gamma is one over their total, with no constant term.
+    whose gamma is by default one over their total. With `nu`, it is a nu-SVC.
     """
     rows = np.concatenate([first, second], axis=1).T
     low, high = rows.min(axis=0), rows.max(axis=0)
-    gamma = 1.0 if kernel == "linear" else 1 / copies.sum()
+    gamma, coef0 = (1.0, 0.0) if kernel == "linear" else (gamma or 1 / copies.sum(), coef0)
     scale = np.sqrt(gamma * copies) * (high > low) * 2 / np.where(high > low, high - low, 1)
     middle = (low + high) / 2 * scale
     scaled = rows * scale - middle
-    options = f"-t 1 -d {_DEGREE[kernel]}" if kernel in _DEGREE else "-t 2"
-    support, weights, constant = _solve(scaled, first.shape[1], f"{options} -g 1 -c {cost!r}")
+    options = f"-t 1 -d {_DEGREE[kernel]} -r {coef0!r}" if kernel in _DEGREE else "-t 2"
+    if nu is None:
+        options += f" -c {cost!r}"
+    else:  # no more than the smaller class allows
+        options += f" -s 1 -n {min(nu, 1.98 * min(first.shape[1], second.shape[1]) / len(rows))!r}"
+    support, weights, constant = _solve(scaled, first.shape[1], f"{options} -g 1")
+    if not len(support) or not np.isfinite(weights.sum() + constant):  # a nu-SVC without a margin
+        return Polynomial(0.0, [np.zeros(len(scale))])
     vectors = scaled[support]
     if kernel not in _DEGREE:
         return GaussianExpansion(constant, scale, vectors + middle, weights)
-    return _expand(vectors * scale, -vectors @ middle, weights, constant, _DEGREE[kernel])
-
-
-def _expand(
-    slopes: Floats, intercepts: Floats, weights: Floats, constant: float, degree: int
-) -> Polynomial:
-    """Multiply out `sum of weight * (slope.x + intercept)^degree` by the binomial theorem."""
-    terms, products = [], np.ones((len(weights), 1))
-    for power in range(1, degree + 1):
-        factors = comb(degree, power) * weights * intercepts ** (degree - power)
-        terms.append(((products.T * factors) @ slopes).reshape((slopes.shape[1],) * power))
-        if power < degree:
-            products = (products[:, :, None] * slopes[:, None, :]).reshape(len(weights), -1)
-    return Polynomial(constant + float(weights @ intercepts**degree), terms)
+    slopes, intercepts = vectors * scale, coef0 - vectors @ middle
+    return PolynomialExpansion(constant, slopes, intercepts, weights, _DEGREE[kernel]).cheapest()
 
 
 @cache

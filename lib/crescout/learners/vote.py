@@ -30,7 +30,7 @@ class Vote:
         rivals = self.n_classes - 1
         if rivals < 1:
             return np.full(columns.shape[1], rivals == 0)
-        beaten = np.array([form.decide(columns) > 0 for form in self.forms[:rivals]])
+        beaten = np.array([form.is_positive(columns) for form in self.forms[:rivals]])
         own = beaten.sum(axis=0)
         wins = own == rivals
         # Under half of its duels cannot win and all of them must; only the rest need the others.
@@ -40,8 +40,12 @@ class Vote:
             for (a, b), form in zip(
                 combinations(range(rivals), 2), self.forms[rivals:], strict=True
             ):
-                a_wins = form.decide(columns) > 0
+                a_wins = form.is_positive(columns)
                 votes[a] += a_wins
                 votes[b] += ~a_wins
             wins[undecided] = own[undecided] >= votes.max(axis=0)
         return wins
+
+    def lead(self, columns: Floats) -> Floats:
+        """Return the mean decision value of the first class against each other one."""
+        return np.mean([form.decide(columns) for form in self.forms[: self.n_classes - 1]], axis=0)

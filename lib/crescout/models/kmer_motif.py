@@ -3,19 +3,22 @@
 `kmer_motif_fit` trains it. A score is the log-odds of a positive against a negative.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations_with_replacement
 
 import numpy as np
 
-from crescout.base.arrays import Bytes, Floats
+from crescout.base.arrays import Bytes, Floats, Ints
 from crescout.base.records import require, stored
 from crescout.features import boxes as box_limits
-from crescout.features.affinities import affinity, counted_sites, finder_of
+from crescout.features.affinities import affinity, counted_sites, finder_of, lone_affinity
 from crescout.features.boxes import Boxes
 from crescout.features.dinucleotides import N_TERMS, CompositionScale, weigh_terms
-from crescout.features.words import CONTEXT, N_WORDS, WORD, read_words
+from crescout.features.words import CONTEXT, N_WORDS, WORD, read_words, word_names
+from crescout.models.explanation import EFFECT, WEIGHT, Contributions, Weights
 from crescout.models.scorer import Scorer
+from crescout.motifs.matching import occurrences_of
 from crescout.motifs.matrices import Matrix, log_odds_of
 from crescout.motifs.motif import AnyMotif
 from crescout.motifs.sites import SiteFinder
@@ -107,3 +110,32 @@ class KmerMotifScorer(Scorer):
             doubt = np.clip(2 * ((standard**2).sum(axis=0) / self.strangest - 1), 0, 1)
             block -= doubt * np.maximum(block - _UNLIKE, 0)
         return scores
+
+    def explain(self) -> list[Weights]:
+        motifs = [motif.name for motif in self.motifs], np.array([m.weight for m in self.motifs])
+        pairs = word_names(2)
+        singles, products = np.split(self.term_weights, [len(pairs)])
+        boxes = ["whole window", "central half", "central quarter", "central eighth"]
+        groups = [
+            Weights.of("motifs", WEIGHT, *motifs),
+            Weights.of("words", WEIGHT, word_names(WORD), self.word_weights),
+            Weights.of("dinucleotides", EFFECT, pairs, singles),
+            Weights(
+                "dinucleotide pairs", WEIGHT, [*combinations_with_replacement(pairs, 2)], products
+            ),
+            Weights.of("taper", WEIGHT, boxes[: len(self.taper)], self.taper),
+        ]
+        return [group for group in groups if group.names]
+
+    def contributions(self, codes: Bytes, positions: Ints, window: int) -> Contributions:
+        """A site counts as if it were alone. Composition belongs to no base, and is left out."""
+        words = read_words(codes)
+        sites = counted_sites(self._finder, codes, words).sites
+        alone = lone_affinity(sites.score, Boxes(window, 1), self.taper)
+        amounts = np.array([motif.weight for motif in self.motifs])[sites.matrix] * alone
+        parts = Contributions.of_occurrences(
+            len(codes), occurrences_of(sites, self._finder), amounts
+        )
+        weights = np.append(self.word_weights, [0, 0])[words] * self.word_taper.sum()
+        by_words = np.convolve(weights, np.full(WORD, 1 / WORD))[: len(codes)]
+        return replace(parts, per_base=parts.per_base + by_words)

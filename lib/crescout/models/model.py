@@ -8,7 +8,7 @@ import numpy as np
 
 from crescout.base import records
 from crescout.base.arrays import Floats, Hashes, Ints
-from crescout.base.errors import FilePath, InputError, quoted, require_range
+from crescout.base.errors import FilePath, InputError, UsageError, quoted, require_range
 from crescout.base.intervals import Intervals
 from crescout.base.records import require, stored
 from crescout.base.workers import Workers
@@ -18,7 +18,7 @@ from crescout.models.calibration import Calibration
 from crescout.models.registry import METHODS
 from crescout.models.scan import Scanner
 from crescout.models.scorer import Scorer, fit_function
-from crescout.models.settings import MAX_WINDOW, Settings
+from crescout.models.settings import MAX_WINDOW
 from crescout.models.validation import BackgroundScores, Tested
 
 
@@ -105,7 +105,7 @@ class Model:
             if data["method"] not in METHODS:
                 problem = f"uses the method {quoted(data['method'])}, which this version lacks"
                 raise InputError(path, f"{problem}; upgrade crescout")
-            fit_function(Settings(data["method"]))
+            fit_function(data["method"])
             return records.rebuild(data, cls, arrays)
-        except archive.DAMAGE as error:
+        except (*archive.DAMAGE, UsageError) as error:
             raise archive.damaged(path) from error

@@ -33,6 +33,9 @@ class Method:
     #: Whether one fit keeps several threads busy.
     is_threaded: bool = True
 
+    #: Whether it trains on each sequence's windows, side by side, unless told otherwise.
+    trains_on_windows: bool = False
+
     def window_for(self, median_length: int) -> int:
         """Return the window for positives of a typical length."""
         return max(self.window, min(median_length, self.longest_window))
@@ -42,17 +45,26 @@ class Method:
         return max(self.step, self.step * min(window, self.longest_window) // self.window)
 
 
+CUSTOM = "custom"
+_MOCCA_NEGATIVES = ("genomic", "markov", "coding"), ("markov-genome", "markov", "coding")
+
 METHODS = {
     "kmer-motif": Method(
         "kmer_motif_fit", "fit_kmer_motif", 500, 10, ("genomic",), ("genomic",),
         longest_window=10_000, wants_background=True, is_threaded=False,
     ),
-    "svm-mocca": Method(
-        "mocca", "fit_svm_mocca", 3000, 10,
-        ("genomic", "markov", "coding"), ("markov-genome", "markov", "coding"),
-    ),
+    "svm-mocca": Method("mocca_fit", "fit_svm_mocca", 3000, 10, *_MOCCA_NEGATIVES),
+    "rf-mocca": Method("mocca_fit", "fit_rf_mocca", 3000, 10, *_MOCCA_NEGATIVES),
     "predictor": Method("predictor", "fit_predictor", 500, 10, ("genomic",), ("markov",)),
     "dummy-predictor": Method("predictor", "fit_dummy", 500, 10, ("genomic",), ("markov",)),
+    "epipredictor": Method(
+        "epipredictor", "fit_epipredictor", 500, 20, ("genomic",), ("markov",),
+        is_threaded=False, trains_on_windows=True,
+    ),
+    CUSTOM: Method(
+        "custom", "fit_custom", 500, 10, ("genomic",), ("markov",),
+        longest_window=10_000, is_threaded=False,
+    ),
 }  # fmt: skip
 DEFAULT_METHOD = "kmer-motif"
 

@@ -2,18 +2,30 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import ClassVar
+from typing import ClassVar, Self
 
-from crescout.base.arrays import Bools, Bytes, Floats, Ints
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from crescout.base.arrays import Bools, Bytes, Floats, Ints, expand_ranges
+from crescout.base.dna import UNKNOWN
+from crescout.base.errors import UsageError
+from crescout.base.intervals import Intervals
 from crescout.base.sequences import Sequences
+from crescout.base.tiles import Grid
 from crescout.base.workers import Workers
 from crescout.features.boxes import MAX_WINDOW
 from crescout.features.windows import Windows
+from crescout.models.explanation import Contributions, Weights
+from crescout.models.registry import method_named
 from crescout.models.settings import Settings
-from crescout.motifs.matching import Occurrences
+from crescout.motifs.matching import Occurrences, find_occurrences
 from crescout.motifs.motif import AnyMotif
+
+_BATCH_BASES = 1 << 20
+_MAX_WINDOWED_BASES = 500_000_000
 
 
 class Scorer(ABC):
@@ -35,6 +47,10 @@ class Scorer(ABC):
         """Return how many bases at the centre of a window carry most of its score."""
         return window
 
+    def needed_tracks(self) -> list[str]:
+        """Return the names of the signal tracks that it scores beside the sequence."""
+        return []
+
     def used_motifs(self) -> list[AnyMotif]:
         """Return the motifs that the score rests on."""
         return []
@@ -42,6 +58,38 @@ class Scorer(ABC):
     @abstractmethod
     def score_windows(self, codes: Bytes, window: int, step: int) -> Floats:
         """Score each whole window at 0, `step`, ... Unknown bases must read as no sequence."""
+
+    @abstractmethod
+    def explain(self) -> list[Weights]:
+        """Return the numbers that the score rests on, in groups."""
+
+    def contributions(self, codes: Bytes, positions: Ints, window: int) -> Contributions:
+        """Return what makes up the scores, at least at `positions`.
+
+        A score that is no sum has no parts. A base then adds what is lost if it is unknown, and an
+        occurrence the mean of its bases.
+        """
+        found = find_occurrences(self.used_motifs(), codes)
+        centred = found[np.isin((found.start + found.end) // 2, positions)]
+        positions = np.union1d(
+            positions, expand_ranges(centred.start, centred.end - centred.start)[1]
+        )
+        width, per_base = window + 2 * self.context, np.zeros(len(codes))
+        rows = sliding_window_view(np.pad(codes, width, constant_values=UNKNOWN), width)
+        for batch in np.array_split(positions, len(positions) * width // _BATCH_BASES + 1):
+            own = rows[batch + width - width // 2]
+            per_base[batch] = self.score_rows(own, window)
+            own[:, width // 2] = UNKNOWN
+            per_base[batch] -= self.score_rows(own, window)
+        before = np.append(0, per_base.cumsum())
+        means = (before[found.end] - before[found.start]) / (found.end - found.start)
+        return Contributions(per_base, found, means)
+
+    def score_rows(self, rows: Bytes, window: int) -> Floats:
+        """Score separate windows. Each row holds one, with its context on both sides."""
+        width = rows.shape[1]
+        codes = np.append(np.full(width - self.context, UNKNOWN, np.uint8), rows)
+        return self.score_windows(codes, window, width)[1:]
 
 
 class OccurrenceScorer(Scorer):
@@ -67,13 +115,28 @@ class Fitting:
     #: The fit only serves to score held-out examples, and may trade a little accuracy for speed.
     is_draft: bool = False
 
+    def in_windows(self, step: int) -> Self:
+        """Return it with each sequence cut into windows. A shorter sequence stays whole."""
+        grid = Grid(self.window, step)
+        counts = [np.maximum(grid.count(own.lengths), 1) for own in self.classes]
+        if sum(own.sum() for own in counts) * self.window > _MAX_WINDOWED_BASES:
+            limit = f"{_MAX_WINDOWED_BASES:,} bases"
+            raise UsageError(f"the training windows would exceed {limit}; raise --train-step")
+        classes = []
+        for sequences, count in zip(self.classes, counts, strict=True):
+            owner, ordinal = expand_ranges(0 * count, count)
+            places = Intervals.of(owner, ordinal * step, ordinal * step + self.window)
+            classes.append(sequences.fetch(places.clipped(sequences.lengths), [""] * len(places)))
+        copies = np.concatenate(counts)
+        groups, is_genomic = self.groups.repeat(copies), self.is_genomic.repeat(copies)
+        return replace(self, classes=classes, groups=groups, is_genomic=is_genomic)
+
     def windows(self) -> Windows:
         """Return the central window of each sequence."""
         return Windows.of(self.classes, self.groups, self.is_genomic, min(self.window, MAX_WINDOW))
 
 
-def fit_function(settings: Settings) -> Callable[[Fitting], Scorer]:
+def fit_function(method: str) -> Callable[[Fitting], Scorer]:
     """Load a method, which also registers its classes for reading model files."""
-    return getattr(
-        import_module(f"crescout.models.{settings.recipe.module}"), settings.recipe.function
-    )
+    recipe = method_named(method)
+    return getattr(import_module(f"crescout.models.{recipe.module}"), recipe.function)

@@ -2,21 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING
 
-from crescout.base.errors import UsageError, quoted, require_range
-from crescout.models.registry import DEFAULT_METHOD, NEGATIVE_KINDS, Method, method_named
+from crescout.base.errors import UsageError, require_choice, require_range
+from crescout.models.feature_names import MAX_PAIR_DISTANCE, PAIR_DISTANCE, FeatureName
+from crescout.models.registry import CUSTOM, DEFAULT_METHOD, NEGATIVE_KINDS, Method, method_named
 
 if TYPE_CHECKING:
     from crescout.motifs.motif import AnyMotif
 
 KERNELS = ("linear", "quadratic", "cubic", "rbf")
+LEARNERS = ("svm", "forest", "log-odds", "sum", "lda", "perceptron")
+WEIGHT_MODES = ("predictor", "zero", "constant", "ppv", "bippv")
+PAIRINGS = ("between-ends", "no-overlap", "no-same-motif", "no-mixed")
+CONTEXTS = ("motifs", "dinucleotides", "gc")
 PUBLISHED = "published"
 DEFAULT_SEED = 1
 MIN_WINDOW, MAX_WINDOW = 10, 100_000
 MARKOV_ORDER, MAX_MARKOV_ORDER = 4, 10
+
+_RANGES: dict[str, tuple[float, float]] = {
+    "window": (MIN_WINDOW, MAX_WINDOW),
+    "step": (1, MAX_WINDOW),
+    "train_step": (1, MAX_WINDOW),
+    "markov_order": (0, MAX_MARKOV_ORDER),
+    "motif_p_value": (1e-12, 0.1),
+    "motif_rate": (1e-6, 200),
+    "cost": (0.0001, 1000),
+    "nu": (0.001, 1),
+    "gamma": (1e-6, 100),
+    "coef0": (0, 100),
+    "trees": (1, 5000),
+    "max_depth": (1, 1000),
+    "pseudocount": (1e-9, 1e6),
+    "pair_distance": (0, MAX_PAIR_DISTANCE),
+    "min_gc": (0, 1),
+}
+_CHOICES = {
+    "background": (*NEGATIVE_KINDS, PUBLISHED),
+    "learner": LEARNERS,
+    "kernel": KERNELS,
+    "weight_mode": WEIGHT_MODES,
+    "pairing": PAIRINGS,
+    "context": CONTEXTS,
+}
 
 
 @dataclass(frozen=True)
@@ -27,29 +58,88 @@ class Settings:
     motifs: Sequence[AnyMotif] = ()
     window: int | None = None
     step: int | None = None
-    kernel: str = "quadratic"
-    #: The SVM's C.
-    cost: float = 1.0
+    #: Train on each sequence's windows at this step, and not on the whole of it.
+    train_step: int | None = None
     #: Kinds of negatives to make, or "published" for the paper's. Given negatives come on top.
     background: Sequence[str] = ()
     markov_order: int = MARKOV_ORDER
     seed: int = DEFAULT_SEED
 
+    #: Where a matrix occurs: scores by its name ("" for all), a p-value, or occurrences per kb.
+    motif_threshold: Mapping[str, float] = field(default_factory=dict)
+    motif_p_value: float | None = None
+    motif_rate: float | None = None
+
+    #: Of the method "custom".
+    features: Sequence[str] = ()
+    learner: str = LEARNERS[0]
+
+    #: Of an SVM. `cost` is its C; with `nu` it is a nu-SVC.
+    kernel: str = "quadratic"
+    cost: float = 1.0
+    nu: float | None = None
+    gamma: float | None = None
+    coef0: float = 0.0
+    #: Of a forest.
+    trees: int = 500
+    max_depth: int | None = None
+    #: Of log-odds.
+    weight_mode: str = WEIGHT_MODES[0]
+    pseudocount: float = 1.0
+
+    #: Of the PREdictor.
+    pair_distance: int = PAIR_DISTANCE
+    pairing: Sequence[str] = ()
+    #: What describes an occurrence in svm-mocca and rf-mocca.
+    context: Sequence[str] = CONTEXTS[:2]
+    #: Of the EpiPredictor.
+    min_gc: float = 0.44
+
     def __post_init__(self) -> None:
         method_named(self.method)
-        require_range("--window", self.window, MIN_WINDOW, MAX_WINDOW)
-        require_range("--step", self.step, 1, MAX_WINDOW)
-        require_range("--cost", self.cost, 0.0001, 1000)
-        require_range("--markov-order", self.markov_order, 0, MAX_MARKOV_ORDER)
-        for option, values, choices in (
-            ("--kernel", [self.kernel], KERNELS),
-            ("--background", self.background, (*NEGATIVE_KINDS, PUBLISHED)),
-        ):
-            if unknown := [value for value in values if value not in choices]:
-                raise UsageError(
-                    f"{option} is one of {', '.join(choices)}, not {quoted(unknown[0])}"
-                )
+        for name, (low, high) in _RANGES.items():
+            require_range(_option(name), getattr(self, name), low, high)
+        for name, choices in _CHOICES.items():
+            chosen = getattr(self, name)
+            for value in [chosen] if isinstance(chosen, str) else chosen:
+                require_choice(_option(name), value, choices)
+        if bool(self.feature_names) != (self.method == CUSTOM):
+            raise UsageError(f"--features and --method {CUSTOM} go together; give both or neither")
+        rules = self.motif_threshold.get(""), self.motif_p_value, self.motif_rate
+        if sum(rule is not None for rule in rules) > 1:
+            raise UsageError("give only one of --motif-threshold, --motif-p-value and --motif-rate")
+        if {"no-same-motif", "no-mixed"} <= set(self.pairing):
+            raise UsageError("--pairing leaves no pairs; allow the same motif, or mixed ones")
+        if not self.context:
+            raise UsageError(f"--context needs at least one of {', '.join(CONTEXTS)}")
 
     @property
     def recipe(self) -> Method:
         return method_named(self.method)
+
+    @property
+    def feature_names(self) -> list[FeatureName]:
+        return list(dict.fromkeys(map(FeatureName.parse, self.features)))
+
+    @property
+    def label(self) -> str:
+        """What tables call it."""
+        if self.method != CUSTOM:
+            return self.method
+        return f"{self.learner}({' '.join(map(str, self.feature_names))})"
+
+    def departures(self) -> dict[str, str]:
+        """Return the options that differ from the defaults, as a user would type them."""
+
+        def typed(value: object) -> str:
+            if isinstance(value, Mapping):
+                return " ".join(f"{name}={own:g}".lstrip("=") for name, own in value.items())
+            return " ".join(value) if isinstance(value, list | tuple) else str(value)
+
+        names = (own.name for own in fields(self) if own.name not in ("method", "motifs", "seed"))
+        values = ((name, typed(getattr(self, name))) for name in names)
+        return {_option(n): text for n, text in values if text != typed(getattr(Settings(), n))}
+
+
+def _option(name: str) -> str:
+    return "--" + name.replace("_", "-")

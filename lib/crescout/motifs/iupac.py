@@ -1,6 +1,7 @@
 """IUPAC motifs with mismatches, and the built-in sets."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from crescout.motifs.motif import MAX_LENGTH, AnyMotif
 
 #: How often a site departs from a pattern's position, when the pattern is read as a matrix.
 _SLACK = 0.02
+_CODE_OF_BASES = {bases: code for code, bases in IUPAC.items() if code != "U"}
 
 
 @stored("iupac-motif")
@@ -48,6 +50,11 @@ class Motif(AnyMotif):
         return (1 - slack) * allowed / allowed.sum(axis=1, keepdims=True) + slack / 4
 
 
+def pattern_of(allowed: Bools) -> str:
+    """Return the IUPAC code of the bases (in columns) that each position allows."""
+    return "".join(_CODE_OF_BASES["".join(compress("ACGT", row))] for row in allowed)
+
+
 # Ringrose et al. 2003; Bredesen and Rehmsmeier 2019 added GTGT.
 _M2003 = [
     Motif("En", "GSNMACGCCCC", 1),
@@ -58,4 +65,17 @@ _M2003 = [
     Motif("PS", "GCCAT"),
     Motif("Z", "YGAGYG"),
 ]
-BUILT_IN = {"M2003": _M2003, "M2019": [*_M2003, Motif("GTGT", "GTGT")]}
+# Consensus patterns of JASPAR 2022's MA0529.2, MA0531.1, MA0533.1, MA0205.2 and MA1459.1, with as
+# many mismatches as keep each under one occurrence per kb of random sequence.
+_BOUNDARIES = [
+    Motif("BEAF-32", "TATCGATA", 1),
+    Motif("CTCF", "CNMYAGRTGGCGCY", 2),
+    Motif("su(Hw)", "GCCNAAAAGTATGCWAYRNWW", 5),
+    Motif("Trl", "AAGAGAGAGR", 1),
+    Motif("M1BP", "YGGTCACACTG", 2),
+]
+BUILT_IN = {
+    "M2003": _M2003,
+    "M2019": [*_M2003, Motif("GTGT", "GTGT")],
+    "JASPAR-boundaries": _BOUNDARIES,
+}

@@ -17,7 +17,7 @@ from crescout.base.jit import kernel
 from crescout.motifs.iupac import Motif
 from crescout.motifs.matrices import Matrix
 from crescout.motifs.motif import AnyMotif
-from crescout.motifs.sites import SiteFinder
+from crescout.motifs.sites import SiteFinder, Sites
 
 _ANCHOR = 8
 _KMERS = 4**_ANCHOR
@@ -34,12 +34,14 @@ class Occurrences:
     motif: Ints
     start: Ints
     end: Ints
+    #: 1 on the reverse strand, else 0.
+    strand: Ints
 
     def __len__(self) -> int:
         return len(self.motif)
 
     def __getitem__(self, which: Ints | Bools | slice) -> "Occurrences":
-        return Occurrences(self.motif[which], self.start[which], self.end[which])
+        return Occurrences(*(column[which] for column in vars(self).values()))
 
 
 def find_occurrences(motifs: Sequence[AnyMotif], codes: Bytes) -> Occurrences:
@@ -49,27 +51,35 @@ def find_occurrences(motifs: Sequence[AnyMotif], codes: Bytes) -> Occurrences:
     found = _match_patterns([*patterns.values()], codes)
     if not matrices:
         return found
-    finder = _site_finder(tuple(matrices.values()))
-    sites = finder.find(codes)
-    found = Occurrences(
-        np.array([*patterns, *matrices])[np.append(found.motif, len(patterns) + sites.matrix)],
+    finder = site_finder(tuple(matrices.values()))
+    sites = occurrences_of(finder.find(codes), finder)
+    both = Occurrences(
+        np.array([*patterns, *matrices])[np.append(found.motif, len(patterns) + sites.motif)],
         np.append(found.start, sites.start),
-        np.append(found.end, sites.start + finder.widths[sites.matrix]),
+        np.append(found.end, sites.end),
+        np.append(found.strand, sites.strand),
     )
-    return found[np.argsort(found.start + found.end, kind="stable")]
+    return both[np.argsort(both.start + both.end, kind="stable")]
 
 
 @lru_cache(_CACHED_SETS)
-def _site_finder(matrices: tuple[Matrix, ...]) -> SiteFinder:
+def site_finder(matrices: tuple[Matrix, ...]) -> SiteFinder:
+    """Return a finder of the matrices' occurrences."""
     return SiteFinder([m.weights for m in matrices], np.array([m.threshold for m in matrices]))
+
+
+def occurrences_of(sites: Sites, finder: SiteFinder) -> Occurrences:
+    """Return sites as occurrences, in the order that they have."""
+    ends = sites.start + finder.widths[sites.matrix]
+    return Occurrences(sites.matrix, sites.start, ends, sites.is_reverse.astype(np.int64))
 
 
 def _match_patterns(motifs: Sequence[Motif], codes: Bytes) -> Occurrences:
     if not motifs:
-        return Occurrences(*np.empty((3, 0), np.int64))
+        return Occurrences(*np.empty((4, 0), np.int64))
     patterns, costs, is_candidate, first, fitting = _tables(tuple(motifs))
     scratch = np.empty(_BLOCK, np.int64)
-    found, count, done = np.empty((3, len(codes) // 32 + _BLOCK), np.int64), 0, 0
+    found, count, done = np.empty((4, len(codes) // 32 + _BLOCK), np.int64), 0, 0
     while True:
         count, done = _match(
             codes, done, patterns, costs, is_candidate, first, fitting, scratch, found, count
@@ -150,6 +160,6 @@ def _match(
                 for offset in range(length):
                     cost += costs[row, offset, codes[np.uint64(start + offset)]]
                 found[0, count], found[1, count] = patterns[row, 0], start
-                found[2, count] = start + length
+                found[2, count], found[3, count] = start + length, row & 1
                 count += cost <= patterns[row, 2]
     return count, len(codes)

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from crescout.base.arrays import Floats
-from crescout.base.dna import IUPAC
 from crescout.base.errors import quoted
 from crescout.base.records import require, stored
+from crescout.motifs.iupac import pattern_of
 from crescout.motifs.motif import MAX_LENGTH, AnyMotif
 
 #: One occurrence per kb of random sequence, on both strands together, as in MOCCA.
 DEFAULT_P_VALUE = 5e-4
 _MAX_WEIGHT = 100
 _SCORE_STEPS = 10_000
-_CODE_OF_BASES = {bases: code for code, bases in IUPAC.items() if code != "U"}
+_EQUAL_BASES = np.full(4, 0.25)
 
 
 @stored("matrix-motif")
@@ -37,10 +37,16 @@ class Matrix(AnyMotif):
         require(is_in_range, f"{motif} has a weight that is out of range")
 
     @classmethod
-    def of(cls, name: str, weights: Floats, p_value: float = DEFAULT_P_VALUE) -> Matrix:
-        """Return a matrix whose threshold this share of random sites reaches."""
+    def of(
+        cls,
+        name: str,
+        weights: Floats,
+        p_value: float = DEFAULT_P_VALUE,
+        bases: Floats = _EQUAL_BASES,
+    ) -> Matrix:
+        """Return a matrix whose threshold this share of random sites of these `bases` reaches."""
         checked = cls(name, weights, 0.0)
-        return cls(name, weights, _threshold(checked.weights, p_value))
+        return cls(name, weights, _threshold(checked.weights, p_value, bases))
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -63,20 +69,19 @@ def information(frequencies: Floats) -> Floats:
 def consensus(frequencies: Floats) -> str:
     """Return an IUPAC code per position, for the bases at least half as common as its best."""
     is_common = frequencies >= frequencies.max(axis=1, keepdims=True) / 2
-    codes = (_CODE_OF_BASES["".join(np.array(list("ACGT"))[row])] for row in is_common)
-    return "".join(code if code in "ACGTRYSWKM" else "N" for code in codes)
+    return "".join(code if code in "ACGTRYSWKM" else "N" for code in pattern_of(is_common))
 
 
-def _threshold(weights: Floats, p_value: float) -> float:
+def _threshold(weights: Floats, p_value: float, bases: Floats) -> float:
     """Return the lowest score that at most this share of random sites reaches, or else the best."""
     lowest = weights.min(axis=1, keepdims=True)
     unit = max(float(np.ptp(weights, axis=1).sum()), 1e-9) / _SCORE_STEPS
     steps = np.rint((weights - lowest) / unit).astype(np.int64)
     chances = np.ones(1)
     for column in steps:
-        before, chances = chances / 4, np.zeros(len(chances) + column.max())
-        for step in column:
-            chances[step : step + len(before)] += before
+        before, chances = chances, np.zeros(len(chances) + column.max())
+        for step, share in zip(column, bases, strict=True):
+            chances[step : step + len(before)] += before * share
     too_common = np.count_nonzero(np.cumsum(chances[::-1]) > p_value)
     if too_common == len(chances):
         return float(weights.max(axis=1).sum()) - 1e-9

@@ -38,7 +38,7 @@ def accuracy_figure(by_method: Mapping[str, Sequence[Tested]], ratio: float | No
         _, positives, first = row[0]
         own_ratio = ratio or len(first.scores) / len(positives.scores)
         for (method, positives, negatives), colour in zip(row, cycle(COLOURS)):
-            name = method if is_comparison else label(negatives.name)
+            name = label(method if is_comparison else negatives.name)
             middle = curves(positives.scores, negatives.scores, own_ratio)
             low, high = curve_bands(positives, negatives, own_ratio)
             for index, axes in enumerate((pr, roc)):

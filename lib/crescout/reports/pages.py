@@ -24,10 +24,12 @@ from crescout.models.validation import Tested
 from crescout.reports import figures, verdict
 from crescout.reports.html import Page, Section
 from crescout.reports.logos import MAX_LOGOS, logos_figure
+from crescout.reports.summary import training_facts
 
 if TYPE_CHECKING:
+    from crescout.analyses.areas import Estimate
     from crescout.analyses.crossval import CrossValidation
-    from crescout.analyses.metrics import Accuracy, Estimate
+    from crescout.analyses.metrics import Accuracy
     from crescout.analyses.motif_search import DiscoveredMotif
 
 _TOP_PREDICTIONS, _MAX_GENES = 25, 3
@@ -76,8 +78,13 @@ def predictions_page(
     )
 
 
-def crossval_page(result: CrossValidation, accuracies: Sequence[Accuracy]) -> Page:
+def crossval_page(
+    result: CrossValidation, accuracies: Sequence[Accuracy], of_trials: Sequence[Accuracy] = ()
+) -> Page:
     """Return the accuracy of each method, and the differences between them."""
+
+    from crescout.reports.trial_figures import trial_sections
+    from crescout.reports.trials import screen_sentences
 
     def interval(area: Estimate) -> str:
         ends = "" if np.isnan(area.low) else f" ({area.low:.2f} to {area.high:.2f})"
@@ -101,13 +108,14 @@ def crossval_page(result: CrossValidation, accuracies: Sequence[Accuracy]) -> Pa
     )
     return Page(
         "Cross-validation",
-        [verdict.standing_sentence(tested, method) for method, tested in by_method.items()],
+        [verdict.standing_sentence(tested, method) for method, tested in by_method.items()]
+        + screen_sentences(of_trials),
         [
             w
             for method, tested in by_method.items()
             for w in verdict.standing_warnings(tested, method)
         ],
-        [_accuracy(by_method, result.ratio), areas],
+        [_accuracy(by_method, result.ratio), areas, *trial_sections(of_trials)],
     )
 
 
@@ -214,7 +222,6 @@ def _genes(bed: str, annotation: Annotation) -> list[str]:
 
 def _about(model: Model) -> Section:
     facts = {"method": model.method, "window": f"{model.window:,} bp", "step": f"{model.step} bp"}
-    classes = {name: text.split(",")[0] for name, text in model.provenance.items() if " " in name}
-    facts |= classes | {"seed": model.provenance.get("seed", "")}
+    facts |= training_facts(model)
     text = "The model file also has a checksum of each class."
     return Section("How was it trained?", text, rows=list(facts.items()))

@@ -10,7 +10,6 @@ COLOURS = "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#00
 GREY = "#777777"
 #: Inches; the page shows a figure at this width.
 WIDTH = 9.0
-_MAX_LABEL = 40
 
 
 @contextmanager
@@ -32,7 +31,7 @@ def figure_style() -> Iterator[None]:
         yield
 
 
-def label(text: str) -> str:
+def label(text: str, limit: int = 40) -> str:
     """Return a user's name as a label: short, and in letters that the font has."""
     text = "".join(c if c.isprintable() and ord(c) < 0x500 else "?" for c in text).lstrip("_")
-    return text if len(text) <= _MAX_LABEL else text[: _MAX_LABEL - 3] + "..."
+    return text if len(text) <= limit else text[: limit - 3] + "..."

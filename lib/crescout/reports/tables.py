@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # each command loads only the analysis that it runs
     from crescout.models.calibration import Calibration
 
 
-def _rounded(table: pl.DataFrame, digits: int) -> pl.DataFrame:
+def rounded(table: pl.DataFrame, digits: int) -> pl.DataFrame:
     return table.with_columns(pl.col(pl.Float64).fill_nan(None).round_sig_figs(digits))
 
 
@@ -38,7 +38,7 @@ def scores_table(names: Sequence[str], scores: SequenceScores, percentiles: Floa
         "length": scores.lengths,
         "shorter_than_window": scores.is_short.astype(np.int8),
     }
-    return _rounded(pl.DataFrame(columns), 10)
+    return rounded(pl.DataFrame(columns), 10)
 
 
 def variants_table(variants: Variants, effects: Effects) -> pl.DataFrame:
@@ -76,7 +76,7 @@ def _with_effects(table: pl.DataFrame, effects: Effects) -> pl.DataFrame:
         "difference": effects.after - effects.before,
         "percentile": effects.percentiles.round(2),
     }
-    return table.hstack(_rounded(pl.DataFrame(columns), 8))
+    return table.hstack(rounded(pl.DataFrame(columns), 8))
 
 
 def accuracy_table(accuracies: Sequence[Accuracy]) -> pl.DataFrame:
@@ -91,8 +91,14 @@ def accuracy_table(accuracies: Sequence[Accuracy]) -> pl.DataFrame:
         for name, area in (("pr_auc", accuracy.pr_auc), ("roc_auc", accuracy.roc_auc)):
             row |= {name: area.mean, f"{name}_low": area.low, f"{name}_high": area.high}
             row[f"{name}_p"] = area.p_value if accuracy.baseline else np.nan
-        rows.append(row | {"chance_pr_auc": accuracy.chance, "splits": accuracy.splits})
-    return _rounded(pl.DataFrame(rows, schema_overrides={"baseline": pl.String}), 4)
+        row |= {"chance_pr_auc": accuracy.chance, "splits": accuracy.splits}
+        if (trial := accuracy.trial) and trial.added:
+            row |= {"added_motif": trial.added.name, "is_control": int(trial.is_control)}
+        elif trial:
+            row["training_positives"] = trial.size
+        rows.append(row)
+    table = pl.DataFrame(rows, schema_overrides={"baseline": pl.String}, infer_schema_length=None)
+    return rounded(table, 4)
 
 
 def fold_scores_table(result: CrossValidation) -> pl.DataFrame:
@@ -106,7 +112,7 @@ def fold_scores_table(result: CrossValidation) -> pl.DataFrame:
         )
         for part in result.scores
     )
-    return _rounded(pl.concat(parts), 10)
+    return rounded(pl.concat(parts), 10)
 
 
 def curve_table(calibration: Calibration, precision_title: str) -> pl.DataFrame:
@@ -118,7 +124,7 @@ def curve_table(calibration: Calibration, precision_title: str) -> pl.DataFrame:
         "new_calls": curve.new_calls,
         "known_calls": curve.known_calls,
     }
-    table = _rounded(pl.DataFrame(expectations), 4)
+    table = rounded(pl.DataFrame(expectations), 4)
     return table.insert_column(0, pl.Series("threshold", curve.thresholds))
 
 
@@ -167,4 +173,4 @@ def agreement_table(agreements: Sequence[Agreement]) -> pl.DataFrame:
         }
         for row in agreements
     ]
-    return _rounded(pl.DataFrame(rows), 4)
+    return rounded(pl.DataFrame(rows), 4)

@@ -1,0 +1,48 @@
+"""Areas under the curves of one split, and their mean over splits that share training data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from crescout.base.arrays import Floats
+
+#: Average precision, ROC AUC, and the average precision of a random scorer.
+Areas = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean over splits, its 95% interval, and the p-value of its being 0. NaN from one split."""
+
+    mean: float
+    low: float
+    high: float
+    p_value: float
+
+
+def areas(positives: Floats, negatives: Floats, ratio: float | None) -> Areas:
+    """Return average precision, ROC AUC and chance, with negatives weighted to `ratio` if given."""
+    labels = np.arange(len(positives) + len(negatives)) < len(positives)
+    scores = np.concatenate([positives, negatives])
+    weights = np.where(labels, 1, 1 if ratio is None else ratio * len(positives) / len(negatives))
+    return (
+        average_precision_score(labels, scores, sample_weight=weights),
+        roc_auc_score(labels, scores),
+        len(positives) / weights.sum(),
+    )
+
+
+def estimate(values: Floats, test_to_train: float, lowest: float) -> Estimate:
+    """Use the corrected resampled t of Nadeau and Bengio 2003.
+
+    The splits share their data, so the plain standard error would shrink to nothing with repeats.
+    """
+    mean = float(values.mean())
+    if len(values) < 2:
+        return Estimate(mean, np.nan, np.nan, np.nan)
+    error = float(np.sqrt(values.var(ddof=1) * (1 / len(values) + test_to_train)))
+    margin = stats.t.ppf(0.975, len(values) - 1) * error
+    p_value = 2 * stats.t.sf(abs(mean) / error, len(values) - 1) if error else float(mean == 0)
+    return Estimate(mean, max(mean - margin, lowest), min(mean + margin, 1), p_value)

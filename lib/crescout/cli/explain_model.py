@@ -1,0 +1,89 @@
+"""`explain-model`."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from typing import TYPE_CHECKING
+
+from crescout.base.errors import CrescoutError, InputError, UsageError
+from crescout.cli import options
+from crescout.cli.command import Command
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from crescout.cli.job import Job
+
+
+def add_options(parser: ArgumentParser) -> None:
+    options.add_model(parser)
+    options.add_input(parser, "--compare", "another model, to correlate their weights")
+    options.add_output(parser, "the summary")
+    parser.add_argument("--weights", metavar="FILE", help="also write every weight")
+    parser.add_argument("--meme", metavar="FILE", help="also write its motifs, in MEME format")
+    group = parser.add_argument_group("why some sequences score as they do")
+    help = f"such as predictions: {options.SEQUENCES}"
+    group.add_argument(
+        "--regions", "--sequences", type=options.InputPath, metavar="FILE", help=help
+    )
+    options.add_genome(group, required=False, excludes=False)
+    group.add_argument("--occurrences", metavar="FILE", help="write their motif occurrences as BED")
+    group.add_argument("--bigwig", metavar="FILE", help="write what each of their bases adds")
+    options.add_report(parser)
+
+
+def run(job: Job) -> None:
+    from crescout.analyses.weights import compare_weights, word_motifs
+    from crescout.formats.matrix_files import write_meme
+    from crescout.formats.tables import write_table
+    from crescout.models.model import Model
+    from crescout.reports import summary
+
+    args, stage = job.args, job.outputs.stage_optional
+    if (args.regions is None) != (args.occurrences is None and args.bigwig is None):
+        raise UsageError("--regions goes with --occurrences, --bigwig or both")
+    output, weights, meme = job.outputs.stage(args.output), stage(args.weights), stage(args.meme)
+    bed, bigwig, report = stage(args.occurrences), stage(args.bigwig), job.stage_report()
+    model, likenesses = job.model, []
+    groups = model.scorer.explain()
+    if args.compare is not None:
+        likenesses = compare_weights(groups, Model.load(args.compare).scorer.explain())
+        if not likenesses:
+            raise CrescoutError(
+                "the models share no weights that vary; compare models of one method and motifs"
+            )
+    facts = summary.model_facts(model) | summary.weight_facts(groups, likenesses)
+    write_table(output, summary.facts_table(facts))
+    if weights:
+        write_table(weights, summary.weights_table(groups))
+    if meme:
+        motifs = [(motif.name, motif.frequencies()) for motif in model.scorer.used_motifs()]
+        write_meme(meme, [(*own, None, None) for own in motifs + word_motifs(groups)])
+    if args.regions is not None:
+        _explain_regions(job, bed, bigwig)
+    if report:
+        from crescout.reports.explanation_page import explanation_page
+
+        report(explanation_page(model, groups, likenesses))
+
+
+def _explain_regions(job: Job, bed: Path | None, bigwig: Path | None) -> None:
+    from crescout.analyses.contributions import explain_regions
+    from crescout.analyses.examples import open_sequences
+    from crescout.reports.contributions import write_explained
+
+    with open_sequences(job.args.regions, job.genome_if_given, may_be_empty=True) as chosen:
+        if len(set(chosen.source.names)) < len(chosen.source):
+            raise InputError(job.args.regions, "two sequences have one name; give each its own")
+        parts = explain_regions(job.model, chosen.source, chosen.intervals, job.workers)
+        motifs = [motif.name for motif in job.model.scorer.used_motifs()]
+        write_explained(parts, chosen.source, motifs, bed, bigwig)
+
+
+COMMAND = Command(
+    "explain-model",
+    "Say what a model is, what it learned, and why a region scores as it does.",
+    "--model model.zip --weights weights.tsv --report model.html",
+    add_options,
+    run,
+)

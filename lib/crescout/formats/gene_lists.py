@@ -1,0 +1,55 @@
+"""Lists of genes: a name per line, names on one line, or a table with a column for them."""
+
+import re
+
+from crescout.base.errors import FilePath, InputError, quoted
+from crescout.formats.inputs import read_lines
+from crescout.formats.rows import data_rows
+
+#: Titles of a column of genes, the clearest first. R calls an unnamed one "x".
+GENE_TITLES = (
+    r"genes?|(gene.?)?symbols?|gene.?names?",
+    r"gene.?(stable.)?ids?|locus.?tag",
+    "names?|ids?|x",
+)
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_DATE = re.compile(
+    rf"\d\d?-({_MONTHS})|({_MONTHS})-\d\d?|\d+[/.]\d+[/.]\d+|\d{{4}}-\d\d-\d\d.*", re.I
+)
+
+
+def read_gene_list(path: FilePath) -> list[str]:
+    """Return each name once. A cell may hold several, between commas or semicolons."""
+    lines = read_lines(path)
+    lines[:1] = [re.sub(r"^#(?=chrom\t)", "", lines[0])]  # the header of annotate-targets
+    rows = list(data_rows(lines, keep_leading=True))
+    cells = _titled_column(rows)
+    if (
+        cells is None
+        and len(rows) > 1
+        and (wide := [row for row in rows if sum(map(bool, row[1])) > 1])
+    ):
+        problem = "has several columns, and it is unclear which holds the genes; title it 'gene'"
+        raise InputError(path, problem, wide[0][0])
+    if cells is None:
+        cells = [(line, field) for line, fields in rows for field in fields]
+    names = [(line, own.strip()) for line, cell in cells for own in re.split("[,;]", cell)]
+    for line, name in names:
+        if _DATE.fullmatch(name):
+            problem = f"{quoted(name)} looks like a gene that a spreadsheet made a date; restore it"
+            raise InputError(path, problem, line)
+    if not (genes := [*dict.fromkeys(name for _, name in names if name not in ("", ".", "NA"))]):
+        raise InputError(path, "holds no genes; give one name per line")
+    return genes
+
+
+def _titled_column(rows: list[tuple[int, list[str]]]) -> list[tuple[int, str]] | None:
+    for title in GENE_TITLES:
+        for index, (_, header) in enumerate(rows[: 10 if title != GENE_TITLES[-1] else 1]):
+            for column, field in enumerate(header):
+                if re.fullmatch(title, field, re.I):
+                    body = rows[index + 1 :]
+                    # R writes row names without a title above them.
+                    column += bool(body) and all(len(own) == len(header) + 1 for _, own in body)
+                    return [(line, own[column]) for line, own in body if column < len(own)]
+    return None

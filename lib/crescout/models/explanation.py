@@ -1,0 +1,61 @@
+"""What a scorer can say of itself: its weights, and what makes up a score."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base.arrays import Floats, Ints, expand_ranges
+from crescout.features.spaces import Name
+from crescout.motifs.matching import Occurrences
+
+#: A factor of the score; the score's change per standard deviation; a share of a forest's gains.
+WEIGHT, EFFECT, IMPORTANCE = "weight", "effect", "importance"
+#: With more features than this, their pairs are too many to explain.
+MAX_PAIRED = 60
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A number for each of a group of features, or of pairs of them."""
+
+    group: str
+    measure: str
+    names: Sequence[Name]
+    values: Floats
+
+    @classmethod
+    def of(cls, group: str, measure: str, names: Sequence[str], values: Floats) -> Weights:
+        """Return the numbers of single features."""
+        return cls(group, measure, [(name, "") for name in names], values)
+
+    @property
+    def is_of_pairs(self) -> bool:
+        return all(partner for _, partner in self.names)
+
+    def title_of(self, index: int) -> str:
+        """Return the name of a feature, or of a pair."""
+        return " x ".join(filter(None, self.names[index]))
+
+    def strongest(self, count: int) -> Ints:
+        """Return the indices of the values that are largest in size."""
+        return np.argsort(-np.abs(self.values), kind="stable")[:count]
+
+
+@dataclass(frozen=True)
+class Contributions:
+    """What each base and each motif occurrence adds to the score of a window centred on it."""
+
+    per_base: Floats
+    occurrences: Occurrences
+    per_occurrence: Floats
+
+    @classmethod
+    def of_occurrences(cls, length: int, found: Occurrences, amounts: Floats) -> Contributions:
+        """Share out each occurrence's amount among its bases."""
+        widths = found.end - found.start
+        owner, bases = expand_ranges(found.start, widths)
+        per_base = np.bincount(bases, (amounts / widths)[owner], length).astype(np.float64)
+        return cls(per_base, found, amounts)

@@ -1,0 +1,80 @@
+"""What a model is and needs, as named facts, and its weights as a table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from crescout.analyses.judging import judge
+from crescout.analyses.weights import Likeness
+from crescout.models.explanation import Weights
+from crescout.models.model import Model
+from crescout.reports.tables import rounded
+
+_LISTED, _STRONGEST = 10, 5
+
+
+def training_facts(model: Model) -> dict[str, str]:
+    """Return the size of each class, and the options that were not the defaults."""
+    return {name: text.partition(", sha256")[0] for name, text in model.provenance.items()}
+
+
+def model_facts(model: Model) -> dict[str, str]:
+    """Return the method, what it needs, its accuracy and its threshold."""
+    positives, *backgrounds = model.training.tested
+    facts = {
+        "method": model.method,
+        "window": str(model.window),
+        "step": str(model.step),
+        "genome": _listed(model.training.places.chromosomes) or "none: trained on sequences alone",
+        "tracks needed": _listed(model.scorer.needed_tracks()) or "none",
+        "motifs": _listed([motif.name for motif in model.scorer.used_motifs()]) or "none",
+    }
+    for negatives in backgrounds:
+        facts[f"ROC AUC against {negatives.name}"] = f"{judge(positives, negatives).roc_auc:.3f}"
+    if not (calibration := model.calibration):
+        return facts | {"threshold": "none: run calibrate-threshold"} | training_facts(model)
+    curve, row = calibration.curve, calibration.curve.row_of(calibration.threshold)
+    facts |= {"threshold": f"{calibration.threshold:.6g}", "threshold rule": calibration.rule}
+    if calibration.has_precision:
+        bound = "at least " * calibration.is_lower_bound
+        facts[f"precision against the {calibration.background}"] = (
+            f"{bound}{curve.precision[row]:.3f}"
+        )
+    return facts | {"recall": f"{curve.recall[row]:.3f}"} | training_facts(model)
+
+
+def weight_facts(groups: Sequence[Weights], likenesses: Sequence[Likeness]) -> dict[str, str]:
+    """Return the strongest features of each group, and how like another model's they are."""
+    facts = {
+        f"correlation of {own.group} ({own.measure})": f"Pearson {own.pearson:.3f}, Spearman "
+        f"{own.spearman:.3f}, over {len(own.own):,} features"
+        for own in likenesses
+    }
+    for group in groups:
+        strongest = group.strongest(_STRONGEST)
+        terms = (f"{group.title_of(i)} {group.values[i]:+.3g}" for i in strongest)
+        facts[f"{group.group} ({group.measure})"] = "; ".join(terms)
+    return facts
+
+
+def facts_table(facts: dict[str, str]) -> pl.DataFrame:
+    """Return a row per fact."""
+    return pl.DataFrame({"property": list(facts), "value": list(facts.values())})
+
+
+def weights_table(groups: Sequence[Weights]) -> pl.DataFrame:
+    """Return a row per feature or pair of features, with the highest value of each group first."""
+    rows = [
+        (own.group, own.measure, own.names[i][0], own.names[i][1] or None, own.values[i])
+        for own in groups
+        for i in np.argsort(-own.values, kind="stable").tolist()
+    ]
+    kinds = {"group": str, "measure": str, "feature": str, "partner": str, "value": float}
+    return rounded(pl.DataFrame(rows, kinds, orient="row"), 10)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:_LISTED]) + f" and {len(names) - _LISTED:,} more" * (
+        len(names) > _LISTED
+    )

@@ -1,0 +1,139 @@
+from pathlib import Path
+
+import numpy as np
+import pyBigWig
+import pytest
+
+import twins
+from crescout import Model, Motif, Sequences, Workers, explain_regions, load_motifs
+from crescout.learners.effects import Spread
+from crescout.learners.forms import Polynomial
+from crescout.models.registry import METHODS
+from crescout.motifs.similarity import best_match
+from helpers import GAPPED, MOTIFS, column, element, random_dna, read_table, write_fasta, write_rows
+
+
+def facts(path):
+    return {row["property"]: row["value"] for row in read_table(path)}
+
+
+def bed_rows(path):
+    return [line.split("\t") for line in Path(path).read_text().splitlines()]
+
+
+def values(path, chrom, start, end):
+    with pyBigWig.open(path) as track:
+        return np.array(track.values(chrom, start, end))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_is_explained(run, models, method):
+    rng = np.random.default_rng(3)
+    text = random_dna(rng, 400) + element(rng) + random_dna(rng, 400)
+    models[method].save("model.zip")
+    run(
+        "explain-model", "--model", "model.zip", "-o", "summary.tsv", "--weights", "weights.tsv",
+        "--sequences", write_fasta(Path("one.fa"), {"one": text}), "--occurrences", "sites.bed",
+        "--bigwig", "bases.bw", "--meme", "motifs.meme", "--report", "report.html",
+    )  # fmt: skip
+    summary = facts("summary.tsv")
+    assert [summary[key] for key in ("method", "window", "tracks needed")] == [
+        method,
+        "300",
+        "none",
+    ]
+    assert float(summary["ROC AUC against random_dna"]) > 0.9
+    assert column(read_table("weights.tsv"), "value").any()
+    assert load_motifs("motifs.meme")
+    assert "Figure: Which" in Path("report.html").read_text()
+
+    per_base, sites = values("bases.bw", "one", 0, len(text)), bed_rows("sites.bed")
+    assert [int(row[1]) for row in sites] == sorted(int(row[1]) for row in sites)
+    is_planted = np.zeros(len(text), np.bool_)
+    for _, start, end in twins.occurrences(MOTIFS[:2], text):
+        is_planted[start:end] = 400 <= start < 700
+    assert per_base[is_planted].mean() > 2 * abs(per_base[~is_planted].mean())
+    if method != "kmer-motif":
+        found = twins.stranded_occurrences(MOTIFS, text)
+        expected = [(MOTIFS[m].name, str(a), str(b), "+" if s > 0 else "-") for m, a, b, s in found]
+        assert sorted((row[3], row[1], row[2], row[5]) for row in sites) == sorted(expected)
+
+
+@pytest.mark.parametrize("method", ["svm-mocca", "rf-mocca", "predictor"])
+def test_the_contributions_of_a_sum_add_up_to_its_score(models, rng, method):
+    sequences = Sequences.from_strings(["N" * 75 + element(rng, 150) + "N" * 75])
+    (part,) = explain_regions(models[method], sequences)
+    (score,) = models[method].scanner().best_scores(sequences)
+    assert score > 0
+    assert [part.per_base.sum(), part.per_occurrence.sum()] == pytest.approx([score, score])
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_contributions_do_not_depend_on_chunks(models, method):
+    sequences = Sequences.from_strings([element(np.random.default_rng(0), 900)])
+    whole, cut = (
+        [*explain_regions(models[method], sequences, workers=Workers(2, size))]
+        for size in (9000, 130)
+    )
+    assert len(cut) > len(whole)
+    for name in ("per_base", "per_occurrence"):
+        joined = np.concatenate([getattr(part, name) for part in cut])
+        np.testing.assert_allclose(joined, getattr(whole[0], name), atol=1e-8)
+
+
+def test_the_default_model_points_at_its_sites_and_spells_their_motif(run, peaks):
+    unseen = [(chrom, start - 200, end + 200) for chrom, start, end in peaks.sites[100:]]
+    run(
+        "explain-model", "--model", peaks.model, "--genome", peaks.genome, "--meme", "motifs.meme",
+        "--regions", write_rows(Path("unseen.bed"), unseen[::-1]), "--bigwig", "bases.bw",
+    )  # fmt: skip
+    best = [np.argmax(values("bases.bw", *region)) for region in unseen]
+    assert np.mean([198 <= offset < 221 for offset in best]) > 0.9
+    assert np.isnan(values("bases.bw", "chr1", 0, 1000)).all()
+    assembled = [own for own in load_motifs("motifs.meme") if own.name.startswith("words-1")]
+    assert (
+        max(best_match(Motif("", half), assembled)[1] for half in (GAPPED[:8], GAPPED[-6:])) > 0.75
+    )
+
+
+def test_the_summary_gives_the_genome_and_the_threshold(run, planted):
+    run("explain-model", "--model", planted.calibrated, "-o", "summary.tsv")
+    summary, calibration = facts("summary.tsv"), Model.load(planted.calibrated).calibration
+    assert summary["genome"].startswith("chr1, chr2")
+    assert float(summary["threshold"]) == pytest.approx(calibration.threshold, rel=1e-5)
+    assert summary["precision against the genome"].startswith("at least 0.")
+
+
+def test_two_models_weights_are_matched_by_name(run, planted):
+    backwards = write_rows(Path("backwards.tsv"), [vars(motif).values() for motif in MOTIFS[::-1]])
+    tables = []
+    for seed, motifs in enumerate((planted.motifs, backwards)):
+        run(
+            "train-model", "--positives", planted.known, "--genome", planted.genome, "--seed", seed,
+            "--method", "predictor", "--motifs", motifs, "-o", f"{seed}.zip",
+        )  # fmt: skip
+        run("explain-model", "--model", f"{seed}.zip", "--weights", "weights.tsv")
+        rows = sorted(read_table("weights.tsv"), key=lambda r: sorted([r["feature"], r["partner"]]))
+        tables.append(column(rows, "value"))
+    said = run(
+        "explain-model", "--model", "0.zip", "--compare", "1.zip", "--figures", "figures"
+    ).out
+    assert f"Pearson {np.corrcoef(*tables)[0, 1]:.3f}" in said
+    assert "over 6 features" in said
+    assert Path("figures/comparison.png").exists()
+    refusal = run("explain-model", "--model", "0.zip", "--compare", planted.model, status=1)
+    assert "share no weights" in refusal.err
+
+
+def test_effects_are_a_quadratics_weights_in_standard_deviations(rng):
+    linear, square = rng.normal(size=4), rng.normal(size=(4, 4))
+    form = Polynomial(1.0, [linear, square + square.T])
+    spread = Spread(rng.normal(size=4), rng.uniform(1, 3, 4))
+    steps, (a, b) = rng.normal(size=(4, 9)), np.triu_indices(4)
+    change = spread.effects(form.decide) @ steps + spread.pair_effects(form.decide) @ (
+        steps[a] * steps[b]
+    )
+    at_mean = form.decide(spread.means[:, None])
+    assert form.decide((spread.means + spread.deviations * steps.T).T) == pytest.approx(
+        at_mean + change
+    )
