@@ -1,4 +1,4 @@
-"""Average precision on the reference tasks: `accuracy.py DATA [OPTIONS OF train-model]`.
+"""Average precision on the tasks: `accuracy.py DATA [TASK]... [OPTIONS OF train-model]`.
 
 Each task trains on its training files alone. See docs/benchmarks.md.
 """
@@ -26,12 +26,13 @@ def test_scores(task: Path, options: list[str], scratch: Path) -> list[np.ndarra
     return scores
 
 
-def main(data: str, *options: str) -> None:
+def main(data: str, *words: str) -> None:
+    tasks, options = [w for w in words if w in TASKS], [w for w in words if w not in TASKS]
     use_this_environment()
     print("| Task | Chance | Average precision |\n|---|---|---|")
-    for task in TASKS:
+    for task in tasks or TASKS:
         with tempfile.TemporaryDirectory() as scratch:
-            positives, negatives = test_scores(Path(data, "tasks", task), [*options], Path(scratch))
+            positives, negatives = test_scores(Path(data, "tasks", task), options, Path(scratch))
         labels = np.arange(len(positives) + len(negatives)) < len(positives)
         precision = average_precision_score(labels, np.append(positives, negatives))
         print(f"| {task} | {labels.mean():.2f} | {precision:.3f} |", flush=True)

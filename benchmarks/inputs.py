@@ -30,7 +30,7 @@ def write_genomes(chromosome: Path, folder: Path, rng: np.random.Generator) -> N
         copies.append(Sequences([f"copy{number + 1}"], whole.lengths, codes))
     write_fasta(folder / "large.fa", copies)
     write_fasta(folder / "chromosome.fa", [whole])
-    for name, length in (("slice", 3_000_000), ("tiny", 4000)):
+    for name, length in (("slice", 3_000_000), ("short", 1_000_000), ("tiny", 4000)):
         codes = whole.codes[5_000_000:][:length]
         write_fasta(folder / f"{name}.fa", [Sequences([name], np.array([length]), codes)])
 

@@ -2,15 +2,16 @@
 
 import argparse
 import os
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+from mocca_peer import NEGATIVES, RF_MOCCA, SVM_MOCCA, on_parity_classes
 from timing import Timing, run_once, timed, use_this_environment
 
-NEGATIVES = ("dummy_genomic.fa", "dummy_pre.fa", "coding.fa")
 #: What, the peer's figure, crescout's figure, and their ratio.
 Row = tuple[str, str, str, str]
 
@@ -36,14 +37,7 @@ class Suite:
         self.svm = [*self.examples, "--method", "svm-mocca"]
 
     def mocca_svm(self, *options: object) -> list[object]:
-        """Return MOCCA's SVM-MOCCA at step 1000, on the four parity classes."""
-        command = [*self.mocca, "-wSize", 3000, "-wStep", 1000, "-C:SVM-MOCCA", "-k:quadratic"]
-        command += ["-f:MOCCA:DNT", "-f:MOCCA:nOcc", "-class", "P", 1, "+"]
-        for number in (1, 2, 3):
-            command += ["-class", f"N{number}", -number, "-"]
-        for label, path in zip((1, -1, -2, -3), ("pre.fa", *NEGATIVES), strict=True):
-            command += ["-train:FASTA", path, label, "full"]
-        return [*command, *options]
+        return [*on_parity_classes(self.mocca, SVM_MOCCA), *options]
 
     @cached_property
     def svm_training(self) -> Timing:
@@ -59,14 +53,35 @@ class Suite:
     def mocca_svm_scan(self) -> float:
         return self.mocca_scan(self.mocca_svm(), 20, "slice.fa")
 
-    def scan(self, model: str, threshold: float) -> Timing:
+    def scan(self, model: str, threshold: float, runs: int = 5) -> Timing:
         options = ["--genome", "large.fa", "--step", 10, "--threshold", threshold, "-o", "out.bed"]
-        return timed(["scan-genome", "--model", model, *options])
+        return timed(["scan-genome", "--model", model, *options], runs)
 
     def time_svm_scan(self) -> Iterator[Row]:
         assert self.svm_training
         work = "svm-mocca scan, large, step 10"
         yield compared(work, "MOCCA at step 1000", self.mocca_svm_scan, self.scan("svm.zip", 20))
+
+    def time_forest(self) -> Iterator[Row]:
+        """One run each of MOCCA, which is too slow for a warm-up to matter."""
+        options = ["--method", "rf-mocca", "--negatives", *NEGATIVES, "-o", "rf.zip"]
+        ours = timed(["train-model", *self.examples, *options], 3)
+        peer = [*on_parity_classes(self.mocca, RF_MOCCA), "-validate:no"]
+        training = run_once(peer).seconds
+        yield compared("rf-mocca training, with held-out scores", "MOCCA", training, ours)
+        peer += ["-threshold", 20, "-predict:GFF", "peer.gff", "-genome:FASTA", "short.fa"]
+        theirs = (run_once(peer).seconds - training) * megabases("large.fa") / megabases("short.fa")
+        work = "rf-mocca scan, large, step 10"
+        yield compared(work, "MOCCA at step 1000", theirs, self.scan("rf.zip", 20, runs=1))
+
+    def time_matrices(self) -> Iterator[Row]:
+        """Both in memory: MOODS on its one core, and ours on all."""
+        script = Path(__file__).resolve().with_name("matrices.py")
+        yield tuple(
+            subprocess.check_output([sys.executable, script, self.args.data], text=True)
+            .strip()
+            .split("\t")
+        )
 
     def time_predictor_scan(self) -> Iterator[Row]:
         options = ["--method", "predictor", "--negatives", "dummy_pre.fa", "-o", "predictor.zip"]

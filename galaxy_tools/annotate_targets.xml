@@ -5,14 +5,15 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        #set $inputs = [('--regions', [$regions]), ('--annotation', [$annotation])]
+        #set $inputs = [('--regions', [$regions]), ('--annotation', [$annotation]), ('--compare-genes', $compare_genes)]
         @LINK_INPUTS@
         annotate-targets @COMMON@
         --mode '$mode'
         #if str($max_distance)
             --max-distance $max_distance
         #end if
-        --upstream $advanced.upstream --downstream $advanced.downstream
+        --upstream $advanced.upstream --downstream $advanced.downstream --shrink-cds $advanced.shrink_cds
+        --report report.html @FIGURES@
         --gene-list genes.txt --output targets.tsv
     ]]></command>
     <inputs>
@@ -24,17 +25,21 @@
             <option value="flanking">Those that it overlaps, and the nearest on each side</option>
         </param>
         <param argument="--max-distance" type="integer" min="0" optional="true" label="Ignore genes farther away than" help="In bases. Leave empty for no limit"/>
+        <param argument="--compare-genes" type="data" format="@GENE_FORMATS@" multiple="true" optional="true" label="Lists of genes to compare with" help="Such as published targets"/>
         <section name="advanced" title="Advanced">
             <param argument="--upstream" type="integer" min="0" value="3000" label="Bases of a promoter before the start site"/>
             <param argument="--downstream" type="integer" min="0" value="500" label="Bases of a promoter after the start site"/>
+            <param argument="--shrink-cds" type="integer" min="0" value="0" label="Bases at each end of a CDS that do not count" help="250 gives the core CDS of the papers"/>
+            <expand macro="figure_format"/>
         </section>
     </inputs>
     <outputs>
         <data name="targets" format="tabular" from_work_dir="targets.tsv" label="${tool.name} on ${on_string}: target genes"/>
         <data name="genes" format="txt" from_work_dir="genes.txt" label="${tool.name} on ${on_string}: gene list"/>
+        <expand macro="report"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="4">
             <param name="regions" value="promoters.bed" ftype="bed"/>
             <param name="annotation" value="genes.bed" ftype="bed"/>
             <param name="mode" value="tss"/>
@@ -50,6 +55,7 @@
                     <has_text_matching expression="NM_\d+"/>
                 </assert_contents>
             </output>
+            <output_collection name="figures" type="list" count="1"/>
         </test>
     </tests>
     <help><![CDATA[

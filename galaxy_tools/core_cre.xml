@@ -21,7 +21,8 @@
         <section name="advanced" title="Advanced">
             <param argument="--algorithm" type="select" label="Algorithm">
                 <option value="2019" selected="true">The best window; for any model</option>
-                <option value="2021">The densest stretch of motif occurrences; for SVM-MOCCA</option>
+                <option value="2021">The densest stretch of motif occurrences; for SVM-MOCCA and RF-MOCCA</option>
+                <option value="clusters">Every cluster of motif occurrences; for the same</option>
             </param>
             <expand macro="exclude"/>
             <expand macro="soft_masked"/>

@@ -5,7 +5,7 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        #set $inputs = [@EXAMPLES@]
+        #set $inputs = [@TRAINING_INPUTS@, ('--screen', $screen.files)]
         @LINK_INPUTS@
         evaluate-crossval @COMMON@
         @TRAINING@
@@ -30,6 +30,15 @@
         #if str($ratio)
             --ratio $ratio
         #end if
+        #set $sources, $option = $screen, '--screen'
+        @MOTIF_SOURCES@
+        #if $screen.names
+            --screen-names='$screen.names'
+        #end if
+        --controls $screen.controls
+        #for $size in str($learning_curve or '').replace(',', ' ').split()
+            --learning-curve='$size'
+        #end for
         --report report.html @FIGURES@
         --scores scores.tsv --output accuracy.tsv
     ]]></command>
@@ -60,6 +69,10 @@
             </when>
         </conditional>
         <param argument="--ratio" type="float" min="0.1" optional="true" label="Negatives per element at which precision is stated" help="Leave empty for 100 in a hold-out; else as in your own negatives, or 10"/>
+        <expand macro="words" argument="--learning-curve" label="Also train on this many elements" help="Such as: 12 25 50 100. Shows whether more would help"/>
+        <expand macro="motif_sources" name="screen" title="Motifs to try, by adding each in turn" names="--screen-names">
+            <param argument="--controls" type="integer" min="0" value="19" label="Random motifs to try beside them, per length"/>
+        </expand>
         <expand macro="negatives"/>
         <section name="advanced" title="Advanced">
             <expand macro="training_settings"/>
@@ -78,20 +91,30 @@
                 <param name="source" value="all_fasta"/>
                 <param name="build" value="fly"/>
             </conditional>
-            <param name="method" value="predictor,dummy-predictor"/>
-            <conditional name="motifs">
-                <param name="source" value="M2019"/>
-            </conditional>
+            <param name="method" value="predictor,custom"/>
+            <section name="motifs">
+                <param name="built_in" value="M2003"/>
+            </section>
+            <section name="custom">
+                <param name="features" value="nOcc, spectrum:2"/>
+                <param name="learner" value="log-odds"/>
+            </section>
             <conditional name="splits">
                 <param name="scheme" value="holdout"/>
                 <param name="repeats" value="3"/>
                 <param name="test_size" value="20"/>
             </conditional>
             <param name="ratio" value="5"/>
+            <param name="learning_curve" value="10 50"/>
+            <section name="screen">
+                <param name="typed" value="iupac:TATCGATA"/>
+                <param name="controls" value="2"/>
+            </section>
             <output name="accuracy" ftype="tabular">
                 <assert_contents>
-                    <has_text_matching expression="predictor\tdummy-predictor\tgenomic\t"/>
-                    <has_n_columns n="13"/>
+                    <has_text_matching expression="predictor\tlog-odds\(nOcc spectrum:2\)\tgenomic\t"/>
+                    <has_text text="TATCGATA"/>
+                    <has_n_columns n="16"/>
                 </assert_contents>
             </output>
             <output name="scores" ftype="tabular">
@@ -99,7 +122,7 @@
                     <has_text text="promoters" n="120"/>
                 </assert_contents>
             </output>
-            <output_collection name="figures" type="list" count="1">
+            <output_collection name="figures" type="list" count="3">
                 <element name="accuracy" ftype="png">
                     <assert_contents>
                         <has_image_width width="1440"/>
@@ -117,6 +140,8 @@ The **accuracy** table has a row per method and kind of negatives.
 - **pr_auc** is the mean precision over all thresholds. Compare it with **chance_pr_auc**.
 - **roc_auc** is how often an element outscores a negative: 0.5 by chance, and 1 at best.
 - A row with a **baseline** is the difference between two methods. It may be luck unless its p-value is small.
+- A row with an **added_motif** is the gain from that motif, and one with **training_positives** is a point of
+  the learning curve.
 
 If the report opens as source text, download it and open it in your browser.
     ]]></help>

@@ -1,5 +1,6 @@
 <macros>
     <import>macros_inputs.xml</import>
+    <import>macros_training.xml</import>
     <import>macros_outputs.xml</import>
 
     <token name="@TOOL_VERSION@">0.1.0</token>

@@ -4,6 +4,7 @@
     <!-- Galaxy detects narrowPeak as interval or bed, and some tools label it encodepeak. -->
     <token name="@REGION_FORMATS@">bed,interval,encodepeak,bedgraph,gff,gff3,gtf</token>
     <token name="@SEQUENCE_FORMATS@">@REGION_FORMATS@,fasta,fasta.gz</token>
+    <token name="@GENE_FORMATS@">txt,tabular,csv</token>
     <token name="@MOTIF_FORMATS@">txt,tabular,csv,xml</token>
 
     <xml name="model">
@@ -114,66 +115,13 @@
         $background.assume_same_species
     ]]></token>
 
-    <xml name="method" token_multiple="false" token_label="Method">
-        <param argument="--method" type="select" multiple="@MULTIPLE@" optional="false" label="@LABEL@">
-            <option value="kmer-motif" selected="true">kmer-motif: the most accurate; needs no motifs</option>
-            <option value="svm-mocca">SVM-MOCCA: motif occurrences in their context</option>
-            <option value="predictor">PREdictor: pairs of motifs</option>
-            <option value="dummy-predictor">PREdictor without training, as a baseline</option>
-        </param>
-        <conditional name="motifs">
-            <param name="source" type="select" label="Motifs">
-                <option value="none">Discover them</option>
-                <option value="history">From your history</option>
-                <option value="M2019">M2019: fly Polycomb elements</option>
-                <option value="M2003">M2003: fly Polycomb elements, without GTGT</option>
-            </param>
-            <when value="none"/>
-            <when value="history">
-                <param name="file" type="data" format="@MOTIF_FORMATS@" label="Motif file" help="MEME, JASPAR, TRANSFAC, HOMER, MOCCA's XML, or a table of name, IUPAC pattern and mismatches"/>
-            </when>
-            <when value="M2019"/>
-            <when value="M2003"/>
-        </conditional>
-    </xml>
     <xml name="step" token_whose="method">
         <param argument="--step" type="integer" min="1" optional="true" label="Bases between windows" help="Leave empty for the @WHOSE@'s own"/>
-    </xml>
-    <xml name="training_settings">
-        <expand macro="exclude"/>
-        <param argument="--window" type="integer" min="10" optional="true" label="Bases scored at a time" help="Leave empty for the method's own"/>
-        <expand macro="step"/>
-        <param argument="--kernel" type="select" label="Kernel of SVM-MOCCA">
-            <option value="linear">Linear</option>
-            <option value="quadratic" selected="true">Quadratic</option>
-            <option value="cubic">Cubic</option>
-            <option value="rbf">Radial</option>
-        </param>
-        <param argument="--cost" type="float" min="0.0001" value="1.0" label="Cost (C) of SVM-MOCCA"/>
-        <expand macro="randomness"/>
     </xml>
     <token name="@STEP@"><![CDATA[
         #if str($advanced.step)
             --step $advanced.step
         #end if
-    ]]></token>
-    <token name="@TRAINING@"><![CDATA[
-        @GENOME@
-        @NEGATIVES@
-        #for $name in str($method).split(',')
-            --method '$name'
-        #end for
-        #if $motifs.source == 'history'
-            --motifs '$motifs.file'
-        #elif $motifs.source != 'none'
-            --motifs '$motifs.source'
-        #end if
-        #if str($advanced.window)
-            --window $advanced.window
-        #end if
-        @STEP@
-        --kernel '$advanced.kernel' --cost $advanced.cost
-        @RANDOMNESS@
     ]]></token>
 
     <xml name="goal">

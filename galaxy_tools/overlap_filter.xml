@@ -9,6 +9,7 @@
         @LINK_INPUTS@
         overlap-filter @COMMON@
         --extend $extend
+        --report report.html @FIGURES@
         --summary overlaps.tsv --output kept.txt
     ]]></command>
     <inputs>
@@ -16,13 +17,17 @@
         <expand macro="overlap_conditions"/>
         <expand macro="region_sets" argument="--exclude" label="Must overlap none of" help="Such as a blacklist"/>
         <expand macro="region_sets" argument="--reference" label="Only compare with" help="These enter the table of overlaps, and filter nothing"/>
+        <section name="advanced" title="Advanced">
+            <expand macro="figure_format"/>
+        </section>
     </inputs>
     <outputs>
         <data name="kept" format_source="regions" metadata_source="regions" from_work_dir="kept.txt" label="${tool.name} on ${on_string}: kept regions"/>
         <data name="overlaps" format="tabular" from_work_dir="overlaps.tsv" label="${tool.name} on ${on_string}: overlaps"/>
+        <expand macro="report"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="4">
             <param name="regions" value="genes.bed" ftype="bed"/>
             <param name="any_of" value="promoters.bed" ftype="bed"/>
             <output name="kept" ftype="bed">
@@ -35,6 +40,7 @@
                     <has_text_matching expression="promoters.bed\tany"/>
                 </assert_contents>
             </output>
+            <output_collection name="figures" type="list" count="2"/>
         </test>
     </tests>
     <help><![CDATA[

@@ -11,7 +11,7 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        #set $inputs = [@EXAMPLES@, ('--regions', [$space.regions]), ('--require', $evidence.require), ('--any', $evidence.any_of), ('--target-exclude', $space.target_exclude)]
+        #set $inputs = [@TRAINING_INPUTS@, ('--regions', [$space.regions]), ('--require', $evidence.require), ('--any', $evidence.any_of), ('--target-exclude', $space.target_exclude)]
         @LINK_INPUTS@
         predict-cres @COMMON@
         @TRAINING@

@@ -5,7 +5,7 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        #set $inputs = [@EXAMPLES@]
+        #set $inputs = [@TRAINING_INPUTS@]
         @LINK_INPUTS@
         train-model @COMMON@
         @TRAINING@
@@ -39,10 +39,16 @@
                 <param name="file" value="genome.fa.gz" ftype="fasta.gz" dbkey="dm3"/>
             </conditional>
             <param name="method" value="predictor"/>
-            <conditional name="motifs">
-                <param name="source" value="history"/>
-                <param name="file" value="motifs.tsv" ftype="tabular"/>
-            </conditional>
+            <section name="motifs">
+                <param name="files" value="motifs.tsv" ftype="tabular"/>
+                <param name="typed" value="iupac:GTGT, random:2:6"/>
+                <conditional name="cutoff">
+                    <param name="rule" value="score"/>
+                </conditional>
+            </section>
+            <section name="tuning">
+                <param name="pairing" value="no-overlap,between-ends"/>
+            </section>
             <section name="background">
                 <param name="kinds" value="genomic,shuffle"/>
             </section>
@@ -54,6 +60,8 @@
                 <assert_contents>
                     <has_archive_member path="model.json">
                         <has_text text="pair-scorer"/>
+                        <has_text text="GTGT"/>
+                        <has_text text="between-ends"/>
                     </has_archive_member>
                 </assert_contents>
             </output>

@@ -7,12 +7,13 @@ import pytest
 import yaml
 from galaxy.util import xml_macros
 
-from crescout import __version__
+from crescout import Settings, __version__
 from crescout.cli.main import NAMES, command_named
 from crescout.models.registry import DEFAULT_METHOD
 from helpers import ROOT
 
 TOOLS = ROOT / "galaxy_tools"
+IMPLIED = {"method": DEFAULT_METHOD, "learner": Settings.learner, "format": "bed"}
 NOT_IN_GALAXY = {"--help", "--version", "--quiet"}
 
 
@@ -34,7 +35,7 @@ def pair(request):
 def test_a_wrapper_passes_every_option_and_no_other(pair):
     tool, options = pair
     flags = [param.get("truevalue", "") for param in tool.iter("param")]
-    passed = set(re.findall(r"--[a-z][a-z-]+", " ".join([tool.findtext("command"), *flags])))
+    passed = set(re.findall(r"--[a-z][a-z0-9-]+", " ".join([tool.findtext("command"), *flags])))
     assert passed == options.keys() - NOT_IN_GALAXY
     assert tool.get("version").partition("+")[0] == __version__
     assert tool.find("requirements/requirement").get("version") == __version__
@@ -47,7 +48,7 @@ def test_a_wrapper_has_its_executables_defaults_and_choices(pair):
         if kind == "select":
             values = [option.get("value") for option in param.iter("option")]
             chosen = [own.get("value") for own in param.iterfind("option[@selected]")] or values
-            default = {"method": DEFAULT_METHOD, "format": "bed"}.get(action.dest, action.default)
+            default = IMPLIED.get(action.dest, action.default)
             assert values == list(action.choices)
             assert chosen[0] == default or (default == [] and param.get("optional") == "true")
         elif kind in ("integer", "float"):

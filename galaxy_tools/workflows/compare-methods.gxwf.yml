@@ -30,7 +30,14 @@ steps:
       genome: {source: history, file: {$link: Genome}}
       annotation: null
       method: [kmer-motif, svm-mocca, predictor]
-      motifs: {source: none}
+      motifs: {files: null, names: null, built_in: null, typed: null, cutoff: {rule: default}}
+      custom: {features: nOcc, learner: [svm]}
+      tuning:
+        {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
+         weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null, context: null,
+         min_gc: 0.44}
+      learning_curve: null
+      screen: {files: null, names: null, built_in: null, typed: null, controls: 19}
       splits: {scheme: kfold, folds: 5, repeats: null}
       ratio: null
       background: {negatives: null, kinds: null, assume_same_species: false}
@@ -38,8 +45,7 @@ steps:
         exclude: null
         window: 500
         step: null
-        kernel: quadratic
-        cost: 1.0
+        train_step: null
         markov_order: 4
         seed: 1
         figure_format: png

@@ -58,7 +58,14 @@ steps:
       genome: {source: history, file: {$link: Genome}}
       annotation: null
       method: [svm-mocca]
-      motifs: {source: M2019}
+      motifs: {files: null, names: null, built_in: M2019, typed: null, cutoff: {rule: default}}
+      custom: {features: nOcc, learner: [svm]}
+      tuning:
+        {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
+         weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null, context: null,
+         min_gc: 0.44}
+      learning_curve: null
+      screen: {files: null, names: null, built_in: null, typed: null, controls: 19}
       splits: {scheme: kfold, folds: 5, repeats: null}
       ratio: null
       background: {negatives: {$link: Negatives/sequences}, kinds: null, assume_same_species: false}
@@ -66,8 +73,7 @@ steps:
         exclude: null
         window: null
         step: null
-        kernel: quadratic
-        cost: 1.0
+        train_step: null
         markov_order: 4
         seed: 1
         figure_format: png
@@ -81,14 +87,18 @@ steps:
       genome: {source: history, file: {$link: Genome}}
       annotation: null
       method: svm-mocca
-      motifs: {source: M2019}
+      motifs: {files: null, names: null, built_in: M2019, typed: null, cutoff: {rule: default}}
+      custom: {features: nOcc, learner: svm}
+      tuning:
+        {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
+         weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null, context: null,
+         min_gc: 0.44}
       background: {negatives: {$link: Negatives/sequences}, kinds: null, assume_same_species: false}
       advanced:
         exclude: null
         window: null
         step: null
-        kernel: quadratic
-        cost: 1.0
+        train_step: null
         markov_order: 4
         seed: 1
         figure_format: png
@@ -155,6 +165,7 @@ steps:
       extend: 0
       exclude: null
       reference: null
+      advanced: {figure_format: png}
   Target genes:
     tool_id: crescout_annotate_targets
     tool_version: 0.1.0+galaxy0
@@ -165,4 +176,5 @@ steps:
       annotation: {$link: Genes}
       mode: overlap-or-closest
       max_distance: null
-      advanced: {upstream: 3000, downstream: 500}
+      compare_genes: null
+      advanced: {upstream: 3000, downstream: 500, shrink_cds: 0, figure_format: png}

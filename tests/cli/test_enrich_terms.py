@@ -174,7 +174,9 @@ def test_a_real_regulon_against_a_slow_twin(data):
     assert found[0].term.name == "SOS response"
 
     by_id = {term.id: term for term in ontology if not term.is_obsolete}
-    by_name, members = {term.name.lower(): term for term in by_id.values()}, defaultdict(set)
+    by_name = {name.lower(): term for term in by_id.values() for name in term.synonyms}
+    by_name |= {term.name.lower(): term for term in by_id.values()}
+    members = defaultdict(set)
     for own in associations:
         pending = [by_name[name.lower()] for name in own.terms if name.lower() in by_name]
         while pending:

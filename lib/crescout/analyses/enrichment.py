@@ -107,7 +107,11 @@ def _terms_of_genes(
         for own in ontology
         if own.replaced_by in by_id and own.is_obsolete
     }
-    index = NameIndex(by_id.items(), ((term.name, n) for n, term in enumerate(terms)))
+    index = NameIndex(
+        by_id.items(),
+        ((term.name, n) for n, term in enumerate(terms)),
+        ((name, n) for n, term in enumerate(terms) for name in term.synonyms),
+    )
     if not index.find_all(given, "terms", "are obsolete, or not in the ontology"):
         raise CrescoutError("the ontology has none of the genes' terms; give the one that they use")
     term_of = {text: index.find(text) for text in given}

@@ -42,7 +42,7 @@ class Study:
         pool_size: int,
     ) -> None:
         self.data, self.workers, self._seed = data, workers, methods[0].seed
-        self._kinds_of = {settings.method: data.negative_kinds(settings) for settings in methods}
+        self._kinds_of = {settings.label: data.negative_kinds(settings) for settings in methods}
         kinds = [kind for own in self._kinds_of.values() for kind in own]
         # Real negatives differ from the positives in GC content too, so test against matched ones.
         kinds = list(dict.fromkeys(kinds + ["genomic-gc"] * ("genomic" in kinds)))
@@ -106,7 +106,7 @@ class Study:
         classes = [self.classes[i][rows] for i, rows in self._training_rows(settings, split)]
         classes += [
             self.make(kind, classes[0], len(classes[0]), f"train {split.label}")
-            for kind in self._kinds_of[settings.method]
+            for kind in self._kinds_of[settings.label]
             if kind in DERIVED_KINDS
         ]
         if len(classes) < 2:
@@ -118,7 +118,7 @@ class Study:
             if index >= self.n_given:
                 is_background = examples.name == "genomic" and settings.recipe.wants_background
                 wanted = len(split.train[0]) + is_background * self.extra_background
-                rows = rows[: wanted * (examples.name in self._kinds_of[settings.method])]
+                rows = rows[: wanted * (examples.name in self._kinds_of[settings.label])]
             if len(rows):
                 yield index, rows
 

@@ -25,6 +25,8 @@ class Term:
     parents: list[str] = field(default_factory=list)
     #: Ids that were merged into it.
     other_ids: list[str] = field(default_factory=list)
+    #: Exact ones, which include its former names.
+    synonyms: list[str] = field(default_factory=list)
     is_obsolete: bool = False
     replaced_by: str = ""
 
@@ -52,6 +54,8 @@ def _set_tag(term: Term, tag: str, value: str) -> None:
         term.name = value
     elif tag == "alt_id":
         term.other_ids.append(value.split()[0])
+    elif tag == "synonym" and '" EXACT' in value:
+        term.synonyms.append(value[1:].partition('" EXACT')[0])
     elif tag == "is_obsolete":
         term.is_obsolete = value.startswith("true")
     elif tag == "is_a" or (tag == "relationship" and value.startswith("part_of ")):

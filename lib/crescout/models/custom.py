@@ -67,7 +67,7 @@ class FeatureScorer(Scorer):
         if len(self.features) > MAX_PAIRED:
             return groups
         names = [
-            " ".join([own.group] * (len(groups) > 1) + [*name]).strip()
+            " ".join([own.group] * (len(groups) > 1 and own.group != name[0]) + [*name]).strip()
             for own in groups
             for name in own.names
         ]

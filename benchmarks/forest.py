@@ -1,0 +1,66 @@
+"""rf-mocca's average precision beside MOCCA's, on the same sequences: `forest.py DATA MOCCA`."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from mocca_peer import NEGATIVES, RF_MOCCA, on_classes
+from sklearn.metrics import average_precision_score
+from timing import run_once
+from xopen import xopen
+
+from crescout import Dataset, Settings, load_examples, load_motifs, train
+
+
+def unpacked(name: str, *paths: Path) -> str:
+    """MOCCA reads plain FASTA only."""
+    with open(name, "wb") as target:
+        for path in paths:
+            with xopen(path, "rb") as source:
+                target.write(source.read())
+    return name
+
+
+def both_scores(mocca: str, motifs: str, training: list[Path], tests: list[Path]) -> list:
+    classes = [load_examples(path, None) for path in training]
+    window, patterns = int(classes[0].sequences.lengths[0]), load_motifs(motifs)
+    model = train(Dataset.assemble(classes[0], classes[1:]), Settings("rf-mocca", patterns))
+    ours = model.scanner().best_scores(load_examples(unpacked("test.fa", *tests), None).sequences)
+    start = [
+        mocca,
+        *(w for m in patterns for w in ("-motif:IUPAC", m.name, m.pattern, m.mismatches)),
+    ]
+    files = [unpacked(f"{index}.fa", path) for index, path in enumerate(training)]
+    test = "-validate:FASTA", "test.fa", 1, "-validate:outSCTable", "scores.tsv"
+    run_once([*on_classes(start, RF_MOCCA, window, files), *test])
+    return [np.loadtxt("scores.tsv", skiprows=1, usecols=0), ours]
+
+
+def report(title: str, labels: np.ndarray, scores: list) -> None:
+    areas = (f"{average_precision_score(labels, own):.3f}" for own in scores)
+    print(f"| {title} | {labels.mean():.2f} | {' | '.join(areas)} |", flush=True)
+
+
+def main(data: Path, mocca: str) -> None:
+    print("| Test | Chance | MOCCA | crescout |\n|---|---|---|---|")
+    training = [data / f"parity/train.{name}.gz" for name in ("pre.fa", *NEGATIVES)]
+    scores = both_scores(mocca, "M2019", training, [data / "parity/test.fa.gz"])
+    kinds = np.array([n.rpartition("_")[0] for n in load_examples("test.fa", None).sequences.names])
+    for kind in ("dummy_genomic", "dummy_pre", "genomic"):
+        rows = np.isin(kinds, ["pre", kind])
+        report(f"parity, against {kind}", kinds[rows] == "pre", [own[rows] for own in scores])
+    training, tests = (
+        [data / f"tasks/boundary/{part}.{name}.fa.gz" for name in ("pos", "neg")]
+        for part in ("train", "test")
+    )
+    scores = both_scores(mocca, "JASPAR-boundaries", training, tests)
+    report("boundary", np.arange(len(scores[0])) < len(load_examples(tests[0], None)), scores)
+
+
+if __name__ == "__main__":
+    arguments = Path(sys.argv[1]).resolve(), os.path.abspath(sys.argv[2])
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        main(*arguments)

@@ -1,0 +1,100 @@
+"""The protocol of Bredesen and Rehmsmeier on Kahn's elements: `polycomb.py DATA [REPEATS]`."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+import crescout
+from crescout import Dataset, Scheme, Settings, load_motifs
+from crescout.analyses.areas import Estimate
+from crescout.base.intervals import Intervals
+from crescout.base.sequences import SequenceSource
+from crescout.reports.trials import screen_sentences
+
+NEGATIVES = ("markov-genome", "markov", "coding", "genomic")
+FINDINGS = [
+    ("predictor", "predictor, M2003"),
+    ("svm-mocca", "predictor"),
+    ("rf-mocca", "svm-mocca"),
+    ("rf-mocca, three PWMs", "rf-mocca"),
+    ("svm-mocca, three PWMs", "svm-mocca"),
+]
+SHORTEST_FRAME = 900
+STOPS, REVERSED_STOPS = (48, 50, 56), (60, 28, 52)
+
+
+@dataclass(frozen=True)
+class Named(Settings):
+    """Settings that share a method need names of their own."""
+
+    name: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.name or super().label
+
+
+def open_frames(genome: SequenceSource) -> Intervals:
+    """Return the long stretches without a stop codon. In the fly, nearly all of them code."""
+    codes = genome.fetch(genome.whole()).codes.astype(np.int64)
+    codons, parts = 16 * codes[:-2] + 4 * codes[1:-1] + codes[2:], []
+    for stops in (STOPS, REVERSED_STOPS):
+        for frame in range(3):
+            is_end = np.isin(codons[frame::3], stops) | (codes[frame:-2:3] > 3)
+            ends = frame + 3 * np.flatnonzero(is_end)
+            parts.append(Intervals.of(0, ends[:-1] + 3, ends[1:])[np.diff(ends) > SHORTEST_FRAME])
+    return Intervals.concatenate(parts)
+
+
+def methods(data: Path) -> list[Settings]:
+    jaspar = data / "motifs/JASPAR2024_CORE_insects_non-redundant_pfms_transfac.txt.gz"
+    matrices = {"motifs": load_motifs(jaspar, names=["pho", "Trl", "z"]), "motif_rate": 1}
+    usual = {"motifs": load_motifs("M2019"), "background": ["published"]}
+    return [
+        Named("kmer-motif", background=["published"]),
+        *(Named(name, **usual) for name in ("rf-mocca", "svm-mocca")),
+        *(
+            Named(name, **usual | matrices, name=f"{name}, three PWMs")
+            for name in ("rf-mocca", "svm-mocca")
+        ),
+        Named("predictor", **usual),
+        Named("predictor", **usual | {"motifs": load_motifs("M2003")}, name="predictor, M2003"),
+        *(Named(name, **usual) for name in ("dummy-predictor", "epipredictor")),
+        *(
+            Named("custom", **usual, features=[features], learner=learner)
+            for features in ("nOcc", "spectrum:4")
+            for learner in ("svm", "forest")
+        ),
+    ]
+
+
+def main(data: Path, repeats: int) -> None:
+    with crescout.open_genome(data / "fly/dm3_chr2R.fa.gz") as genome:
+        positives = crescout.load_examples(data / "pre/KahnPcG.fa.gz", genome)
+        dataset = Dataset.assemble(positives, [], genome, coding=open_frames(genome))
+        scheme, every = Scheme("holdout", repeats=repeats), methods(data)
+        own, differences = crescout.accuracies(crescout.cross_validate(dataset, every, scheme))
+        base = [Settings("predictor", load_motifs("M2003"), background=NEGATIVES[1::-1])]
+        trials = crescout.motif_screen(base, load_motifs("iupac:GTGT"))
+        screen = crescout.cross_validate(dataset, base, Scheme(repeats=4), trials=trials)
+
+    print("| Method |", " | ".join(NEGATIVES), "|\n|---|" + "---|" * len(NEGATIVES))
+    areas = {(row.method, row.negatives): row.pr_auc.mean for row in own}
+    for label in (settings.label for settings in every):
+        print(f"| {label} |", " | ".join(f"{areas[label, name]:.2f}" for name in NEGATIVES), "|")
+    gains = {(row.method, row.baseline, row.negatives): row.pr_auc for row in differences}
+
+    def gain(better: str, worse: str, negatives: str) -> str:
+        sign = 1 if (better, worse, negatives) in gains else -1
+        area: Estimate = gains[(*(better, worse)[::sign], negatives)]
+        return f"{sign * area.mean:+.2f}" + "*" * bool(area.p_value < 0.05)
+
+    for pair in FINDINGS:
+        print(f"| {' minus '.join(pair)} |", " | ".join(gain(*pair, n) for n in NEGATIVES), "|")
+    print(*screen_sentences(crescout.trial_accuracies(screen)))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 20)

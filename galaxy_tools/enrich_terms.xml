@@ -1,0 +1,61 @@
+<tool id="crescout_enrich_terms" name="crescout enrich-terms" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>finds the GO terms that genes are rich in</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        #set $inputs = [('--genes', [$genes]), ('--associations', [$associations]), ('--ontology', [$ontology]), ('--background', [$background])]
+        @LINK_INPUTS@
+        enrich-terms @COMMON@
+        --test '$advanced.test'
+        --report report.html @FIGURES@
+        --output terms.tsv
+        @KEEP_MESSAGES@
+    ]]></command>
+    <inputs>
+        <param argument="--genes" type="data" format="@GENE_FORMATS@" label="Genes" help="A name per line, or a table with a column titled gene; such as the gene list of annotate-targets"/>
+        <param argument="--associations" type="data" format="@GENE_FORMATS@" label="Terms of all genes" help="GAF, or rows of a gene and a term"/>
+        <param argument="--ontology" type="data" format="obo,txt" optional="true" label="Ontology" help="OBO, such as go-basic.obo. Without it, terms have no names and no ancestors"/>
+        <param argument="--background" type="data" format="@GENE_FORMATS@" optional="true" label="Genes to compare with" help="Those that could have been listed. With none, all that have a term"/>
+        <section name="advanced" title="Advanced">
+            <param argument="--test" type="select" label="Test">
+                <option value="hypergeometric" selected="true">Hypergeometric</option>
+                <option value="ease">EASE, which is more cautious</option>
+            </param>
+            <expand macro="figure_format"/>
+        </section>
+    </inputs>
+    <outputs>
+        <data name="terms" format="tabular" from_work_dir="terms.tsv" label="${tool.name} on ${on_string}: terms"/>
+        <expand macro="summary"/>
+        <expand macro="report"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="4">
+            <param name="genes" value="toy_genes.txt" ftype="txt"/>
+            <param name="associations" value="toy_terms.tsv" ftype="tabular"/>
+            <param name="ontology" value="toy.obo" ftype="obo"/>
+            <output name="terms" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="TOY:0000002\tdevelopment\t"/>
+                </assert_contents>
+            </output>
+            <output name="summary" ftype="txt">
+                <assert_contents>
+                    <has_text text="The best is development, in 5 of 5 genes"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+Finds the terms that your genes have more often than the background does. A gene also has the broader terms
+of its own.
+
+Trust a term if its **fdr** is under 0.05. The **summary** names the genes that were not recognised; if they
+are many, your list and the terms use different kinds of name.
+
+@REPORT_HELP@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

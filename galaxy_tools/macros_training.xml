@@ -1,0 +1,182 @@
+<macros>
+    <!-- The inputs of the tools that train, each followed by the token that passes it on. -->
+
+    <!-- Text of words, numbers and a few signs, none of which means anything inside quotes. -->
+    <xml name="words" tokens="argument,label,help" token_value="">
+        <param argument="@ARGUMENT@" type="text" value="@VALUE@" optional="true" label="@LABEL@" help="@HELP@">
+            <expand macro="plain_words"/>
+        </param>
+    </xml>
+    <xml name="plain_words">
+        <sanitizer invalid_char="">
+            <valid initial="string.ascii_letters,string.digits">
+                <add value=" "/>
+                <add value=","/>
+                <add value="_"/>
+                <add value="."/>
+                <add value="-"/>
+                <add value="+"/>
+                <add value=":"/>
+                <add value="="/>
+                <add value="("/>
+                <add value=")"/>
+            </valid>
+        </sanitizer>
+        <validator type="regex" message="Use letters, digits and _ . - + : = ( )">^[A-Za-z0-9 ,_.:=()+-]*$</validator>
+    </xml>
+
+    <xml name="motif_sources" tokens="name,title,names" token_expanded="false">
+        <section name="@NAME@" title="@TITLE@" expanded="@EXPANDED@">
+            <param name="files" type="data" format="@MOTIF_FORMATS@" multiple="true" optional="true" label="Motif files" help="MEME, JASPAR, TRANSFAC, HOMER, FlyFactorSurvey, MOCCA's XML, or a table of name, IUPAC pattern and mismatches"/>
+            <param name="names" argument="@NAMES@" type="text" optional="true" label="Only these motifs of the files" help="Names or accessions, such as: pho Trl MA0255">
+                <expand macro="plain_words"/>
+            </param>
+            <param name="built_in" type="select" optional="true" label="A built-in set">
+                <option value="M2019">M2019: fly Polycomb elements</option>
+                <option value="M2003">M2003: fly Polycomb elements, without GTGT</option>
+                <option value="JASPAR-boundaries">JASPAR-boundaries: fly boundary elements</option>
+            </param>
+            <param name="typed" type="text" optional="true" label="More motifs" help="A pattern as iupac:GTGT, or with a mismatch as iupac:GAGAGAGAGA:1; every 4-mer as kmers:4; ten random 6-mers as random:10:6">
+                <expand macro="plain_words"/>
+                <validator type="regex" message="Start each with iupac:, kmers: or random:">^[ ,]*((iupac|kmers|random):[A-Za-z0-9:]+[ ,]*)*$</validator>
+            </param>
+            <yield/>
+        </section>
+    </xml>
+    <!-- Passes the section $sources as $option. Its files go through @LINK_INPUTS@. -->
+    <token name="@MOTIF_SOURCES@"><![CDATA[
+        #for $word in [$sources.built_in or ''] + str($sources.typed or '').replace(',', ' ').split()
+            #if $word
+                $option '$word'
+            #end if
+        #end for
+    ]]></token>
+
+    <xml name="method" token_multiple="false" token_label="Method">
+        <param argument="--method" type="select" multiple="@MULTIPLE@" optional="false" label="@LABEL@">
+            <option value="kmer-motif" selected="true">kmer-motif: the most accurate; needs no motifs</option>
+            <option value="svm-mocca">SVM-MOCCA: motif occurrences in their context</option>
+            <option value="rf-mocca">RF-MOCCA: the same with random forests</option>
+            <option value="predictor">PREdictor: pairs of motifs</option>
+            <option value="dummy-predictor">PREdictor without training, as a baseline</option>
+            <option value="epipredictor">EpiPredictor: motif counts, filtered</option>
+            <option value="custom">Your own features and learner, as chosen below</option>
+        </param>
+        <expand macro="motif_sources" name="motifs" title="Motifs (with none, they are discovered)" names="--motif-names">
+            <conditional name="cutoff">
+                <param name="rule" type="select" label="A matrix occurs">
+                    <option value="default">Once per kb of random sequence</option>
+                    <option value="rate">At a rate, in sequence like the negatives</option>
+                    <option value="p_value">At a p-value</option>
+                    <option value="score">At a score</option>
+                </param>
+                <when value="default"/>
+                <when value="rate">
+                    <param argument="--motif-rate" type="float" min="0.000001" value="1" label="Occurrences per kb"/>
+                </when>
+                <when value="p_value">
+                    <param argument="--motif-p-value" type="float" min="0.000000000001" value="0.0001" label="P-value"/>
+                </when>
+                <when value="score">
+                    <expand macro="words" argument="--motif-threshold" value="5" label="Natural log-odds" help="One for all, or some by name, such as: 5 pho=7"/>
+                </when>
+            </conditional>
+        </expand>
+        <section name="custom" title="Your own features and learner">
+            <expand macro="words" argument="--features" value="nOcc" label="Feature spaces" help="Any of nOcc, nPair:D, nOccPair:D, nPair2D:D:F, PEDI:D:F:P, nPairDH:D, MDP, MDPA, MDD, MDDA, MDM, GC and spectrum:K, with a distance for D, a period for F, a phase for P and a word length for K"/>
+            <param argument="--learner" type="select" multiple="@MULTIPLE@" optional="false" label="Learner">
+                <option value="svm" selected="true">Support vector machine</option>
+                <option value="forest">Random forest</option>
+                <option value="log-odds">Log-odds weights</option>
+                <option value="sum">A plain sum</option>
+                <option value="lda">Linear discriminant analysis</option>
+                <option value="perceptron">Averaged perceptron</option>
+            </param>
+        </section>
+        <section name="tuning" title="Options of the other methods than kmer-motif">
+            <param argument="--kernel" type="select" label="SVM: kernel">
+                <option value="linear">Linear</option>
+                <option value="quadratic" selected="true">Quadratic</option>
+                <option value="cubic">Cubic</option>
+                <option value="rbf">Radial</option>
+            </param>
+            <param argument="--cost" type="float" min="0.0001" value="1.0" label="SVM: cost (C)"/>
+            <param argument="--nu" type="float" min="0.001" optional="true" label="SVM: nu" help="Up to 1. Makes it a nu-SVC, which has no cost"/>
+            <param argument="--gamma" type="float" min="0.000001" optional="true" label="SVM: gamma" help="Leave empty for one over the number of features"/>
+            <param argument="--coef0" type="float" min="0" value="0" label="SVM: constant of a polynomial kernel"/>
+            <param argument="--trees" type="integer" min="1" value="500" label="Forest: trees"/>
+            <param argument="--max-depth" type="integer" min="1" optional="true" label="Forest: greatest depth" help="Leave empty for no limit"/>
+            <param argument="--weight-mode" type="select" label="Log-odds: weights">
+                <option value="predictor" selected="true">Add 1 where a class lacks a feature</option>
+                <option value="zero">No weight where a class lacks a feature</option>
+                <option value="constant">Always add the pseudocount</option>
+                <option value="ppv">Positive predictive value</option>
+                <option value="bippv">The same, less that of the negatives</option>
+            </param>
+            <param argument="--pseudocount" type="float" min="0.000000001" value="1" label="Log-odds: pseudocount"/>
+            <param argument="--pair-distance" type="integer" min="0" value="219" label="PREdictor: bases within a pair"/>
+            <param argument="--pairing" type="select" multiple="true" optional="true" label="PREdictor: rules of pairing">
+                <option value="between-ends">Measure between ends, not centres</option>
+                <option value="no-overlap">No overlapping pairs</option>
+                <option value="no-same-motif">No pairs of one motif</option>
+                <option value="no-mixed">No pairs of two motifs</option>
+            </param>
+            <param argument="--context" type="select" multiple="true" optional="true" label="MOCCA: what describes an occurrence" help="Leave empty for motifs and dinucleotides">
+                <option value="motifs">Motifs around it</option>
+                <option value="dinucleotides">Dinucleotides around it</option>
+                <option value="gc">GC content around it</option>
+            </param>
+            <param argument="--min-gc" type="float" min="0" max="1" value="0.44" label="EpiPredictor: least GC content"/>
+        </section>
+    </xml>
+    <xml name="training_settings">
+        <expand macro="exclude"/>
+        <param argument="--window" type="integer" min="10" optional="true" label="Bases scored at a time" help="Leave empty for the method's own"/>
+        <expand macro="step"/>
+        <param argument="--train-step" type="integer" min="1" optional="true" label="Train on windows this far apart" help="Leave empty to train on whole sequences"/>
+        <expand macro="randomness"/>
+    </xml>
+    <token name="@TRAINING_INPUTS@">@EXAMPLES@, ('--motifs', $motifs.files)</token>
+    <token name="@TRAINING@"><![CDATA[
+        @GENOME@
+        @NEGATIVES@
+        #for $name in str($method).split(',')
+            --method '$name'
+            #if $name == 'custom'
+                --features='$custom.features'
+                #for $one in str($custom.learner).split(',')
+                    --learner '$one'
+                #end for
+            #end if
+        #end for
+        #set $sources, $option = $motifs, '--motifs'
+        @MOTIF_SOURCES@
+        #if $motifs.names
+            --motif-names='$motifs.names'
+        #end if
+        #if $motifs.cutoff.rule == 'rate'
+            --motif-rate $motifs.cutoff.motif_rate
+        #elif $motifs.cutoff.rule == 'p_value'
+            --motif-p-value $motifs.cutoff.motif_p_value
+        #elif $motifs.cutoff.rule == 'score'
+            #for $word in str($motifs.cutoff.motif_threshold).replace(',', ' ').split()
+                --motif-threshold='$word'
+            #end for
+        #end if
+        --kernel '$tuning.kernel' --cost $tuning.cost --coef0 $tuning.coef0 --trees $tuning.trees
+        --weight-mode '$tuning.weight_mode' --pseudocount $tuning.pseudocount
+        --pair-distance $tuning.pair_distance --min-gc $tuning.min_gc
+        #for $option, $values in [('--pairing', $tuning.pairing), ('--context', $tuning.context)]
+            #for $word in $values or []
+                $option '$word'
+            #end for
+        #end for
+        #for $option, $number in [('--nu', $tuning.nu), ('--gamma', $tuning.gamma), ('--max-depth', $tuning.max_depth), ('--window', $advanced.window), ('--train-step', $advanced.train_step)]
+            #if str($number)
+                $option $number
+            #end if
+        #end for
+        @STEP@
+        @RANDOMNESS@
+    ]]></token>
+</macros>
