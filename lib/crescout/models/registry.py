@@ -62,7 +62,7 @@ METHODS = {
         is_threaded=False, trains_on_windows=True,
     ),
     CUSTOM: Method(
-        "custom", "fit_custom", 500, 10, ("genomic",), ("markov",),
+        "custom", "fit_custom", 500, 10, ("genomic",), _MOCCA_NEGATIVES[1],
         longest_window=10_000, is_threaded=False,
     ),
 }  # fmt: skip
