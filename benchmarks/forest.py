@@ -32,6 +32,7 @@ def both_scores(mocca: str, motifs: str, training: list[Path], tests: list[Path]
         mocca,
         *(w for m in patterns for w in ("-motif:IUPAC", m.name, m.pattern, m.mismatches)),
     ]
+    start += ["-motif:No-FSM"]  # its automaton does not finish for a pattern with five mismatches
     files = [unpacked(f"{index}.fa", path) for index, path in enumerate(training)]
     test = "-validate:FASTA", "test.fa", 1, "-validate:outSCTable", "scores.tsv"
     run_once([*on_classes(start, RF_MOCCA, window, files), *test])

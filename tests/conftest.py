@@ -9,10 +9,10 @@ import pytest
 
 from crescout import Dataset, Settings, train
 from crescout.cli.main import command_named
-from crescout.models.registry import METHODS
 from helpers import (
     MOTIFS,
     SEEDS,
+    SEQUENCE_METHODS,
     element,
     plant,
     random_dna,
@@ -137,5 +137,5 @@ def models(examples):
     }
     return {
         method: train(examples, Settings(method, MOTIFS, window=300, **options.get(method, {})))
-        for method in METHODS
+        for method in SEQUENCE_METHODS
     }

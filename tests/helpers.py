@@ -6,12 +6,16 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
+import pyBigWig
 
 from crescout import Examples, Motif, Sequences
 from crescout.base.intervals import Intervals
+from crescout.models.registry import METHODS
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "test-data"
+#: Those that need no signal.
+SEQUENCE_METHODS = [name for name, own in METHODS.items() if "tracks" not in own.features]
 SEEDS = range(8)
 MOTIFS = [Motif("a", "GAGAG"), Motif("b", "GCCATHWY"), Motif("c", "GTGTACGTTC", 2)]
 
@@ -72,6 +76,15 @@ def read_fasta(path):
 
 def write_rows(path, rows):
     path.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
+    return path
+
+
+def write_bigwig(path, lengths, rows):
+    """Write rows of chromosome, start, end and value."""
+    with pyBigWig.open(str(path), "w") as file:
+        file.addHeader(list(lengths.items()))
+        chroms, starts, ends, values = map(list, zip(*rows, strict=True))
+        file.addEntries(chroms, starts, ends=ends, values=[float(value) for value in values])
     return path
 
 

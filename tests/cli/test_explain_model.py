@@ -8,9 +8,18 @@ import twins
 from crescout import Model, Motif, Sequences, Workers, explain_regions, load_motifs
 from crescout.learners.effects import Spread
 from crescout.learners.forms import Polynomial
-from crescout.models.registry import METHODS
 from crescout.motifs.similarity import best_match
-from helpers import GAPPED, MOTIFS, column, element, random_dna, read_table, write_fasta, write_rows
+from helpers import (
+    GAPPED,
+    MOTIFS,
+    SEQUENCE_METHODS,
+    column,
+    element,
+    random_dna,
+    read_table,
+    write_fasta,
+    write_rows,
+)
 
 
 def facts(path):
@@ -26,7 +35,7 @@ def values(path, chrom, start, end):
         return np.array(track.values(chrom, start, end))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SEQUENCE_METHODS)
 def test_every_method_is_explained(run, models, method):
     rng = np.random.default_rng(3)
     text = random_dna(rng, 400) + element(rng) + random_dna(rng, 400)
@@ -68,7 +77,7 @@ def test_the_contributions_of_a_sum_add_up_to_its_score(models, rng, method):
     assert [part.per_base.sum(), part.per_occurrence.sum()] == pytest.approx([score, score])
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SEQUENCE_METHODS)
 def test_contributions_do_not_depend_on_chunks(models, method):
     sequences = Sequences.from_strings([element(np.random.default_rng(0), 900)])
     whole, cut = (

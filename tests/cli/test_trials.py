@@ -68,7 +68,7 @@ def test_learners_are_compared_beside_a_method(evaluate):
     [
         (["--method", "predictor", "--screen", "iupac:GTGT"], "adds to --motifs"),
         (["--features", "GC", "--screen", "iupac:GTGT"], "uses no motifs"),
-        (["--learner", "lda"], "need --features"),
+        (["--learner", "lda"], "needs --features"),
         (["--features", "nPairs"], "takes nOcc, nPair:D"),
         (["--features", "spectrum:9"], "from 1 to 8"),
         (["--features", "MDP", "--motifs", "kmers:5"], "the limit is 100,000"),

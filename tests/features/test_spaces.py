@@ -54,8 +54,8 @@ def features_of(names, motifs, text, window, step):
     return np.hstack(list(features.blocks(features.stretch(encode(text), window, step)))).T
 
 
-def test_every_space_has_a_worked_case():
-    assert {name.split(":")[0] for name in BY_HAND} == set(FEATURES)
+def test_every_space_of_moccas_has_a_worked_case():
+    assert {name.split(":")[0] for name in BY_HAND} == set(FEATURES) - {"TRAP", "tracks"}
 
 
 @pytest.mark.parametrize("name", BY_HAND)

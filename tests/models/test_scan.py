@@ -4,8 +4,15 @@ import pytest
 import twins
 from crescout import Model, Sequences, Workers
 from crescout.analyses.calls import concatenated
-from crescout.models.registry import METHODS
-from helpers import MOTIFS, element, plant, random_dna, reverse_complement, triples
+from helpers import (
+    MOTIFS,
+    SEQUENCE_METHODS,
+    element,
+    plant,
+    random_dna,
+    reverse_complement,
+    triples,
+)
 
 
 def all_windows(scanner, texts):
@@ -17,7 +24,7 @@ def all_windows(scanner, texts):
     return triples(windows), scores.tolist()
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SEQUENCE_METHODS)
 def test_scores_depend_on_neither_threads_nor_chunks_nor_reloading(rng, models, method, tmp_path):
     texts = [plant(rng, length, [0]) for length in (9000, 300, 2500)] + ["ACGT"]
     texts[0] = texts[0][:4000] + "N" * 30 + texts[0][4000:]
@@ -28,7 +35,9 @@ def test_scores_depend_on_neither_threads_nor_chunks_nor_reloading(rng, models, 
     places, scores = all_windows(Model.load(tmp_path / "model.zip").scanner(workers, step), texts)
     assert places == expected[0]
     # BLAS rounds a kernel's last digits by the shape of its block; sums of weights are exact.
-    assert scores == pytest.approx(expected[1], rel=0, abs=1e-10 * (method == "custom"))
+    assert scores == pytest.approx(
+        expected[1], rel=0, abs=1e-10 * (method in ("custom", "enhancer-mot"))
+    )
     assert expected[0] == [
         (chrom, start, start + 300)
         for chrom, text in enumerate(texts)
@@ -47,7 +56,7 @@ def test_the_predictor_equals_its_twin(rng, models):
     assert all_windows(model.scanner(step=50), [text])[1] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", SEQUENCE_METHODS)
 def test_either_strand_scores_alike_and_elements_score_high(rng, models, method):
     texts = [element(rng) for _ in range(10)] + [random_dna(rng, 300) for _ in range(10)]
     forward, backward = (

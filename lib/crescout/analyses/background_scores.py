@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from crescout.analyses.scoring import score_sequences
-from crescout.base.arrays import Floats, Ints, evenly_spaced
+from crescout.base.arrays import Floats, Ints, evenly_spaced, offsets_of
 from crescout.base.sequences import Sequences
+from crescout.base.tracks import laid_out
 from crescout.models.scan import Scanner
 from crescout.models.validation import BackgroundScores
 
@@ -29,7 +30,11 @@ def _best_by_length(scanner: Scanner, negatives: Sequences) -> tuple[Ints, Float
     cut = Sequences.concatenate([negatives.fetch(places, ()) for places in cuts])
     rows = list(score_sequences(scanner, cut).scores.reshape(len(short), -1))
     ring = np.resize(negatives.codes, len(negatives.codes) + window)
-    best = scanner.scorer.score_windows(ring, window, step)
+    laps = np.arange(len(negatives) + window // int(negatives.lengths.min()) + 1) % len(negatives)
+    tracks = laid_out(
+        negatives.tracks, negatives.whole()[laps], offsets_of(negatives.lengths[laps])[:-1]
+    )
+    best = scanner.scorer.score_windows(ring, window, step, tracks)
     for doubling in range(_DOUBLINGS):
         rows.append(best[negatives.offsets[:-1] // step])
         best = np.maximum(best, np.roll(best, -(1 << doubling)))
@@ -61,7 +66,7 @@ def _rescaled(scores: Floats, own: Scanner, final: Scanner, negatives: Sequences
     if final.scorer.is_density:  # counts per kb have one scale
         return scores
     few = negatives[evenly_spaced(len(negatives), _REFERENCES)]
-    backwards = Sequences(few.names, few.lengths[::-1].copy(), few.codes[::-1].copy())
+    backwards = Sequences(few.names, few.lengths[::-1].copy(), few.codes[::-1].copy(), few.tracks)
     before, after = (_best_by_length(scanner, backwards)[1] for scanner in (own, final))
     # The longest lengths wrap around the same few sequences, so their spread says nothing.
     spreads = [rows[: len(_SHORT_SHARES) + 1].std(axis=1).sum() + 1e-9 for rows in (before, after)]

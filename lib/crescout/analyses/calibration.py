@@ -11,8 +11,9 @@ from crescout.analyses.held_out import Evidence, gather_evidence
 from crescout.analyses.markov_calibration import calibrate_on_markov
 from crescout.analyses.requests import Goal
 from crescout.analyses.search_space import SearchSpace
+from crescout.analyses.track_levels import levels_in
 from crescout.base.arrays import Floats, Ints
-from crescout.base.errors import CrescoutError
+from crescout.base.errors import CrescoutError, UsageError
 from crescout.base.workers import Workers
 from crescout.models.calibration import Calibration, Curve
 from crescout.models.model import Model
@@ -33,6 +34,10 @@ def calibrate(
 ) -> Model:
     """Return the model with a threshold. `positives` are known elements that did not train it."""
     goal, workers = goal or Goal(), workers or Workers()
+    if signals := model.scorer.signals:
+        signals.require_in(space.genome.tracks)
+        if goal.background == "markov":
+            raise UsageError("random sequence has no signal; leave out --against markov")
     evidence = gather_evidence(model, space, positives, workers)
     run = calibrate_on_markov if goal.background == "markov" else _calibrate_on_genome
     threshold, rule, curve = run(model.scanner(workers), space, evidence, goal)
@@ -45,6 +50,7 @@ def calibrate(
         goal.expected_elements,
         len(evidence.scores),
         np.unique(space.signatures),
+        levels_in(model.scorer, space.genome),
     )
     return replace(model, calibration=calibration)
 

@@ -39,11 +39,13 @@ def explain_regions(
 ) -> Iterator[Explained]:
     """Yield what each base and occurrence adds to the score of a window centred on it, in order."""
     workers, scorer = workers or Workers(), model.scorer
+    if scorer.signals:
+        scorer.signals.require_in(source.tracks)
     regions = (source.whole() if regions is None else regions).merged()
 
     def explain(tile: Tile) -> Explained:
         _, positions = expand_ranges(tile.first, tile.count)
-        parts = scorer.contributions(tile.codes, positions, model.window)
+        parts = scorer.contributions(tile.codes, positions, model.window, tile.tracks)
         order = np.argsort(parts.occurrences.start, kind="stable")
         owned, _, places = place_occurrences(tile, parts.occurrences[order])
         found, pieces = (

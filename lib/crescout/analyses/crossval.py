@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from crescout.analyses import splits
 from crescout.analyses.areas import Areas
 from crescout.analyses.dataset import Dataset
 from crescout.analyses.fold_scores import FoldScores, pooled
+from crescout.analyses.independent import combined, independent_split
 from crescout.analyses.requests import FOLD_RATIO, Scheme
 from crescout.analyses.splits import Split
 from crescout.analyses.study import Study
@@ -21,6 +22,7 @@ from crescout.formats.fold_table import FoldTable
 from crescout.models.settings import Settings
 from crescout.models.validation import Tested
 
+_FOLDS, _REVERSED_FOLDS = 5, 10
 # The hold-out of Bredesen and Rehmsmeier 2019.
 _TRAIN_SIZE, _TEST_SIZE, _REPEATS, _HOLD_OUT_RATIO = 110, 50, 50, 100
 
@@ -55,21 +57,31 @@ def cross_validate(
     fold_table: FoldTable | None = None,
     workers: Workers | None = None,
     trials: Sequence[Trial] = (),
+    test_set: Dataset | None = None,
 ) -> CrossValidation:
     """Fit each method from scratch on each split, and score the sequences that it did not see.
 
-    `trials` are variations on the methods, which are tested on the same splits.
+    `trials` are variations on the methods, which are tested on the same splits. A `test_set`
+    takes the place of the splits.
     """
     scheme, workers = scheme or Scheme(), workers or Workers()
     is_hold_out = scheme.name == "holdout"
-    if fold_table and scheme != Scheme(ratio=scheme.ratio):
-        raise UsageError("--fold-table sets the folds; leave out the other options that do")
+    if (fold_table or test_set) and (
+        scheme != Scheme(ratio=scheme.ratio) or (fold_table and test_set)
+    ):
+        option = "--fold-table" if fold_table else "--test-positives"
+        raise UsageError(f"{option} sets the splits; leave out the other options that do")
     ratio = scheme.ratio or (_HOLD_OUT_RATIO if is_hold_out else FOLD_RATIO)
     n_train, n_test = _hold_out_sizes(scheme, len(data.positives))
     pool_size = n_train + n_test * ratio if is_hold_out else len(data.positives) * ratio
-    study = Study(data, methods, workers, max(int(pool_size), 1))
+    if test_set:  # whose negatives must not count as given ones in training
+        methods = [replace(own, background=data.negative_kinds(own)) for own in methods]
+    everything = combined(data, test_set) if test_set else data
+    study = Study(everything, methods, workers, max(int(pool_size), 1))
     rng = random_stream(methods[0].seed, "splits")
-    if fold_table:
+    if test_set:
+        all_splits = [independent_split(study, data, rng)]
+    elif fold_table:
         all_splits = splits.from_table(fold_table, study.classes, study.n_given, study.groups, rng)
     elif is_hold_out:
         extra = study.extra_background * any(own.recipe.wants_background for own in methods)
@@ -77,7 +89,7 @@ def cross_validate(
     else:
         all_splits = _folds(study, scheme, rng)
 
-    stated_ratio = ratio if is_hold_out or not data.negatives else scheme.ratio
+    stated_ratio = ratio if is_hold_out or not everything.negatives else scheme.ratio
     trials = possible(trials, min(len(split.train[0]) for split in all_splits))
 
     def test(alone: Study, split: Split) -> tuple[list[FoldScores], list[dict[str, Areas]]]:
@@ -143,4 +155,7 @@ def _folds(study: Study, scheme: Scheme, rng: np.random.Generator) -> list[Split
         return splits.by_chromosome(study.classes, study.groups, study.data.genome, rng)
     repeats = scheme.repeats or 1
     tags = [f"r{repeat + 1}-" if repeats > 1 else "" for repeat in range(repeats)]
-    return [split for tag in tags for split in splits.k_fold(study.groups, scheme.folds, rng, tag)]
+    is_reversed = scheme.name == "reversed"
+    n_folds = scheme.folds or (_REVERSED_FOLDS if is_reversed else _FOLDS)
+    folds = [split for tag in tags for split in splits.k_fold(study.groups, n_folds, rng, tag)]
+    return [Split(own.label, own.test, own.train) for own in folds] if is_reversed else folds

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from crescout.analyses.examples import Examples
-from crescout.analyses.locating import Located, locate
-from crescout.analyses.negatives import DERIVED_KINDS, NegativeMaker
+from crescout.analyses.locating import Located, locate, with_signal
+from crescout.analyses.negatives import DERIVED_KINDS, NegativeMaker, repeats_of
 from crescout.base.errors import CrescoutError, UsageError
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
+from crescout.base.tracks import RowValues
 from crescout.base.workers import Workers
 from crescout.models.settings import MAX_WINDOW, MIN_WINDOW, PUBLISHED, Settings
 
@@ -35,6 +36,8 @@ class Dataset:
     assume_same_species: bool = False
     #: Where genes start, if known. Accuracy is then also given near to and far from them.
     start_sites: Intervals = field(default_factory=Intervals.none)
+    #: Kept out of the negatives that are made, but not out of the positives.
+    repeats: Intervals = field(default_factory=Intervals.none)
 
     @classmethod
     def assemble(
@@ -47,24 +50,30 @@ class Dataset:
         coding: Intervals | None = None,
         start_sites: Intervals | None = None,
         assume_same_species: bool = False,
+        outside_repeats: bool = False,
         workers: Workers | None = None,
     ) -> "Dataset":
         """Find the examples in the genome, and leave out those that are excluded."""
         workers, excluded = workers or Workers(), excluded or Intervals.none()
-        positives, copies = locate(positives, genome, workers)
+
+        def found(examples: Examples) -> tuple[Examples, Located]:
+            located = locate(examples, genome, workers)
+            return with_signal(*located, genome) if genome and genome.tracks else located
+
+        positives, copies = found(positives)
         is_dropped = positives.is_placed & positives.places.overlaps(excluded)
         positives = positives.dropping(is_dropped, "overlap an excluded region")
-        clean = []
-        for examples in negatives:
-            examples, _ = locate(examples, genome, workers)
-            examples = examples.outside(excluded, "an excluded region")
-            clean.append(examples.outside(copies.places, "a positive"))
-        is_kept = ~is_dropped[copies.element]
-        copies = Located(
-            copies.places[is_kept], (np.cumsum(~is_dropped) - 1)[copies.element[is_kept]]
-        )
-        sites = start_sites or Intervals.none()
-        return cls(positives, clean, genome, copies, excluded, coding, assume_same_species, sites)
+        clean = [
+            found(own)[0]
+            .outside(excluded, "an excluded region")
+            .outside(copies.places, "a positive")
+            for own in negatives
+        ]
+        return cls(
+            positives, clean, genome, copies.of_kept(~is_dropped), excluded, coding,
+            assume_same_species, start_sites or Intervals.none(),
+            repeats_of(genome, workers) if outside_repeats else Intervals.none(),
+        )  # fmt: skip
 
     @property
     def median_length(self) -> int:
@@ -80,10 +89,20 @@ class Dataset:
             if self.genome is None:
                 raise UsageError("negatives are needed: give --genome to draw them, or --negatives")
             recipe = settings.recipe.negatives
+        if self.positives.sequences.tracks:
+            recipe = [kind for kind in recipe if kind.startswith("genomic")]
+            self._require_signal([*recipe, *chosen])
         if "coding" in recipe and not self.coding:
             log.info("%s: no coding negatives, which need --annotation with CDS", settings.method)
             recipe = [kind for kind in recipe if kind != "coding"]
         return list(dict.fromkeys([*recipe, *chosen]))
+
+    def _require_signal(self, kinds: Sequence[str]) -> None:
+        tracks = self.positives.sequences.tracks.values()
+        if kinds and any(isinstance(own, RowValues) for own in tracks):
+            raise UsageError("negatives that are made have no rows in --table; give --negatives")
+        if not all(kind.startswith("genomic") for kind in kinds) or not (kinds or self.negatives):
+            raise UsageError("only real windows have signal; use --background genomic")
 
     def maker(
         self, kinds: Sequence[str], windows: Examples, markov_order: int, workers: Workers
@@ -97,7 +116,9 @@ class Dataset:
                 "species in place of the element; give their own genome as --genome and this one "
                 "as --target-genome of predict-cres, or add --assume-same-species"
             )
-        avoided = Intervals.concatenate([self.copies.places, windows.known_places, self.excluded])
+        avoided = Intervals.concatenate(
+            [self.copies.places, windows.known_places, self.excluded, self.repeats]
+        )
         return NegativeMaker(self.genome, avoided, self.coding, markov_order, workers)
 
     def at_one_length(self, window: int) -> tuple[list[Examples], int]:

@@ -14,6 +14,7 @@ from crescout.base.arrays import Bools, Ints
 from crescout.base.errors import CrescoutError, FilePath, InputError
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import Sequences, SequenceSource
+from crescout.base.tracks import RowValues, Tracks
 from crescout.formats.fasta import Fasta, is_fasta
 from crescout.formats.inputs import open_input
 
@@ -70,26 +71,36 @@ class Examples:
         """Return the examples that are not known to overlap the regions."""
         return self.dropping(self.is_placed & self.places.overlaps(regions), f"overlap {what}")
 
+    def moved_to(self, places: Intervals, genome: SequenceSource) -> Examples:
+        """Return the examples as they are at other places, with the genome's bases and tracks."""
+        sequences = genome.fetch(places, self.sequences.names).with_tracks(self._rows)
+        return replace(self, sequences=sequences, places=places)
+
+    @property
+    def _rows(self) -> Tracks:
+        return {k: v for k, v in self.sequences.tracks.items() if isinstance(v, RowValues)}
+
     def resized(self, length: int, genome: SequenceSource | None) -> Examples:
         """Return the examples cut to a length about their centres, or grown to it if placed."""
         sequences, places = self.sequences, self.places
         if genome is not None and self.summits is not None:
             centres = places.lo + self.summits
             places = Intervals(centres, centres).resized(length, genome.lengths)
-            return Examples.placed(self.name, genome, places, list(sequences.names))
+            return replace(self.moved_to(places, genome), summits=None)
         cropped = sequences.fetch(
             sequences.whole().resized(length, sequences.lengths), sequences.names
         )
         if genome is None or not self.is_placed.any():
             return replace(self, sequences=cropped)
         places = places.resized(length, genome.lengths)
+        if genome.tracks and self.is_placed.all():
+            return self.moved_to(places, genome)
         grown = np.flatnonzero(self.is_placed & (sequences.lengths < length))
         pool = Sequences.concatenate([cropped, genome.fetch(places[grown])])
         choice = np.arange(len(self))
         choice[grown] = len(self) + np.arange(len(grown))
-        return replace(
-            self, sequences=pool.fetch(pool.whole()[choice], sequences.names), places=places
-        )
+        chosen = pool.fetch(pool.whole()[choice], sequences.names).with_tracks(self._rows)
+        return replace(self, sequences=chosen, places=places)
 
 
 @dataclass(frozen=True)

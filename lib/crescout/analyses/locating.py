@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crescout.analyses.examples import Examples
-from crescout.base.arrays import Hashes, Ints, equal_pairs
+from crescout.base.arrays import Bools, Hashes, Ints, equal_pairs
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
 from crescout.base.workers import Workers
@@ -33,6 +33,11 @@ class Located:
     def n_elements(self) -> int:
         return len(np.unique(self.element))
 
+    def of_kept(self, is_kept: Bools) -> "Located":
+        """Return the copies of some of the elements, numbered anew."""
+        own = is_kept[self.element]
+        return Located(self.places[own], (np.cumsum(is_kept) - 1)[self.element[own]])
+
 
 def locate(
     examples: Examples, genome: SequenceSource | None, workers: Workers
@@ -52,6 +57,14 @@ def locate(
     log.info("%s: found %d of %d in the genome", examples.name, len(found), len(examples))
     placed = replace(examples, places=Intervals(lo, hi), is_placed=is_placed)
     return placed, Located(copies.places, copies.sequence)
+
+
+def with_signal(
+    examples: Examples, copies: Located, genome: SequenceSource
+) -> tuple[Examples, Located]:
+    """Return the examples that are in the genome, with its tracks; and their copies."""
+    placed = examples.dropping(~examples.is_placed, "are not in the genome, and so have no signal")
+    return placed.moved_to(placed.places, genome), copies.of_kept(examples.is_placed)
 
 
 def record_places(

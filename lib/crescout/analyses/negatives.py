@@ -15,7 +15,7 @@ from crescout.base.errors import CrescoutError, UsageError, require_range
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import Sequences, SequenceSource, numbered
 from crescout.base.workers import Workers
-from crescout.features.composition import code_counts, gc_share, masked_share
+from crescout.features.composition import code_counts, gc_share, masked_runs, masked_share
 from crescout.models.settings import MARKOV_ORDER
 
 log = logging.getLogger(__name__)
@@ -24,6 +24,13 @@ log = logging.getLogger(__name__)
 DERIVED_KINDS = ("markov", "shuffle")
 #: Negatives are held in memory.
 MAX_COUNT, MAX_BASES = 10**7, 4 * 10**9
+
+
+def repeats_of(genome: SequenceSource | None, workers: Workers) -> Intervals:
+    """Return what a genome marks as repeats, for negatives to avoid."""
+    if not genome or not (repeats := masked_runs(genome, workers)):
+        raise UsageError("--outside-repeats needs a --genome that has its repeats in lower case")
+    return repeats
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from crescout.analyses.calls import Scored, TopCalls, concatenated, merged
 from crescout.analyses.locating import training_positives_in
 from crescout.analyses.requests import MAX_CALLS
 from crescout.analyses.search_space import SearchSpace
+from crescout.analyses.track_levels import are_same
 from crescout.base.arrays import Bools, Floats
 from crescout.base.errors import UsageError, require_range
 from crescout.base.intervals import Intervals
@@ -142,6 +143,9 @@ def describe(
     genome, calibration = space.genome, model.calibration
     if calibration and not np.isin(space.signatures, calibration.genome).any():
         log.warning("the model was calibrated on another genome, so it states no precision here")
+        calibration = None
+    if calibration and not are_same(calibration.tracks, model.scorer, genome):
+        log.warning("the model was calibrated with other tracks, so it states no precision here")
         calibration = None
     known = training_positives_in(model.training, genome, space.signatures, regions, workers)
     repeats = low_complexity_share(genome, regions, workers)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from crescout.base.errors import UsageError, require_choice, require_range
 from crescout.models.settings import DEFAULT_SEED, MARKOV_ORDER, MAX_MARKOV_ORDER
 
-SCHEMES = ("kfold", "holdout", "chromosome")
+SCHEMES = ("kfold", "holdout", "chromosome", "reversed")
 BACKGROUNDS = ("genome", "markov")
 CORE_ALGORITHMS = ("2019", "2021", "clusters")
 ENRICHMENT_TESTS = ("hypergeometric", "ease")
@@ -16,6 +16,8 @@ MAX_CALLS = 10_000_000
 FOLD_RATIO = 10
 #: Random motifs beside each kind of candidate in a screen, as in Bredesen and Rehmsmeier 2019.
 SCREEN_CONTROLS = 19
+#: Runs of Boruta with added noise. Podsiadlo et al. 2013 use 30.
+CONTROL_RUNS = 5
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Scheme:
     """How to cross-validate. None stands for the scheme's own choice."""
 
     name: str = "kfold"
-    folds: int = 5
+    folds: int | None = None
     repeats: int | None = None
     #: Negatives of each class per positive.
     ratio: float | None = None

@@ -42,6 +42,11 @@ class Study:
         pool_size: int,
     ) -> None:
         self.data, self.workers, self._seed = data, workers, methods[0].seed
+        if data.positives.sequences.tracks and not any(own.reads_signal for own in methods):
+            raise UsageError(
+                f"{methods[0].label} reads no signal; leave out --track and --table, or use "
+                "kmer-motif, enhancer-epi, enhancer-all or the feature space 'tracks'"
+            )
         self._kinds_of = {settings.label: data.negative_kinds(settings) for settings in methods}
         kinds = [kind for own in self._kinds_of.values() for kind in own]
         # Real negatives differ from the positives in GC content too, so test against matched ones.

@@ -16,6 +16,7 @@ from crescout.analyses.in_context import best_between, best_overlapping_windows
 from crescout.analyses.locating import record_places
 from crescout.analyses.splits import Split, k_fold
 from crescout.analyses.study import Study
+from crescout.analyses.track_levels import levels_in
 from crescout.base.arrays import Floats
 from crescout.base.errors import quoted
 from crescout.base.intervals import Intervals
@@ -58,7 +59,8 @@ def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> 
     else:
         final, *folds = study.map_splits(fit, [study.everything(), *splits])
     scanner, classes = final.scanner, final.classes
-    _warn_of_absent_motifs(settings, scanner, classes[0])
+    if scanner.scorer.reads_sequence and "TRAP" not in map(str, settings.feature_names):
+        _warn_of_absent_motifs(settings, scanner, classes[0])
 
     positives, *negatives = pooled([part for fold in folds for part in fold.scores])
     order = np.argsort(np.concatenate([split.test[0] for split in splits]))
@@ -72,6 +74,7 @@ def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> 
         record_places(
             data.genome, data.copies, Intervals.concatenate(c.known_places for c in classes[1:])
         ),
+        levels_in(scanner.scorer, data.genome),
     )
     sizes = ", ".join(f"{len(examples)} {examples.name}" for examples in classes)
     log.info("Trained %s with a window of %d on %s", settings.label, scanner.window, sizes)
@@ -88,12 +91,12 @@ def _fit(settings: Settings, study: Study, split: Split) -> _Fit:
         return _Fit(scanner, classes)
     data, tested = study.data, study.test_classes(split, _TEST_RATIO)
     in_context, is_placed = np.full(len(tested[0]), UNSCORED), tested[0].is_placed
-    if data.genome is not None:
+    if data.genome is not None and not (scanner.scorer.signals and scanner.scorer.signals.columns):
         # A window that reaches a neighbour which did train is not held out.
         seen = Intervals.concatenate([data.excluded, *(own.known_places for own in classes)])
         places = data.positives.places[split.test[0][is_placed]]
         in_context[is_placed] = best_overlapping_windows(scanner, data.genome, places, seen)
-    if len(tested) > 1 and not is_placed.all():
+    if len(tested) > 1 and not is_placed.all() and not scanner.scorer.signals:
         unplaced = tested[0].sequences[~is_placed]
         in_context[~is_placed] = best_between(scanner, unplaced, tested[1].sequences)
     return _Fit(

@@ -74,7 +74,7 @@ def motif_screen(
 
 
 def _require_room_for(candidates: Sequence[AnyMotif], settings: Settings) -> None:
-    if settings.features and {name.kind for name in settings.feature_names} <= WITHOUT_MOTIFS:
+    if settings.feature_names and {name.kind for name in settings.feature_names} <= WITHOUT_MOTIFS:
         raise UsageError(f"{settings.label} uses no motifs, so --screen cannot add any")
     if not settings.motifs and settings.method != DEFAULT_METHOD:
         raise UsageError(f"--screen adds to --motifs; give some for {settings.label}")

@@ -13,6 +13,7 @@ from crescout.base.errors import CrescoutError, InputError, quoted
 from crescout.base.intervals import Intervals
 from crescout.base.randomness import random_stream
 from crescout.base.sequences import Sequences, SequenceSource
+from crescout.base.tracks import laid_out
 from crescout.formats import chromosomes
 from crescout.formats.variants import Variants
 from crescout.models.scan import Scanner
@@ -45,6 +46,8 @@ def score_variants(
     seed: int = DEFAULT_SEED,
 ) -> Effects:
     """Score the window that is centred on each allele, beside random changes to the genome."""
+    if signals := scanner.scorer.signals:
+        signals.require_in(genome.tracks)
     places, is_scored = _checked_places(genome, variants, skip_mismatches)
     rows = [variants.rows[index] for index in np.flatnonzero(is_scored)]
     refs, alts = [row.ref.upper() for row in rows], [row.alt.upper() for row in rows]
@@ -127,7 +130,9 @@ def _both_scores(
         genome.copy_into(codes, at - before.lengths, before)
         alleles.copy_into(codes, at, alleles.whole())
         genome.copy_into(codes, at + alleles.lengths, after.clipped(genome.lengths))
-        return scanner.scorer.score_rows(codes.reshape(-1, width), scanner.window)
+        around = Intervals(before.lo, places.lo - left + width).clipped(genome.lengths)
+        tracks = laid_out(genome.tracks, around, at - before.lengths)
+        return scanner.scorer.score_rows(codes.reshape(-1, width), scanner.window, tracks)
 
     def both(batch: slice) -> Floats:
         own = order[batch]

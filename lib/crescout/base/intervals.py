@@ -90,7 +90,7 @@ class Intervals:
         limit = chromosome_lengths[self.chrom]
         return Intervals.of(self.chrom, np.minimum(self.start, limit), np.minimum(self.end, limit))
 
-    def resized(self, length: int, chromosome_lengths: Ints) -> Intervals:
+    def resized(self, length: int | Ints, chromosome_lengths: Ints) -> Intervals:
         """Return intervals of one length about the same centres, shifted to fit the chromosome."""
         limit = chromosome_lengths[self.chrom]
         start = np.maximum(np.minimum((self.start + self.end - length) // 2, limit - length), 0)

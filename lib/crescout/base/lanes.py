@@ -78,6 +78,20 @@ def not_negative(typing: Any, lanes: Any) -> Any:
     return types.int64(lanes), emit
 
 
+@intrinsic
+def widened(typing: Any, lanes: Any, half: Any) -> Any:
+    """Return the first (0) or second (1) half of a vector of float32, as float64."""
+    wide = _Lanes(types.float64)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = half.literal_value * wide.count
+        picks = ir.VectorType(ir.IntType(32), wide.count)([*range(first, first + wide.count)])
+        narrow = builder.shuffle_vector(args[0], args[0], picks)
+        return builder.fpext(narrow, context.get_value_type(wide))
+
+    return (wide(lanes, half), emit) if isinstance(half, types.IntegerLiteral) else None
+
+
 def _define(symbol: Any, instruction: str) -> None:
     @intrinsic
     def apply(typing: Any, left: Any, right: Any) -> Any:
@@ -96,3 +110,4 @@ _define(operator.add, "add")
 _define(operator.iadd, "add")
 _define(operator.sub, "sub")
 _define(operator.mul, "mul")
+_define(operator.truediv, "div")

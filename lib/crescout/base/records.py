@@ -22,6 +22,7 @@ def stored(kind: str) -> Callable[[Class], Class]:
     """Register a dataclass. Its kind and its field names become part of the model format."""
 
     def register(cls: Class) -> Class:
+        require("kind" not in cls.__annotations__, "the field name 'kind' is the format's own")
         _CLASS_OF_KIND[kind], _KIND_OF_CLASS[cls] = cls, kind
         return cls
 

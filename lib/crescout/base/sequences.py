@@ -13,6 +13,7 @@ from crescout.base import dna
 from crescout.base.arrays import Bools, Bytes, Ints, offsets_of, run_slices
 from crescout.base.intervals import Intervals
 from crescout.base.jit import kernel
+from crescout.base.tracks import NO_TRACKS, Tracks, joined
 
 # Stretches this close together are cheaper to read in one go, up to a size that bounds memory.
 _READ_THROUGH = 1 << 14
@@ -22,7 +23,8 @@ _MAX_READ = 1 << 22
 class SequenceSource(ABC):
     """Sequences laid end to end, any stretch of which can be read from any thread."""
 
-    def __init__(self, names: Sequence[str], lengths: Ints) -> None:
+    def __init__(self, names: Sequence[str], lengths: Ints, tracks: Tracks = NO_TRACKS) -> None:
+        self.tracks = tracks
         self.names = names
         self.lengths = lengths
         self.offsets = offsets_of(lengths)
@@ -35,6 +37,8 @@ class SequenceSource(ABC):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+        for track in self.tracks.values():
+            track.close()
 
     def close(self) -> None:  # noqa: B027 - only sources on disk have something to release
         """Release the file, if there is one."""
@@ -62,7 +66,8 @@ class SequenceSource(ABC):
         codes = np.empty(offsets[-1], np.uint8)
         self.copy_into(codes, offsets[:-1], intervals)
         names = self.describe(intervals) if names is None else names
-        return Sequences(names, intervals.lengths, codes)
+        tracks = {name: track.cut(intervals) for name, track in self.tracks.items()}
+        return Sequences(names, intervals.lengths, codes, tracks)
 
     def copy_into(self, out: Bytes, places: Ints, intervals: Intervals) -> None:
         """Write the codes of each interval to its place in `out`."""
@@ -82,8 +87,10 @@ class SequenceSource(ABC):
 class Sequences(SequenceSource):
     """Sequences in memory. Names may repeat: a sequence is known by its index."""
 
-    def __init__(self, names: Sequence[str], lengths: Ints, codes: Bytes) -> None:
-        super().__init__(names, lengths)
+    def __init__(
+        self, names: Sequence[str], lengths: Ints, codes: Bytes, tracks: Tracks = NO_TRACKS
+    ) -> None:
+        super().__init__(names, lengths, tracks)
         self.codes = codes
 
     @classmethod
@@ -101,7 +108,12 @@ class Sequences(SequenceSource):
             [name for part in parts for name in part.names],
             np.concatenate([part.lengths for part in parts]),
             np.concatenate([part.codes for part in parts]),
+            joined([part.tracks for part in parts], [len(part) for part in parts]),
         )
+
+    def with_tracks(self, tracks: Tracks) -> Sequences:
+        """Return the same sequences, with more tracks."""
+        return Sequences(self.names, self.lengths, self.codes, {**self.tracks, **tracks})
 
     def read(self, first: int, last: int) -> Bytes:
         return self.codes[first:last]

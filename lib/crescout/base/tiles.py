@@ -15,6 +15,7 @@ from crescout.base import dna
 from crescout.base.arrays import Bytes, Ints, expand_ranges, offsets_of, run_slices
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
+from crescout.base.tracks import Tracks, laid_out
 from crescout.base.workers import Workers
 
 Result = TypeVar("Result")
@@ -45,6 +46,7 @@ class Tile:
 
     grid: Grid
     codes: Bytes
+    tracks: Tracks
     #: Per piece: its target's index, the locus and index of its first window, and its windows.
     target: Ints
     locus: Ints
@@ -90,8 +92,10 @@ def map_tiles(
         wanted = pieces[run].extended(grid.context, grid.context).clipped(source.lengths)
         codes = np.full(places[-1] * grid.step, dna.UNKNOWN, np.uint8)
         margin = np.maximum(grid.window - source.lengths[wanted.chrom], 0) // 2
-        source.copy_into(codes, first * grid.step - (locus[run] - wanted.lo) + margin, wanted)
-        tile = Tile(grid, codes, target[run], locus[run], first, count[run])
+        origins = first * grid.step - (locus[run] - wanted.lo) + margin
+        source.copy_into(codes, origins, wanted)
+        tracks = laid_out(source.tracks, wanted, origins)
+        tile = Tile(grid, codes, tracks, target[run], locus[run], first, count[run])
         return int(count[run].sum()) * grid.step, function(tile)
 
     runs = run_slices(offsets_of(slots)[:-1] * grid.step // workers.chunk_size)

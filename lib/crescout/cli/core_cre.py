@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 def add_options(parser: ArgumentParser) -> None:
     options.add_model(parser)
     options.add_genome(parser, required=True)
+    options.add_tracks(parser)
     options.add_input(parser, "--regions", "predictions, or any intervals", required=True)
     parser.add_argument(
         "--algorithm",

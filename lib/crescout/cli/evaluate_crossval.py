@@ -7,6 +7,7 @@ from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
 from crescout.analyses.requests import SCHEMES, SCREEN_CONTROLS, Scheme
+from crescout.base.errors import UsageError
 from crescout.cli import options, training_options
 from crescout.cli.command import Command
 
@@ -23,9 +24,10 @@ def add_options(parser: ArgumentParser) -> None:
         "--scheme",
         choices=SCHEMES,
         default=Scheme.name,
-        help="holdout is the papers' repeated hold-out (default: %(default)s)",
+        help="holdout is the papers' repeated hold-out; reversed trains on one fold and tests the "
+        "rest (default: %(default)s)",
     )
-    options.add_integer(group, "--folds", "of kfold", Scheme.folds)
+    options.add_integer(group, "--folds", "default: 5, or 10 if reversed")
     options.add_integer(group, "--repeats", "default: 1 for kfold, 50 for holdout")
     group.add_argument(
         "--ratio",
@@ -37,6 +39,9 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_integer(group, "--train-size", "positives per holdout (default: up to 110)")
     options.add_integer(group, "--test-size", "positives per holdout (default: up to 50)")
     options.add_input(group, "--fold-table", "your own folds: rows of name and fold")
+    help = "test on these instead, without any that overlap the training set"
+    options.add_input(group, "--test-positives", help)
+    options.add_inputs(group, "--test-negatives", "and on these (default: a part of the others)")
     group = parser.add_argument_group("what if")
     options.add_inputs(group, "--screen", "add each of these motifs in turn; given as --motifs are")
     options.add_words(group, "--screen-names", "NAME", "take only these from the files of --screen")
@@ -65,13 +70,16 @@ def run(job: Job) -> None:
     scheme = Scheme(
         args.scheme, args.folds, args.repeats, args.ratio, args.train_size, args.test_size
     )
-    report, methods = job.stage_report(), job.methods()
+    report, methods = job.stage_report(), job.methods
     fold_table = None if args.fold_table is None else read_fold_table(args.fold_table)
     names = training_options.split_words(args.screen_names)
     candidates = load_motifs(*args.screen, names=names, seed=args.seed)
     trials = motif_screen(methods, candidates, args.controls)
     trials += learning_curve(methods, args.learning_curve)
-    result = cross_validate(job.dataset(), methods, scheme, fold_table, job.workers, trials)
+    if args.test_negatives and args.test_positives is None:
+        raise UsageError("--test-negatives needs --test-positives")
+    data, test_set = job.dataset(), None if args.test_positives is None else job.dataset("test_")
+    result = cross_validate(data, methods, scheme, fold_table, job.workers, trials, test_set)
     own, differences = accuracies(result)
     of_trials = trial_accuracies(result)
     write_table(output, accuracy_table(own + differences + of_trials))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
+from crescout.analyses.requests import CONTROL_RUNS
 from crescout.base.errors import CrescoutError, InputError, UsageError
 from crescout.cli import options
 from crescout.cli.command import Command
@@ -21,12 +22,19 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_output(parser, "the summary")
     parser.add_argument("--weights", metavar="FILE", help="also write every weight")
     parser.add_argument("--meme", metavar="FILE", help="also write its motifs, in MEME format")
+    group = parser.add_argument_group("which tracks or features matter")
+    help = "run Boruta, remove features singly and together, and write the result"
+    group.add_argument("--importance", metavar="FILE", help=help)
+    help = "with added noise, to count false discoveries"
+    options.add_integer(group, "--control-runs", help, CONTROL_RUNS)
+    options.add_seed(group, markov=False)
     group = parser.add_argument_group("why some sequences score as they do")
     help = f"such as predictions: {options.SEQUENCES}"
     group.add_argument(
         "--regions", "--sequences", type=options.InputPath, metavar="FILE", help=help
     )
     options.add_genome(group, required=False, excludes=False)
+    options.add_tracks(group)
     group.add_argument("--occurrences", metavar="FILE", help="write their motif occurrences as BED")
     group.add_argument("--bigwig", metavar="FILE", help="write what each of their bases adds")
     options.add_report(parser)
@@ -53,6 +61,17 @@ def run(job: Job) -> None:
                 "the models share no weights that vary; compare models of one method and motifs"
             )
     facts = summary.model_facts(model) | summary.weight_facts(groups, likenesses)
+    sections = []
+    if ranking := stage(args.importance):
+        from crescout.analyses.importance import feature_importance
+        from crescout.reports import importance
+
+        found = feature_importance(model, args.control_runs, args.seed, job.workers)
+        write_table(ranking, importance.importance_table(found))
+        facts, sections = (
+            facts | importance.importance_facts(found),
+            importance.importance_sections(found),
+        )
     write_table(output, summary.facts_table(facts))
     if weights:
         write_table(weights, summary.weights_table(groups))
@@ -64,7 +83,7 @@ def run(job: Job) -> None:
     if report:
         from crescout.reports.explanation_page import explanation_page
 
-        report(explanation_page(model, groups, likenesses))
+        report(explanation_page(model, groups, likenesses, sections))
 
 
 def _explain_regions(job: Job, bed: Path | None, bigwig: Path | None) -> None:

@@ -38,7 +38,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(job: Job) -> None:
     from crescout.analyses.generating import generate_like, generate_unlike
-    from crescout.analyses.negatives import NegativeMaker
+    from crescout.analyses.negatives import NegativeMaker, repeats_of
+    from crescout.base.intervals import Intervals
     from crescout.formats.fasta import write_fasta
     from crescout.formats.outputs import write_lines
     from crescout.formats.region_lines import bed_lines
@@ -56,7 +57,9 @@ def run(job: Job) -> None:
         raise UsageError("give --positives, or else --count and --length and nothing to match")
     else:
         genome = job.genome_if_given
-        maker = NegativeMaker(genome, job.excluded, job.coding(), args.markov_order, job.workers)
+        repeats = [repeats_of(genome, job.workers)] if args.outside_repeats else []
+        avoided = Intervals.concatenate([job.excluded, *repeats])
+        maker = NegativeMaker(genome, avoided, job.coding(), args.markov_order, job.workers)
         negatives = generate_unlike(maker, args.kind, args.count, args.length, args.seed)
     write_fasta(output, [negatives.sequences])
     if bed:

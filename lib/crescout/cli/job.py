@@ -15,7 +15,7 @@ from crescout.analyses.requests import Goal
 from crescout.base.errors import FilePath, UsageError, require_range
 from crescout.base.intervals import Intervals
 from crescout.base.workers import Workers
-from crescout.cli.options import InputPath
+from crescout.cli.options import InputPath, NamedPath
 from crescout.cli.training_options import settings_of
 from crescout.formats.outputs import Outputs
 from crescout.models.settings import Settings
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from crescout.analyses.search_space import SearchSpace
     from crescout.base.sequences import SequenceSource
     from crescout.formats.annotation import Annotation
+    from crescout.formats.feature_table import FeatureTable
     from crescout.formats.regions import Regions
     from crescout.models.model import Model
     from crescout.reports.html import Page
@@ -50,19 +51,53 @@ class Job(ExitStack):
         values = (v for own in vars(args).values() for v in (own if type(own) is list else [own]))
         self.outputs = self.enter_context(Outputs(v for v in values if isinstance(v, InputPath)))
 
-    def open_genome(self, path: str) -> SequenceSource:
-        """Open a genome for the rest of the job."""
+    def open_genome(self, path: str, tracks: Sequence[NamedPath]) -> SequenceSource:
+        """Open a genome and its tracks for the rest of the job."""
         from crescout.formats.genome import open_genome
+        from crescout.formats.tracks import add_tracks
 
-        return self.enter_context(open_genome(path))
+        genome = self.enter_context(open_genome(path))
+        for track in tracks:
+            add_tracks(genome, {track.name: track})
+        return genome
 
     @cached_property
     def genome(self) -> SequenceSource:
-        return self.open_genome(self.args.genome)
+        genome = self.open_genome(self.args.genome, getattr(self.args, "track", ()))
+        if hasattr(self.args, "model"):
+            from crescout.analyses.track_levels import check_tracks
 
-    @property
+            check_tracks(self.model, genome)
+        return genome
+
+    @cached_property
     def genome_if_given(self) -> SequenceSource | None:
-        return None if self.args.genome is None else self.genome
+        """Without one, the regions of a table still have places, if no sequence is read."""
+        if self.args.genome is not None:
+            return self.genome
+        if getattr(self.args, "track", ()):
+            raise UsageError("--track needs --genome")
+        if not self.table or isinstance(self.table.keys[0], str):
+            return None
+        readers = [self.model.scorer] if hasattr(self.args, "model") else self.methods
+        if any(own.reads_sequence for own in readers):
+            raise UsageError("this method reads sequence; add --genome, or use enhancer-epi")
+        from crescout.analyses.signal_examples import UnknownGenome
+
+        return UnknownGenome(self.table)
+
+    @cached_property
+    def table(self) -> FeatureTable | None:
+        if not getattr(self.args, "tables", ()):
+            return None
+        from crescout.formats.feature_table import read_feature_table
+
+        if not hasattr(self.args, "model"):
+            columns = [own.strip() for text in self.args.columns for own in text.split(",")]
+            return read_feature_table(self.args.tables, columns)
+        if not (signals := self.model.scorer.signals) or not signals.columns:
+            raise UsageError("the model was not trained on a table; leave out --table")
+        return read_feature_table(self.args.tables, signals.columns)
 
     @cached_property
     def excluded(self) -> Intervals:
@@ -88,7 +123,12 @@ class Job(ExitStack):
         """Load FASTA, or intervals of the genome."""
         from crescout.analyses.examples import load_examples
 
-        return load_examples(path, self.genome_if_given)
+        examples = load_examples(path, self.genome_if_given)
+        if self.table is None:
+            return examples
+        from crescout.analyses.signal_examples import with_rows
+
+        return with_rows(examples, self.table, self.genome_if_given)
 
     def coding(self) -> Intervals | None:
         """Return the genome's coding sequence, if there is an annotation."""
@@ -96,25 +136,27 @@ class Job(ExitStack):
             return None
         return self.annotation.coding_on(self.genome)
 
-    def dataset(self, *, is_annotated: bool = True) -> Dataset:
-        """Load the positives and the negatives. The annotation may be of another genome."""
+    def dataset(self, prefix: str = "", *, is_annotated: bool = True) -> Dataset:
+        """Load the examples whose options have a prefix. The annotation may be another genome's."""
         from crescout.analyses.dataset import Dataset
 
         args = self.args
         is_annotated &= args.annotation is not None and args.genome is not None
         return Dataset.assemble(
-            self.examples(args.positives),
-            [self.examples(path) for path in getattr(args, "negatives", ())],
+            self.examples(getattr(args, f"{prefix}positives")),
+            [self.examples(path) for path in getattr(args, f"{prefix}negatives", ())],
             self.genome_if_given,
             excluded=self.excluded,
             coding=self.coding() if is_annotated else None,
             start_sites=self.annotation.start_sites_on(self.genome) if is_annotated else None,
             assume_same_species=args.assume_same_species,
+            outside_repeats=args.outside_repeats,
             workers=self.workers,
         )
 
+    @cached_property
     def methods(self) -> list[Settings]:
-        """Return the settings of each method that was asked for."""
+        """The settings of each method that was asked for."""
         return settings_of(self.args)
 
     def goal(self) -> Goal:

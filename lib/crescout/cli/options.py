@@ -1,8 +1,9 @@
 """Options that several commands share, so that they read the same everywhere."""
 
 import math
+import os
 from argparse import ArgumentParser, ArgumentTypeError, _ActionsContainer
-from typing import Any
+from typing import Any, Self
 
 from crescout.analyses import requests
 from crescout.models import settings
@@ -16,8 +17,24 @@ MOTIFS = "MEME, JASPAR, TRANSFAC, HOMER, FlyFactorSurvey, MOCCA's XML, or a tabl
 class InputPath(str):
     """A file that is read, and so may not be an output. "-" is standard input."""
 
-    def __new__(cls, text: str) -> "InputPath":
+    def __new__(cls, text: str) -> Self:
         return super().__new__(cls, "/dev/stdin" if text == "-" else text)
+
+
+class NamedPath(InputPath):
+    """A file that is read, given as NAME=FILE."""
+
+    name: str
+
+
+def named_path(text: str) -> NamedPath:
+    """Parse NAME=FILE."""
+    name, _, file = text.partition("=")
+    if not name.strip() or not file:
+        raise ArgumentTypeError(f"{text!r} is not NAME=FILE")
+    path = NamedPath(os.path.expanduser(file))  # a shell leaves "~" alone after "="
+    path.name = name.strip()
+    return path
 
 
 def number(text: str) -> float:
@@ -97,7 +114,19 @@ def add_genome(parser: _ActionsContainer, *, required: bool, excludes: bool = Tr
         add_inputs(parser, "--exclude", "regions to keep out of everything, such as a blacklist")
 
 
-def add_seed(parser: ArgumentParser, *, markov: bool = True) -> None:
+def add_tracks(parser: _ActionsContainer, option: str = "--track", whose: str = "--genome") -> None:
+    """Add the named signal tracks of a genome."""
+    help = f"signal on {whose}: bigWig, BAM, bedGraph, wiggle or peaks"
+    add_words(parser, option, "NAME=FILE", help, type=named_path)
+
+
+def add_table(parser: _ActionsContainer) -> None:
+    """Add ready-made features."""
+    help = "features: a header, and rows of a region or a name, and numbers"
+    add_words(parser, "--table", "FILE", help, type=InputPath, dest="tables")
+
+
+def add_seed(parser: _ActionsContainer, *, markov: bool = True) -> None:
     """Add what governs random choices and, with `markov`, random sequences."""
     if markov:
         add_integer(parser, "--markov-order", "of Markov sequence", settings.MARKOV_ORDER)
@@ -114,6 +143,8 @@ def add_examples(parser: ArgumentParser, *, required: bool, needs_genome: bool =
         action="store_true",
         help="draw negatives from --genome even if the positives are not found in it",
     )
+    help = "draw no negative that has lower case in --genome"
+    parser.add_argument("--outside-repeats", action="store_true", help=help)
     add_seed(parser)
 
 

@@ -28,6 +28,7 @@ def add_options(parser: ArgumentParser) -> None:
     training_options.add_training(parser, needs_genome=True)
     options.add_input(parser, "--target-genome", "scan this genome, after training on --genome")
     options.add_inputs(parser, "--target-exclude", "the blacklist of --target-genome")
+    options.add_tracks(parser, "--target-track", "the scanned genome, if not as in training")
     options.add_search_space(parser)
     options.add_soft_masked(parser)
     options.add_max_masked(parser)
@@ -41,6 +42,7 @@ def run(job: Job) -> None:
     from crescout.analyses.calibration import calibrate
     from crescout.analyses.cores import find_cores
     from crescout.analyses.predictions import scan
+    from crescout.analyses.track_levels import check_tracks
     from crescout.analyses.training import train
     from crescout.cli.job import masks_on, read_sets
     from crescout.reports.pages import predictions_page
@@ -49,15 +51,18 @@ def run(job: Job) -> None:
     args, workers = job.args, job.workers
     if args.target_exclude and args.target_genome is None:
         raise UsageError("--target-exclude needs --target-genome; for --genome, use --exclude")
-    (settings,), goal, paths = job.methods(), job.goal(), _stage(job)
+    (settings,), goal, paths = job.methods, job.goal(), _stage(job)
     report = job.stage_report(os.path.join(args.output, "report.html"))
     required, alternatives = read_sets(args.require), read_sets(args.any)
     # The annotation, like the chosen regions, is of the genome that is scanned.
-    if args.target_genome is None:
+    if args.target_genome is None and not args.target_track:
         space = job.search_space(job.genome, job.excluded)
     else:
-        target = job.open_genome(args.target_genome)
-        space = job.search_space(target, masks_on(args.target_exclude, target))
+        target = job.open_genome(args.target_genome or args.genome, args.target_track)
+        if set(target.tracks) != set(job.genome.tracks):
+            raise UsageError("--target-track needs the same names as --track; give each of them")
+        blacklist = args.target_exclude if args.target_genome else args.exclude
+        space = job.search_space(target, masks_on(blacklist, target))
     for regions in (
         *required,
         *alternatives,
@@ -68,6 +73,7 @@ def run(job: Job) -> None:
     require_range("--max-masked", args.max_masked, 0, 1)
     is_masked = args.soft_masked or args.max_masked is not None
     model = train(job.dataset(is_annotated=args.target_genome is None), settings, workers)
+    check_tracks(model, space.genome)
     model = calibrate(model, space, goal, workers=workers)
     model.save(paths["model.zip"])
     with score_track(paths["scores.bw"], space) as on_tile:

@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 def add_options(parser: ArgumentParser) -> None:
     options.add_model(parser)
     options.add_genome(parser, required=True)
+    options.add_tracks(parser)
     options.add_search_space(parser)
     options.add_integer(parser, "--step", "bases between windows (default: the model's)", unit="BP")
     group = parser.add_mutually_exclusive_group()

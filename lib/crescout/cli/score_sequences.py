@@ -19,6 +19,8 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_model(parser)
     options.add_input(parser, "--sequences", options.SEQUENCES, required=True)
     options.add_genome(parser, required=False, excludes=False)
+    options.add_tracks(parser)
+    options.add_table(parser)
     options.add_integer(parser, "--step", "bases between windows (default: the model's)", unit="BP")
     options.add_output(parser, "the table of scores")
 
@@ -33,14 +35,23 @@ def run(job: Job) -> None:
         job.outputs.stage(job.args.output),
         job.model.scanner(job.workers, job.args.step),
     )
-    with open_sequences(job.args.sequences, job.genome_if_given) as chosen:
-        intervals = chosen.intervals if chosen.source is job.genome_if_given else None
-        scores = score_sequences(scanner, chosen.source, intervals)
+    if scanner.scorer.signals or job.table:
+        from crescout.analyses.signal_examples import score_examples
+
+        examples = job.examples(job.args.sequences)
+        names, scores = (
+            examples.sequences.names,
+            score_examples(scanner, examples, job.genome_if_given),
+        )
+    else:
+        with open_sequences(job.args.sequences, job.genome_if_given) as chosen:
+            intervals = chosen.intervals if chosen.source is job.genome_if_given else None
+            names, scores = chosen.names, score_sequences(scanner, chosen.source, intervals)
     percentiles = job.model.training.background.percentiles(scores.scores, scores.lengths)
-    write_table(output, scores_table(chosen.names, scores, percentiles))
+    write_table(output, scores_table(names, scores, percentiles))
     if short := scores.is_short.sum():
         message = "%d of %d sequences are shorter than the window of %d; their scores vary more"
-        log.warning(message, short, len(chosen.names), scanner.window)
+        log.warning(message, short, len(names), scanner.window)
 
 
 COMMAND = Command(

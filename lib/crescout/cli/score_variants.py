@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 def add_options(parser: ArgumentParser) -> None:
     options.add_model(parser)
     options.add_genome(parser, required=False, excludes=False)
+    options.add_tracks(parser)
     group = parser.add_mutually_exclusive_group(required=True)
     options.add_input(group, "--variants", "VCF, or a table of chromosome, position, REF and ALT")
     options.add_input(group, "--sequences", f"change every base of these: {options.SEQUENCES}")

@@ -25,7 +25,7 @@ def run(job: Job) -> None:
     from crescout.analyses.training import train
     from crescout.reports.verdict import standing_sentence, standing_warnings
 
-    output, (settings,) = job.outputs.stage(job.args.output), job.methods()
+    output, (settings,) = job.outputs.stage(job.args.output), job.methods
     report = job.stage_report()
     model = train(job.dataset(), settings, job.workers)
     model.save(output)

@@ -31,11 +31,22 @@ def add_training(parser: ArgumentParser, *, many: bool = False, needs_genome: bo
     add_choice("--method", [*METHODS], DEFAULT_METHOD)
     help = f"makes a {CUSTOM} method from any of {', '.join(USAGES)}"
     add_words(group, "--features", "NAME", help)
-    add_choice("--learner", settings.LEARNERS, Settings.learner, "of --features: ")
+    add_choice(
+        "--learner", settings.LEARNERS, Settings.learner, "of --features and of enhancer-*: "
+    )
     add_integer(group, "--window", "bases scored at a time (default: the method's)", unit="BP")
     add_integer(group, "--step", "bases between windows (default: the method's)", unit="BP")
     help = "train on each sequence's windows at this step (default: on the whole sequence)"
     add_integer(group, "--train-step", help, unit="BP")
+    group = parser.add_argument_group("signal")
+    options.add_tracks(group)
+    help = "in a track's mean, such a base is 0 or is skipped (default: %(default)s)"
+    group.add_argument(
+        "--uncovered", choices=settings.UNCOVERED, default=Settings.uncovered, help=help
+    )
+    if not needs_genome:  # a model of a table cannot scan one
+        options.add_table(group)
+        add_words(group, "--columns", "NAME", "the features of --table (default: all numbers)")
     _add_motifs(parser.add_argument_group("motifs"))
     _add_learners(parser.add_argument_group("learners"))
     _add_published(parser.add_argument_group("published methods"))
@@ -66,6 +77,7 @@ def _add_learners(group: _ActionsContainer) -> None:
     add_number(group, "--coef0", "the constant of a polynomial kernel", Settings.coef0)
     add_integer(group, "--trees", "of a forest", Settings.trees)
     add_integer(group, "--max-depth", "of its trees (default: no limit)")
+    add_integer(group, "--max-parents", "of a Bayesian network", Settings.max_parents)
     group.add_argument(
         "--weight-mode",
         choices=settings.WEIGHT_MODES,
@@ -112,14 +124,20 @@ def settings_of(args: Namespace) -> list[Settings]:
         "features": (),
         "learner": Settings.learner,
     }
-    methods = dict.fromkeys(args.method or ([] if args.features else [DEFAULT_METHOD]))
-    chosen = [Settings(**shared | {"method": name}) for name in methods if name != CUSTOM]
-    if args.features or args.learner or CUSTOM in methods:
-        if not args.features:
-            raise UsageError(f"--learner and --method {CUSTOM} need --features")
-        if chosen and not args.compares_methods:
-            raise UsageError("--features make a method of their own; leave out --method")
-        custom: dict[str, Any] = shared | {"method": CUSTOM, "features": split_words(args.features)}
-        learners = dict.fromkeys(args.learner or [Settings.learner])
-        chosen += [replace(Settings(**custom), learner=learner) for learner in learners]
+    methods = [*(args.method or []), *[CUSTOM] * bool(args.features)] or [DEFAULT_METHOD]
+    if len(set(methods)) > 1 and not args.compares_methods:
+        raise UsageError("--features make a method of their own; leave out --method")
+    chosen = []
+    for name in dict.fromkeys(methods):
+        own: dict[str, Any] = {
+            "method": name,
+            "features": split_words(args.features) * (name == CUSTOM),
+        }
+        plain = Settings(**shared | own)
+        learners = dict.fromkeys(
+            args.learner if args.learner and plain.feature_names else [plain.learner]
+        )
+        chosen += [replace(plain, learner=learner) for learner in learners]
+    if args.learner and not any(own.feature_names for own in chosen):
+        raise UsageError("--learner needs --features, or a method that is a set of them")
     return chosen

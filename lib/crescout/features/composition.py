@@ -52,6 +52,17 @@ def masked_share(source: SequenceSource, intervals: Intervals, workers: Workers)
     return masked / np.maximum(intervals.lengths, 1)
 
 
+def masked_runs(source: SequenceSource, workers: Workers) -> Intervals:
+    """Return the stretches that are lower case in the file."""
+
+    def runs(tile: Tile) -> Intervals:
+        starts, ends = np.flatnonzero(np.diff(tile.codes == 1, prepend=False)).reshape(-1, 2).T
+        return Intervals(tile.loci(starts), tile.loci(starts) + ends - starts)
+
+    parts = map_tiles(runs, source.soft_mask(), source.whole(), Grid(1), workers)
+    return Intervals.concatenate(parts).merged()
+
+
 def simple_repeats(codes: Bytes) -> Bytes:
     """Return 1 for each base in a simple repeat, else 0. It depends on 18 bases either side."""
     flags = np.zeros(len(codes), np.uint8)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from crescout.base.arrays import Bools, Bytes, Floats, Ints
 from crescout.base.dna import UNKNOWN
+from crescout.base.tracks import Tracks
 from crescout.features.window_sums import WindowSums
 from crescout.motifs.matching import Occurrences
 
@@ -29,6 +30,9 @@ class Stretch:
     occurrences: Occurrences
     window: int
     step: int
+    tracks: Tracks = field(default_factory=dict)
+    #: Where `codes` begin on the tracks.
+    origin: int = 0
 
     def __len__(self) -> int:
         return max((len(self.codes) - self.window) // self.step + 1, 0)
@@ -52,7 +56,7 @@ class Stretch:
             codes = self.codes[begin : begin + (size - 1) * self.step + self.window]
             own = found[slice(*np.searchsorted(centres, [begin, begin + len(codes)]))]
             own = replace(own, start=own.start - begin, end=own.end - begin)
-            yield Stretch(codes, own[own.start >= 0], self.window, self.step)
+            yield Stretch(codes, own[own.start >= 0], self.window, self.step, self.tracks, begin)
 
 
 class FeatureSpace(ABC):

@@ -33,6 +33,8 @@ class Windows:
     #: Whether the window lies in the genome, where a scan will meet it again.
     is_genomic: Bools
     fold: Ints
+    #: Which of the given sequences it is of.
+    origin: Ints
 
     @classmethod
     def of(
@@ -55,9 +57,8 @@ class Windows:
         _, first_member, group = np.unique(groups, return_index=True, return_inverse=True)
         fold = np.argsort(np.argsort(first_member))[group] % FOLDS
         is_positive = np.arange(len(codes)) < len(classes[0])
-        return cls(
-            np.ascontiguousarray(codes[:, : window + 1]), words, is_positive, is_genomic, fold
-        )
+        codes = np.ascontiguousarray(codes[:, : window + 1])
+        return cls(codes, words, is_positive, is_genomic, fold, np.arange(len(codes)))
 
     def __len__(self) -> int:
         return len(self.codes)

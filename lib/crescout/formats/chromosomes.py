@@ -12,6 +12,7 @@ from crescout.base.errors import FilePath, InputError, quoted
 
 log = logging.getLogger(__name__)
 
+_NOTABLE_SHARE = 0.05
 _CONVENTIONAL = re.compile(r"\d{1,2}[lr]?|[xyzwm]|[ivx]+")
 
 
@@ -50,3 +51,12 @@ def no_match(path: FilePath, names: Sequence[str], known: Sequence[str], owner: 
         f"no chromosome matches: it has {own}, but {owner} has {theirs}; "
         "use files of one assembly, with the same names",
     )
+
+
+def warn_of_uncovered(path: FilePath, covered: Ints, known: Sequence[str], lengths: Ints) -> None:
+    """Warn if a track lacks chromosomes that are a good part of the genome."""
+    lacking = np.setdiff1d(np.arange(len(known)), covered)
+    if (share := lengths[lacking].sum() / lengths.sum()) > _NOTABLE_SHARE:
+        longest = quoted(known[lacking[lengths[lacking].argmax()]])
+        message = "%s has no signal on %d chromosomes (%.0f%% of the genome), such as %s"
+        log.warning(message, path, len(lacking), 100 * share, longest)

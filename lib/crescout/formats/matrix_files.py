@@ -20,7 +20,7 @@ _ROW = re.compile(rf"(?:([ACGTU])[\s|:\[]+)?({_NUMBER}(?:\s+{_NUMBER})*)[\s\]]*"
 _TRANSFAC_BASES = re.compile(r"P[O0]((?:\s+[ACGTU]){4})")
 _MEME_MATRIX = "letter-probability matrix"
 #: The sites that a matrix of frequencies is taken to rest on, if it does not say.
-_ASSUMED_SITES = 100
+ASSUMED_SITES = 100
 
 
 @dataclass
@@ -33,7 +33,7 @@ class _Block:
     #: The base of each row, or else of each column, where the file says.
     row_bases: str = ""
     column_bases: str = ""
-    sites: float = _ASSUMED_SITES
+    sites: float = ASSUMED_SITES
     width: int | None = None
 
 
@@ -44,6 +44,8 @@ class MatrixEntry:
     line: int
     name: str
     weights: Floats
+    #: The counts' total at each position; None if the file has log-odds.
+    sites: Floats | None
 
 
 def holds_matrices(lines: list[str]) -> bool:
@@ -67,7 +69,7 @@ def parse_matrices(path: FilePath, lines: list[str]) -> list[MatrixEntry]:
         blocks = _transfac(numbered)
     else:
         blocks = _headed(path, numbered)
-    entries = [MatrixEntry(block.line, block.name, _weights(path, block)) for block in blocks]
+    entries = [MatrixEntry(block.line, block.name, *_weights(path, block)) for block in blocks]
     if not entries:
         raise InputError(path, "holds no motifs; give a file with at least one")
     return entries
@@ -89,7 +91,7 @@ def _meme(lines: Iterable[tuple[int, str]]) -> list[_Block]:
             stated = dict(re.findall(r"\b(w|nsites)=\s*(\d+)", text))
             blocks[-1].column_bases = "ACGT"
             blocks[-1].width = int(stated["w"]) if "w" in stated else None
-            blocks[-1].sites = int(stated.get("nsites", 0)) or _ASSUMED_SITES
+            blocks[-1].sites = int(stated.get("nsites", 0)) or ASSUMED_SITES
     return blocks
 
 
@@ -131,7 +133,7 @@ def _headed(path: FilePath, lines: list[tuple[int, str]]) -> list[_Block]:
     return blocks
 
 
-def _weights(path: FilePath, block: _Block) -> Floats:
+def _weights(path: FilePath, block: _Block) -> tuple[Floats, Floats | None]:
     def broken(problem: str) -> InputError:
         return InputError(path, f"motif {quoted(block.name)} {problem}", block.line)
 
@@ -146,9 +148,10 @@ def _weights(path: FilePath, block: _Block) -> Floats:
         raise broken("needs a number for each of A, C, G and T at each position")
     values = values[:, np.argsort(list(bases))]
     if (values < 0).any():
-        return values
+        return values, None
     counts = values * (block.sites if np.allclose(values.sum(axis=1), 1, atol=0.05) else 1)
-    return np.log((4 * counts + 1) / (counts.sum(axis=1, keepdims=True) + 1))
+    sites = counts.sum(axis=1)
+    return np.log((4 * counts + 1) / (sites[:, None] + 1)), sites
 
 
 def write_meme(

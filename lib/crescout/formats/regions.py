@@ -111,7 +111,9 @@ class Regions:
         is_kept = moved.lo >= 0
         return moved if is_kept.all() else moved[is_kept], is_kept
 
-    def on_genome(self, genome: SequenceSource) -> tuple[Intervals, Bools]:
+    def on_genome(
+        self, genome: SequenceSource, *, is_track: bool = False
+    ) -> tuple[Intervals, Bools]:
         """Return the intervals that the genome has sequence for, and which rows they are."""
         intervals, kept = self.renumbered(genome.names, "the genome")
         limits = genome.lengths[intervals.chrom]
@@ -123,7 +125,7 @@ class Regions:
                 f"{limits[outside[0]]:,}; use the assembly that these regions were made for",
                 self.lines[row],
             )
-        if not kept.all():
+        if not kept.all() and not is_track:
             message = "%s: left out %d of %d regions, on chromosomes that the genome lacks"
             log.warning(message, self.path, (~kept).sum(), len(kept))
         if cut := (intervals.end > limits).sum():
@@ -156,15 +158,17 @@ def read_regions(path: FilePath, *, may_be_empty: bool = False) -> Regions:
     return parse_regions(path, read_bytes(path), may_be_empty=may_be_empty)
 
 
+def lines_of(text: str) -> pl.DataFrame:
+    """Return each `row` of a text, after its `line` number."""
+    table = pl.read_csv(
+        f"row\n{text}".encode(), separator="\0", quote_char=None, infer_schema=False
+    )
+    return table.fill_null("").with_row_index("line", 1)
+
+
 def parse_regions(path: FilePath, content: bytes, *, may_be_empty: bool = False) -> Regions:
     """Parse the content of an interval file."""
-    table = pl.read_csv(
-        f"row\n{decode_text(path, content)}".encode(),
-        separator="\0",
-        quote_char=None,
-        infer_schema=False,
-    )
-    table = table.fill_null("").with_row_index("line", 1)
+    table = lines_of(decode_text(path, content))
     first, is_gff = _first_row(path, table["row"])
     header = [line.rstrip() for line in table["row"][:first] if _KEPT_HEADER.match(line)]
     table = _tidy(path, table[first:], is_gff)

@@ -34,12 +34,11 @@ def fit_forest(
     """Return the probability, less a half, that an example (a column) is like `first`."""
     bins, edges = binned(np.concatenate([first, second], axis=1, dtype=np.float32))
     labels = np.arange(bins.shape[1]) < first.shape[1]
-    counts = np.diff([*range(0, n_trees, _TREES_PER_BATCH), n_trees]).tolist()
 
     def grow(batch: tuple[int, np.random.Generator]) -> Forest:
         return grow_trees(bins, edges, labels, *batch, max_depth)[0]
 
-    parts = list(workers.map(grow, zip(counts, rng.spawn(len(counts)), strict=True)))
+    parts = list(workers.map(grow, batches_of(n_trees, rng)))
     gains = np.sum([part.importances for part in parts], axis=0)
     return Forest(
         np.concatenate([part.sizes for part in parts]),
@@ -47,6 +46,12 @@ def fit_forest(
         np.concatenate([part.values for part in parts]),
         gains / (gains.sum() or 1),
     )
+
+
+def batches_of(n_trees: int, rng: np.random.Generator) -> list[tuple[int, np.random.Generator]]:
+    """Return the trees of each batch and its random numbers, which no other thread draws from."""
+    counts = np.diff([*range(0, n_trees, _TREES_PER_BATCH), n_trees]).tolist()
+    return list(zip(counts, rng.spawn(len(counts)), strict=True))
 
 
 def binned(columns: Singles) -> tuple[Bytes, Singles]:

@@ -1,11 +1,12 @@
 """A model's threshold, and what to expect of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from crescout.base.arrays import Floats, Hashes
 from crescout.base.records import require, stored
+from crescout.base.tracks import Level
 
 
 @stored("curve")
@@ -54,6 +55,8 @@ class Calibration:
     held_out: int
     #: Signatures of the chromosomes of the genome that the precision is about.
     genome: Hashes
+    #: And of the tracks that the model read there.
+    tracks: list[Level] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         require(self.background in ("genome", "markov"), "unknown background")

@@ -8,7 +8,8 @@ import numpy as np
 
 from crescout.base.arrays import Bytes, Floats
 from crescout.base.records import require, stored
-from crescout.base.sequences import Sequences
+from crescout.base.tracks import NO_TRACKS, Tracks
+from crescout.features.signals import Signals
 from crescout.learners.effects import Spread
 from crescout.learners.forest import Forest
 from crescout.learners.forms import Form, Polynomial
@@ -17,6 +18,7 @@ from crescout.models.feature_names import WITHOUT_MOTIFS, FeatureName
 from crescout.models.feature_set import FeatureSet
 from crescout.models.learning import learn
 from crescout.models.motif_classes import motifs_to_use
+from crescout.models.sample import Sample
 from crescout.models.scorer import Fitting, Scorer
 from crescout.motifs.motif import AnyMotif
 
@@ -29,6 +31,7 @@ class FeatureScorer(Scorer):
     features: FeatureSet
     form: Form
     spread: Spread
+    sample: Sample | None
 
     def __post_init__(self) -> None:
         sizes = {len(self.features), self.form.n_features, len(self.spread)}
@@ -47,11 +50,24 @@ class FeatureScorer(Scorer):
             else None
         )
 
+    @property
+    def signals(self) -> Signals | None:
+        return self.features.signals
+
+    @property
+    def reads_sequence(self) -> bool:
+        return self.features.names != ["tracks"]
+
+    def training_sample(self) -> Sample | None:
+        return self.sample
+
     def used_motifs(self) -> list[AnyMotif]:
         return self.features.motifs
 
-    def score_windows(self, codes: Bytes, window: int, step: int) -> Floats:
-        stretch = self.features.stretch(codes, window, step)
+    def score_windows(
+        self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
+    ) -> Floats:
+        stretch = self.features.stretch(codes, window, step, tracks)
         if self._weights is not None:
             at_zero = self.form.decide(np.zeros((len(self.features), 1)))
             return self.features.weigh(stretch, self._weights) + at_zero
@@ -66,12 +82,7 @@ class FeatureScorer(Scorer):
         groups = self._by_space(EFFECT, self.spread.effects(self.form.decide))
         if len(self.features) > MAX_PAIRED:
             return groups
-        names = [
-            " ".join([own.group] * (len(groups) > 1 and own.group != name[0]) + [*name]).strip()
-            for own in groups
-            for name in own.names
-        ]
-        pairs = list(combinations_with_replacement(names, 2))
+        pairs = list(combinations_with_replacement(self.features.titles(), 2))
         values = self.spread.pair_effects(self.form.decide)
         return [*groups, Weights("feature pairs", EFFECT, pairs, values)]
 
@@ -82,16 +93,22 @@ class FeatureScorer(Scorer):
 
 
 def fit_custom(fitting: Fitting) -> FeatureScorer:
-    """Fit the user's learner to the user's features."""
+    """Fit the user's learner to the user's features, or to a named set of them."""
     return fit_features(fitting, fitting.settings.feature_names, fitting.settings.learner)
 
 
 def fit_features(fitting: Fitting, names: Sequence[FeatureName], learner: str) -> FeatureScorer:
     """Fit a learner to the features of whole sequences, with the negatives pooled."""
-    motifs = motifs_to_use(fitting) if {name.kind for name in names} - WITHOUT_MOTIFS else []
-    features = FeatureSet([str(name) for name in names], motifs)
-    columns = features.of_sequences(Sequences.concatenate(fitting.classes), fitting.workers)
-    positives, negatives = np.hsplit(columns, [len(fitting.classes[0])])
-    return FeatureScorer(
-        features, learn(learner, positives, negatives, fitting), Spread.of(columns)
+    kinds, settings = {name.kind for name in names}, fitting.settings
+    motifs = motifs_to_use(fitting) if kinds - WITHOUT_MOTIFS else []
+    signals = (
+        Signals.of(fitting.sequences.tracks, settings.uncovered) if "tracks" in kinds else None
     )
+    features = FeatureSet([str(name) for name in names], motifs, signals)
+    columns = features.of_sequences(fitting.sequences, fitting.workers)
+    is_positive = np.arange(columns.shape[1]) < len(fitting.classes[0])
+    form = learn(learner, columns[:, is_positive], columns[:, ~is_positive], fitting)
+    sample = None
+    if settings.motifs or not motifs:  # discovered motifs have seen every example
+        sample = Sample.of(features.titles(), columns, is_positive, fitting.groups)
+    return FeatureScorer(features, form, Spread.of(columns), sample)

@@ -6,10 +6,12 @@ import numpy as np
 
 from crescout.base.arrays import Bytes, Floats
 from crescout.base.records import require, stored
+from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.features.counts import GcShare
 from crescout.models.custom import FeatureScorer, fit_features
 from crescout.models.explanation import Weights
 from crescout.models.feature_names import FeatureName
+from crescout.models.sample import Sample
 from crescout.models.scorer import Fitting, Scorer
 from crescout.motifs.motif import AnyMotif
 
@@ -31,10 +33,15 @@ class EpiScorer(Scorer):
     def context(self) -> int:
         return 0
 
+    def training_sample(self) -> Sample | None:
+        return self.svm.sample
+
     def used_motifs(self) -> list[AnyMotif]:
         return self.svm.used_motifs()
 
-    def score_windows(self, codes: Bytes, window: int, step: int) -> Floats:
+    def score_windows(
+        self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
+    ) -> Floats:
         features = self.svm.features
         stretch, scores = features.stretch(codes, window, step), [np.empty(0)]
         scores += (

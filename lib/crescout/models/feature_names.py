@@ -19,7 +19,7 @@ _DISTANCE = _Parameter("D", PAIR_DISTANCE, 0, MAX_PAIR_DISTANCE)
 _PERIOD = _Parameter("F", 10.5, 1, MAX_PAIR_DISTANCE)
 _PHASE = _Parameter("P", 0, 0, MAX_PAIR_DISTANCE)
 
-#: MOCCA's names, and what may follow each.
+#: The names, which are MOCCA's where it has them, and what may follow each.
 FEATURES = {
     "nOcc": (),
     "nPair": (_DISTANCE,),
@@ -34,8 +34,10 @@ FEATURES = {
     "MDM": (),
     "GC": (),
     "spectrum": (_Parameter("K", 4, 1, 8),),
+    "TRAP": (_Parameter("GC", 0.5, 0.05, 0.95), _Parameter("R0", 0, 0, 1e20)),
+    "tracks": (),
 }
-WITHOUT_MOTIFS = {"GC", "spectrum"}
+WITHOUT_MOTIFS = {"GC", "spectrum", "tracks"}
 USAGES = [":".join([name, *(own.letter for own in FEATURES[name])]) for name in FEATURES]
 
 
@@ -56,7 +58,7 @@ class FeatureName:
             numbers = [*map(float, given), *(own.default for own in parameters[len(given) :])]
             for own, number in zip(parameters, numbers, strict=True):
                 require_range(f"the {own.letter} of {kind}", number, own.lowest, own.highest)
-                if own.letter in "DK" and number % 1:
+                if own.letter in ("D", "K") and number % 1:
                     raise UsageError(f"the {own.letter} of {kind} must be a whole number")
         except (KeyError, ValueError) as error:
             choices = ", ".join(USAGES)
@@ -64,4 +66,5 @@ class FeatureName:
         return cls(str(kind), tuple(numbers))
 
     def __str__(self) -> str:
-        return ":".join([self.kind, *(f"{number:.10g}" for number in self.numbers)])
+        is_plain = self.kind == "TRAP" and self == FeatureName.parse("TRAP")
+        return ":".join([self.kind, *(f"{own:.10g}" for own in self.numbers * (not is_plain))])

@@ -11,12 +11,15 @@ from crescout.base.arrays import Bytes, Floats, offsets_of, run_slices
 from crescout.base.errors import UsageError
 from crescout.base.records import require, stored
 from crescout.base.sequences import Sequences
+from crescout.base.tracks import NO_TRACKS, Tracks, laid_out
 from crescout.base.workers import Workers
 from crescout.features import distances
 from crescout.features.counts import GcShare, OccurrenceCounts, PairCounts, Spectrum
 from crescout.features.pairs import PairRule
+from crescout.features.signals import SignalMeans, Signals
 from crescout.features.spaces import FeatureSpace, Stretch
-from crescout.models.feature_names import FeatureName
+from crescout.features.trap import Affinities
+from crescout.models.feature_names import WITHOUT_MOTIFS, FeatureName
 from crescout.motifs.matching import find_occurrences
 from crescout.motifs.motif import AnyMotif
 
@@ -35,6 +38,7 @@ class FeatureSet:
 
     names: list[str]
     motifs: list[AnyMotif]
+    signals: Signals | None = None
 
     def __post_init__(self) -> None:
         require(self.names and all(space.size for space in self.spaces.values()), "no features")
@@ -48,7 +52,26 @@ class FeatureSet:
     def spaces(self) -> dict[str, FeatureSpace]:
         """Each space by its title, in the order of their features."""
         names = map(FeatureName.parse, self.names)
-        return dict(own for name in names for own in _spaces(name, len(self.motifs)))
+        return dict(own for name in names for own in self._spaces(name))
+
+    def _spaces(self, name: FeatureName) -> list[tuple[str, FeatureSpace]]:
+        if name.kind == "tracks":
+            require(self.signals, "no signals")
+            assert self.signals
+            return [(str(name), SignalMeans(self.signals))]
+        if name.kind == "TRAP":
+            return [(str(name), Affinities(self.motifs, *name.numbers))]
+        return _counting_spaces(name, len(self.motifs))
+
+    def titles(self) -> list[str]:
+        """Return a name for each feature that tells it from all the others."""
+        motifs = [motif.name for motif in self.motifs]
+        is_plain = len(self.spaces) == 1
+        return [
+            " ".join([title] * (not is_plain and title not in ("GC", "tracks")) + [*name]).strip()
+            for title, space in self.spaces.items()
+            for name in space.names(motifs)
+        ]
 
     def __len__(self) -> int:
         return sum(space.size for space in self.spaces.values())
@@ -57,9 +80,12 @@ class FeatureSet:
         """Return a number per feature as an array per space."""
         return np.split(values, np.cumsum([space.size for space in self.spaces.values()])[:-1])
 
-    def stretch(self, codes: Bytes, window: int, step: int) -> Stretch:
-        """Find the motifs in some DNA."""
-        return Stretch(codes, find_occurrences(self.motifs, codes), window, step)
+    def stretch(self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS) -> Stretch:
+        """Find the motifs in some DNA, if any space counts their occurrences."""
+        kinds = {name.partition(":")[0] for name in self.names} - WITHOUT_MOTIFS - {"TRAP"}
+        return Stretch(
+            codes, find_occurrences(self.motifs * bool(kinds), codes), window, step, tracks
+        )
 
     def blocks(self, stretch: Stretch) -> Iterator[Floats]:
         """Yield the features of a few windows at a time, with a column per window."""
@@ -84,14 +110,16 @@ class FeatureSet:
         def measure(batch: slice) -> Floats:
             places = sequences.whole()[batch]
             codes = np.full(len(places) * (longest + 1), dna.UNKNOWN, np.uint8)
-            sequences.copy_into(codes, np.arange(len(places)) * (longest + 1), places)
-            return np.hstack(list(self.blocks(self.stretch(codes, longest, longest + 1))))
+            origins = np.arange(len(places)) * (longest + 1)
+            sequences.copy_into(codes, origins, places)
+            tracks = laid_out(sequences.tracks, places, origins)
+            return np.hstack(list(self.blocks(self.stretch(codes, longest, longest + 1, tracks))))
 
         batches = run_slices(offsets_of(sequences.lengths)[:-1] // _BATCH_BASES)
         return np.hstack(list(workers.map(measure, batches)))
 
 
-def _spaces(name: FeatureName, n_motifs: int) -> list[tuple[str, FeatureSpace]]:
+def _counting_spaces(name: FeatureName, n_motifs: int) -> list[tuple[str, FeatureSpace]]:
     space: FeatureSpace
     match name.kind, name.numbers:
         case "nOcc", ():

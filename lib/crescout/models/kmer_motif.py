@@ -10,14 +10,19 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from crescout.base.arrays import Bytes, Floats, Ints
+from crescout.base.intervals import Intervals
 from crescout.base.records import require, stored
+from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.features import boxes as box_limits
 from crescout.features.affinities import affinity, counted_sites, finder_of, lone_affinity
 from crescout.features.boxes import Boxes
 from crescout.features.dinucleotides import N_TERMS, CompositionScale, weigh_terms
+from crescout.features.signals import Signals
 from crescout.features.words import CONTEXT, N_WORDS, WORD, read_words, word_names
 from crescout.models.explanation import EFFECT, WEIGHT, Contributions, Weights
+from crescout.models.sample import Sample
 from crescout.models.scorer import Scorer
+from crescout.models.signal_terms import SignalTerms
 from crescout.motifs.matching import occurrences_of
 from crescout.motifs.matrices import Matrix, log_odds_of
 from crescout.motifs.motif import AnyMotif
@@ -64,6 +69,8 @@ class KmerMotifScorer(Scorer):
     term_weights: Floats
     #: The squared standard scores of composition past which a window is unlike every positive.
     strangest: float
+    signal_terms: SignalTerms | None = None
+    sample: Sample | None = None
 
     def __post_init__(self) -> None:
         require(self.word_weights.shape == (N_WORDS,), "a weight per word")
@@ -81,6 +88,13 @@ class KmerMotifScorer(Scorer):
     def context(self) -> int:
         return CONTEXT
 
+    @property
+    def signals(self) -> Signals | None:
+        return self.signal_terms.signals if self.signal_terms else None
+
+    def training_sample(self) -> Sample | None:
+        return self.sample
+
     def core_length(self, window: int) -> int:
         profile = np.sort(Boxes(window, 1).profile(self.taper))[::-1]
         return int(np.searchsorted(np.cumsum(profile), _CORE_SHARE * profile.sum())) + WORD
@@ -92,7 +106,9 @@ class KmerMotifScorer(Scorer):
     def _finder(self) -> SiteFinder:
         return finder_of([motif.site_weights for motif in self.motifs])
 
-    def score_windows(self, codes: Bytes, window: int, step: int) -> Floats:
+    def score_windows(
+        self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
+    ) -> Floats:
         require(self.fits(window), "the model was not trained for this window")
         boxes, words = Boxes(window, step), read_words(codes)
         found = counted_sites(self._finder, codes, words)
@@ -106,6 +122,9 @@ class KmerMotifScorer(Scorer):
             standard = self.scale.standardised(boxes.composition(own, self.taper))
             block += boxes.sum_words(own, self.word_weights, self.word_taper)
             block += weigh_terms(standard, self.term_weights)
+            if self.signal_terms:
+                starts = step * np.arange(first, first + len(block))
+                block += self.signal_terms.weigh(tracks, Intervals(starts, starts + window))
             # A sum only grows with more of the same, so decayed repeats would top the list.
             doubt = np.clip(2 * ((standard**2).sum(axis=0) / self.strangest - 1), 0, 1)
             block -= doubt * np.maximum(block - _UNLIKE, 0)
@@ -117,6 +136,7 @@ class KmerMotifScorer(Scorer):
         singles, products = np.split(self.term_weights, [len(pairs)])
         boxes = ["whole window", "central half", "central quarter", "central eighth"]
         groups = [
+            *(self.signal_terms.explain() if self.signal_terms else []),
             Weights.of("motifs", WEIGHT, *motifs),
             Weights.of("words", WEIGHT, word_names(WORD), self.word_weights),
             Weights.of("dinucleotides", EFFECT, pairs, singles),
@@ -127,8 +147,10 @@ class KmerMotifScorer(Scorer):
         ]
         return [group for group in groups if group.names]
 
-    def contributions(self, codes: Bytes, positions: Ints, window: int) -> Contributions:
-        """A site counts as if it were alone. Composition belongs to no base, and is left out."""
+    def contributions(
+        self, codes: Bytes, positions: Ints, window: int, tracks: Tracks
+    ) -> Contributions:
+        """A site counts as if it were alone. Composition and signal belong to no base."""
         words = read_words(codes)
         sites = counted_sites(self._finder, codes, words).sites
         alone = lone_affinity(sites.score, Boxes(window, 1), self.taper)

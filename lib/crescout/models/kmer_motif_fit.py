@@ -4,12 +4,16 @@ Words and motifs are fitted on inner folds. A small logistic model then weighs t
 score on windows that they did not see.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from crescout.base.arrays import Bools, Floats
-from crescout.base.errors import require_range
+from crescout.base.errors import UsageError, require_range
 from crescout.features.boxes import MAX_WINDOW, N_DINUCLEOTIDES
 from crescout.features.dinucleotides import N_TERMS, CompositionScale, composition_terms
+from crescout.features.signals import Signals
+from crescout.features.windows import Windows
 from crescout.features.words import N_WORDS
 from crescout.learners.discovery import Found, discover
 from crescout.learners.logistic import fit_logistic
@@ -17,12 +21,15 @@ from crescout.learners.refinement import held_out_affinities
 from crescout.learners.taper import BOX_PENALTY, box_scores, learn_taper
 from crescout.learners.word_ridge import fit_word_tables
 from crescout.models.kmer_motif import KmerMotifScorer, WeightedMotif
+from crescout.models.sample import Sample
 from crescout.models.scorer import Fitting
 from crescout.models.settings import MIN_WINDOW
+from crescout.models.signal_terms import SignalTerms, box_means
 
 _MOTIF_PENALTY, _DINUCLEOTIDE_PENALTY, _PRODUCT_PENALTY = 3.0, 150.0, 300.0
 #: The best-scoring share of genomic negatives may be elements, and does not train the words.
 _SUSPECT_SHARE = 0.025
+_MAX_SIGNALS = 200
 _MAX_CLASS_BASES = 40_000_000
 _STRANGE_QUANTILE, _STRANGE_FACTOR, _LEAST_STRANGE = 0.99, 2.0, 150.0
 
@@ -49,7 +56,21 @@ def fit_kmer_motif(fitting: Fitting) -> KmerMotifScorer:
     )
     penalties = np.append(penalties, [_motif_penalty(motif, labels) for motif in found])
     is_rising = np.repeat([True, False, True], [len(taper), N_TERMS, len(found)])
-    intercept, weights = fit_logistic(np.hstack(columns), labels, penalties, is_rising)
+    design, terms, sample = np.hstack(columns), None, None
+    intercept, weights = fit_logistic(design, labels, penalties, is_rising)
+    if fitting.sequences.tracks:
+        terms, means = _signal_terms(fitting, windows)
+        sample = _sample(fitting, windows, terms.signals, means, design @ weights)
+        intercept, weights = fit_logistic(
+            np.hstack([design, terms.terms(means).T]),
+            labels,
+            np.append(penalties, terms.penalties),
+            np.append(is_rising, np.zeros(len(terms.weights), np.bool_)),
+        )
+        weights, terms = (
+            weights[: len(penalties)],
+            replace(terms, weights=weights[len(penalties) :]),
+        )
     word_taper, term_weights, motif_weights = np.split(weights, [len(taper), len(taper) + N_TERMS])
 
     strange = np.quantile((standard[:, labels] ** 2).sum(axis=0), _STRANGE_QUANTILE)
@@ -66,7 +87,31 @@ def fit_kmer_motif(fitting: Fitting) -> KmerMotifScorer:
         scale,
         term_weights,
         max(_STRANGE_FACTOR * float(strange), _LEAST_STRANGE),
+        terms,
+        sample,
     )
+
+
+def _signal_terms(fitting: Fitting, windows: Windows) -> tuple[SignalTerms, Floats]:
+    sequences = fitting.sequences
+    signals = Signals.of(sequences.tracks, fitting.settings.uncovered)
+    if len(signals.names) > _MAX_SIGNALS:
+        raise UsageError(
+            f"{fitting.settings.method} takes at most {_MAX_SIGNALS} tracks and columns; "
+            "choose some with --columns, or use --method enhancer-epi"
+        )
+    centres = sequences.whole()[windows.origin].resized(fitting.window, sequences.lengths)
+    means = box_means(signals, sequences.tracks, centres)
+    return SignalTerms.unweighted(signals, means, windows.is_positive), means
+
+
+def _sample(
+    fitting: Fitting, windows: Windows, signals: Signals, means: Floats, by_sequence: Floats
+) -> Sample | None:
+    """The sequence counts as one feature: its score from words and motifs that did not see it."""
+    values = np.vstack([means[: len(signals.names)], by_sequence])
+    groups = fitting.groups[windows.origin]
+    return Sample.of([*signals.names, "DNA sequence"], values, windows.is_positive, groups)
 
 
 def _suspects(scores: Floats, is_unlabelled: Bools) -> Bools:

@@ -1,10 +1,11 @@
-"""The learners by name, with a user's settings. Each is imported only when it is asked for."""
+"""The learners by name, with a user's settings. The slow imports wait until they are needed."""
 
 import numpy as np
 
 from crescout.base.arrays import Floats, Ints, evenly_spaced
 from crescout.base.errors import UsageError
 from crescout.base.randomness import random_stream
+from crescout.learners.bayes_net import fit_bayes_net
 from crescout.learners.forms import Form, Polynomial
 from crescout.learners.log_odds import log_odds
 from crescout.models.scorer import Fitting
@@ -25,6 +26,8 @@ def learn(learner: str, positives: Floats, negatives: Floats, fitting: Fitting) 
         return Polynomial(0.0, [_signed_log_odds(positives, negatives, settings)])
     if learner == "forest":
         return learn_forest(positives, negatives, fitting)
+    if learner == "bayes-net":
+        return fit_bayes_net(positives, negatives, settings.max_parents)
     if learner == "svm":
         first, second = (
             own[:, evenly_spaced(own.shape[1], MAX_SVM_EXAMPLES)] for own in (positives, negatives)

@@ -9,6 +9,7 @@ import numpy as np
 
 from crescout.base.arrays import Bools, Bytes, Floats, Ints
 from crescout.base.records import require, stored
+from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.features.contexts import RADIUS, Surroundings
 from crescout.features.window_sums import WindowSums
 from crescout.learners.effects import Spread
@@ -68,12 +69,16 @@ class MoccaScorer(OccurrenceScorer):
         positive = found[np.flatnonzero(self.is_positive(codes, found))]
         return positive, self.weights[positive.motif]
 
-    def score_windows(self, codes: Bytes, window: int, step: int) -> Floats:
+    def score_windows(
+        self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
+    ) -> Floats:
         sums = WindowSums(len(codes), window, step)
         sums.add(*self.weighted_occurrences(codes))
         return sums.per_kb()
 
-    def contributions(self, codes: Bytes, positions: Ints, window: int) -> Contributions:
+    def contributions(
+        self, codes: Bytes, positions: Ints, window: int, tracks: Tracks
+    ) -> Contributions:
         found = find_occurrences(self.motifs, codes)
         amounts = self.weights[found.motif] * self.is_positive(codes, found) * 1000 / window
         return Contributions.of_occurrences(len(codes), found, amounts)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from crescout.base.arrays import Floats, Hashes, Ints
 from crescout.base.errors import FilePath, InputError, UsageError, quoted, require_range
 from crescout.base.intervals import Intervals
 from crescout.base.records import require, stored
+from crescout.base.tracks import Level
 from crescout.base.workers import Workers
 from crescout.features.fingerprints import Fingerprints
 from crescout.formats import archive
@@ -54,6 +55,8 @@ class Training:
     held_out_in_context: Floats
     background: BackgroundScores
     places: TrainingPlaces
+    #: Of the tracks that the scorer reads.
+    tracks: list[Level] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         count, index = len(self.fingerprints), self.places.positive_index

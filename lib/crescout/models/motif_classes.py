@@ -66,7 +66,7 @@ def _with_thresholds(motifs: Sequence[AnyMotif], fitting: Fitting) -> list[AnyMo
             return motif
         if motif.name in scores:
             return replace(motif, threshold=scores[motif.name])
-        return Matrix.of(motif.name, motif.weights, p_value, bases) if p_value else motif
+        return motif.at_p_value(p_value, bases) if p_value else motif
 
     return [with_threshold(motif) for motif in motifs]
 

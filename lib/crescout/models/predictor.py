@@ -8,6 +8,7 @@ import numpy as np
 
 from crescout.base.arrays import Bytes, Floats, Ints
 from crescout.base.records import require, stored
+from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.features.pairs import PairRule, pair_numbers
 from crescout.features.window_sums import WindowSums
 from crescout.models.explanation import WEIGHT, Contributions, Weights
@@ -53,7 +54,9 @@ class PairScorer(Scorer):
     def used_motifs(self) -> list[AnyMotif]:
         return self.motifs
 
-    def score_windows(self, codes: Bytes, window: int, step: int) -> Floats:
+    def score_windows(
+        self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
+    ) -> Floats:
         sums, columns = WindowSums(len(codes), window, step), np.zeros(self.weights.shape, np.int64)
         self.rule.add(sums, find_occurrences(self.motifs, codes), columns, self.weights)
         return sums.per_kb()
@@ -63,7 +66,9 @@ class PairScorer(Scorer):
         values = self.weights[np.triu_indices(len(self.motifs))]
         return [Weights("motif pairs", WEIGHT, list(pairs), values)]
 
-    def contributions(self, codes: Bytes, positions: Ints, window: int) -> Contributions:
+    def contributions(
+        self, codes: Bytes, positions: Ints, window: int, tracks: Tracks
+    ) -> Contributions:
         found = find_occurrences(self.motifs, codes)
         rule = replace(self, distance=min(self.distance, window // 2)).rule
         shares = rule.shares(found, self.weights) * 1000 / window

@@ -36,6 +36,9 @@ class Method:
     #: Whether it trains on each sequence's windows, side by side, unless told otherwise.
     trains_on_windows: bool = False
 
+    #: Its feature spaces, if it is such a set with any learner.
+    features: tuple[str, ...] = ()
+
     def window_for(self, median_length: int) -> int:
         """Return the window for positives of a typical length."""
         return max(self.window, min(median_length, self.longest_window))
@@ -47,6 +50,14 @@ class Method:
 
 CUSTOM = "custom"
 _MOCCA_NEGATIVES = ("genomic", "markov", "coding"), ("markov-genome", "markov", "coding")
+
+
+def _of_features(*features: str, published: tuple[str, ...] = ("genomic",)) -> Method:
+    return Method(
+        "custom", "fit_custom", 500, 10, ("genomic",), published,
+        longest_window=10_000, is_threaded=False, features=features,
+    )  # fmt: skip
+
 
 METHODS = {
     "kmer-motif": Method(
@@ -61,10 +72,10 @@ METHODS = {
         "epipredictor", "fit_epipredictor", 500, 20, ("genomic",), ("markov",),
         is_threaded=False, trains_on_windows=True,
     ),
-    CUSTOM: Method(
-        "custom", "fit_custom", 500, 10, ("genomic",), _MOCCA_NEGATIVES[1],
-        longest_window=10_000, is_threaded=False,
-    ),
+    "enhancer-epi": _of_features("tracks"),
+    "enhancer-mot": _of_features("TRAP"),
+    "enhancer-all": _of_features("tracks", "TRAP"),
+    CUSTOM: _of_features(published=_MOCCA_NEGATIVES[1]),
 }  # fmt: skip
 DEFAULT_METHOD = "kmer-motif"
 

@@ -72,12 +72,14 @@ class Scanner:
         """Yield `function` of each scored tile, in order. It runs in the worker threads."""
 
         def score(tile: Tile) -> Result:
-            scores = self.scorer.score_windows(tile.codes, self.window, self.step)
+            scores = self.scorer.score_windows(tile.codes, self.window, self.step, tile.tracks)
             piece_ends = np.append(0, tile.first + tile.count)
             _unscore(scores, Intervals(piece_ends, np.append(tile.first, len(scores))))
             on_gaps = _unscore(scores, self._on_gaps(tile, len(scores))) if skip_gaps else 0
             return function(ScoredTile(tile, scores, on_gaps))
 
+        if signals := self.scorer.signals:
+            signals.require_in(source.tracks)
         return map_tiles(score, source, targets, self.grid, self.workers, label)
 
     def _on_gaps(self, tile: Tile, n_windows: int) -> Intervals:

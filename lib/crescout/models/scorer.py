@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib import import_module
 from typing import ClassVar, Self
 
@@ -15,11 +16,14 @@ from crescout.base.errors import UsageError
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import Sequences
 from crescout.base.tiles import Grid
+from crescout.base.tracks import NO_TRACKS, Tracks, laid_out
 from crescout.base.workers import Workers
 from crescout.features.boxes import MAX_WINDOW
+from crescout.features.signals import Signals
 from crescout.features.windows import Windows
 from crescout.models.explanation import Contributions, Weights
 from crescout.models.registry import method_named
+from crescout.models.sample import Sample
 from crescout.models.settings import Settings
 from crescout.motifs.matching import Occurrences, find_occurrences
 from crescout.motifs.motif import AnyMotif
@@ -47,23 +51,36 @@ class Scorer(ABC):
         """Return how many bases at the centre of a window carry most of its score."""
         return window
 
-    def needed_tracks(self) -> list[str]:
-        """Return the names of the signal tracks that it scores beside the sequence."""
-        return []
+    @property
+    def signals(self) -> Signals | None:
+        """The tracks and columns that it reads, if any."""
+        return None
+
+    @property
+    def reads_sequence(self) -> bool:
+        return True
+
+    def training_sample(self) -> Sample | None:
+        """Return the features of its training examples, if it keeps them."""
+        return None
 
     def used_motifs(self) -> list[AnyMotif]:
         """Return the motifs that the score rests on."""
         return []
 
     @abstractmethod
-    def score_windows(self, codes: Bytes, window: int, step: int) -> Floats:
+    def score_windows(
+        self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
+    ) -> Floats:
         """Score each whole window at 0, `step`, ... Unknown bases must read as no sequence."""
 
     @abstractmethod
     def explain(self) -> list[Weights]:
         """Return the numbers that the score rests on, in groups."""
 
-    def contributions(self, codes: Bytes, positions: Ints, window: int) -> Contributions:
+    def contributions(
+        self, codes: Bytes, positions: Ints, window: int, tracks: Tracks
+    ) -> Contributions:
         """Return what makes up the scores, at least at `positions`.
 
         A score that is no sum has no parts. A base then adds what is lost if it is unknown, and an
@@ -77,19 +94,23 @@ class Scorer(ABC):
         width, per_base = window + 2 * self.context, np.zeros(len(codes))
         rows = sliding_window_view(np.pad(codes, width, constant_values=UNKNOWN), width)
         for batch in np.array_split(positions, len(positions) * width // _BATCH_BASES + 1):
-            own = rows[batch + width - width // 2]
-            per_base[batch] = self.score_rows(own, window)
+            own, starts = rows[batch + width - width // 2], batch - width // 2
+            signal = laid_out(
+                tracks, Intervals(starts, starts + width), width * np.arange(len(batch))
+            )
+            per_base[batch] = self.score_rows(own, window, signal)
             own[:, width // 2] = UNKNOWN
-            per_base[batch] -= self.score_rows(own, window)
+            per_base[batch] -= self.score_rows(own, window, signal)
         before = np.append(0, per_base.cumsum())
         means = (before[found.end] - before[found.start]) / (found.end - found.start)
         return Contributions(per_base, found, means)
 
-    def score_rows(self, rows: Bytes, window: int) -> Floats:
+    def score_rows(self, rows: Bytes, window: int, tracks: Tracks) -> Floats:
         """Score separate windows. Each row holds one, with its context on both sides."""
         width = rows.shape[1]
         codes = np.append(np.full(width - self.context, UNKNOWN, np.uint8), rows)
-        return self.score_windows(codes, window, width)[1:]
+        moved = laid_out(tracks, Intervals.of([0], 0, rows.size), np.array([width - self.context]))
+        return self.score_windows(codes, window, width, moved)[1:]
 
 
 class OccurrenceScorer(Scorer):
@@ -114,6 +135,11 @@ class Fitting:
     workers: Workers
     #: The fit only serves to score held-out examples, and may trade a little accuracy for speed.
     is_draft: bool = False
+
+    @cached_property
+    def sequences(self) -> Sequences:
+        """Those of all the classes."""
+        return Sequences.concatenate(self.classes)
 
     def in_windows(self, step: int) -> Self:
         """Return it with each sequence cut into windows. A shorter sequence stays whole."""

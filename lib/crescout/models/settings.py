@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from crescout.motifs.motif import AnyMotif
 
 KERNELS = ("linear", "quadratic", "cubic", "rbf")
-LEARNERS = ("svm", "forest", "log-odds", "sum", "lda", "perceptron")
+LEARNERS = ("svm", "forest", "log-odds", "sum", "lda", "perceptron", "bayes-net")
+UNCOVERED = ("zero", "skip")
 WEIGHT_MODES = ("predictor", "zero", "constant", "ppv", "bippv")
 PAIRINGS = ("between-ends", "no-overlap", "no-same-motif", "no-mixed")
 CONTEXTS = ("motifs", "dinucleotides", "gc")
@@ -36,6 +37,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     "coef0": (0, 100),
     "trees": (1, 5000),
     "max_depth": (1, 1000),
+    "max_parents": (1, 6),
     "pseudocount": (1e-9, 1e6),
     "pair_distance": (0, MAX_PAIR_DISTANCE),
     "min_gc": (0, 1),
@@ -47,6 +49,7 @@ _CHOICES = {
     "weight_mode": WEIGHT_MODES,
     "pairing": PAIRINGS,
     "context": CONTEXTS,
+    "uncovered": UNCOVERED,
 }
 
 
@@ -70,8 +73,12 @@ class Settings:
     motif_p_value: float | None = None
     motif_rate: float | None = None
 
+    #: Whether a base that a track does not cover counts as zero in a mean, or is skipped.
+    uncovered: str = UNCOVERED[0]
+
     #: Of the method "custom".
     features: Sequence[str] = ()
+    #: Of that, and of the methods that are a set of features.
     learner: str = LEARNERS[0]
 
     #: Of an SVM. `cost` is its C; with `nu` it is a nu-SVC.
@@ -83,6 +90,8 @@ class Settings:
     #: Of a forest.
     trees: int = 500
     max_depth: int | None = None
+    #: Of a Bayesian network.
+    max_parents: int = 3
     #: Of log-odds.
     weight_mode: str = WEIGHT_MODES[0]
     pseudocount: float = 1.0
@@ -103,7 +112,7 @@ class Settings:
             chosen = getattr(self, name)
             for value in [chosen] if isinstance(chosen, str) else chosen:
                 require_choice(_option(name), value, choices)
-        if bool(self.feature_names) != (self.method == CUSTOM):
+        if bool(self.feature_names and self.features) != (self.method == CUSTOM):
             raise UsageError(f"--features and --method {CUSTOM} go together; give both or neither")
         rules = self.motif_threshold.get(""), self.motif_p_value, self.motif_rate
         if sum(rule is not None for rule in rules) > 1:
@@ -119,14 +128,23 @@ class Settings:
 
     @property
     def feature_names(self) -> list[FeatureName]:
-        return list(dict.fromkeys(map(FeatureName.parse, self.features)))
+        return list(dict.fromkeys(map(FeatureName.parse, self.features or self.recipe.features)))
 
     @property
     def label(self) -> str:
         """What tables call it."""
         if self.method != CUSTOM:
-            return self.method
+            return self.method + f"({self.learner})" * bool(self.recipe.features)
         return f"{self.learner}({' '.join(map(str, self.feature_names))})"
+
+    @property
+    def reads_signal(self) -> bool:
+        """Whether it uses tracks and tables, where there are any."""
+        return self.method == DEFAULT_METHOD or "tracks" in map(str, self.feature_names)
+
+    @property
+    def reads_sequence(self) -> bool:
+        return [*map(str, self.feature_names)] != ["tracks"]
 
     def departures(self) -> dict[str, str]:
         """Return the options that differ from the defaults, as a user would type them."""

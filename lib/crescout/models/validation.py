@@ -41,7 +41,7 @@ class BackgroundScores:
     def percentiles(self, scores: Floats, lengths: Ints) -> Floats:
         """Return how many of 100 negatives as long score less. NaN past the measured lengths."""
         result = np.full(len(scores), np.nan)
-        is_known = (lengths >= self.lengths[0]) & (lengths <= self.lengths[-1])
+        is_known = (lengths >= self.lengths[0]) & (lengths <= self.lengths[-1]) & ~np.isnan(scores)
         place = np.interp(np.log(lengths[is_known]), np.log(self.lengths), range(len(self.lengths)))
         shorter, longer, share = np.floor(place).astype(int), np.ceil(place).astype(int), place % 1
         own, below = scores[is_known], np.zeros(len(place))

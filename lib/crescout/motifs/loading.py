@@ -72,7 +72,9 @@ def _entries(path: FilePath) -> list[_Entry]:
     lines = read_lines(path)
     if holds_matrices(lines):
         matrices = parse_matrices(path, lines)
-        return [(e.name, e.line, partial(Matrix.of, e.name, e.weights)) for e in matrices]
+        return [
+            (e.name, e.line, partial(Matrix.of, e.name, e.weights, sites=e.sites)) for e in matrices
+        ]
     rows = parse_patterns(path, lines)
     return [(r.name, r.line, partial(Motif, r.name, r.pattern, r.mismatches)) for r in rows]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -28,6 +28,8 @@ class Matrix(AnyMotif):
     #: Natural log-odds against equal bases.
     weights: Floats
     threshold: float
+    #: Per position: the counts behind the weights, without their pseudocount of 1.
+    sites: Floats | None = None
 
     def __post_init__(self) -> None:
         motif, shape = f"motif {quoted(self.name)}", self.weights.shape
@@ -35,6 +37,11 @@ class Matrix(AnyMotif):
         require(0 < len(self) <= MAX_LENGTH, f"{motif} must be 1 to {MAX_LENGTH} bases long")
         is_in_range = (np.abs(self.weights) <= _MAX_WEIGHT).all() and np.isfinite(self.threshold)
         require(is_in_range, f"{motif} has a weight that is out of range")
+        if self.sites is not None:
+            is_count = (
+                self.sites.shape == shape[:1] and ((self.sites >= 0) & (self.sites < 1e15)).all()
+            )
+            require(is_count, f"{motif} has a count that is out of range")
 
     @classmethod
     def of(
@@ -42,11 +49,14 @@ class Matrix(AnyMotif):
         name: str,
         weights: Floats,
         p_value: float = DEFAULT_P_VALUE,
-        bases: Floats = _EQUAL_BASES,
+        sites: Floats | None = None,
     ) -> Matrix:
-        """Return a matrix whose threshold this share of random sites of these `bases` reaches."""
-        checked = cls(name, weights, 0.0)
-        return cls(name, weights, _threshold(checked.weights, p_value, bases))
+        """Return a matrix whose threshold this share of random sites reaches."""
+        return cls(name, weights, 0.0, sites).at_p_value(p_value)
+
+    def at_p_value(self, p_value: float, bases: Floats = _EQUAL_BASES) -> Matrix:
+        """Return it with the threshold that this share of random sites of these bases reaches."""
+        return replace(self, threshold=_threshold(self.weights, p_value, bases))
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -54,6 +64,11 @@ class Matrix(AnyMotif):
     def frequencies(self) -> Floats:
         odds = np.exp(self.weights)
         return odds / odds.sum(axis=1, keepdims=True)
+
+    def counts(self) -> Floats:
+        if self.sites is None:
+            return super().counts()
+        return (self.frequencies() * (self.sites[:, None] + 1) - 0.25).round(6).clip(0)
 
 
 def log_odds_of(frequencies: Floats) -> Floats:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 from crescout.base.arrays import Floats
+from crescout.formats.matrix_files import ASSUMED_SITES
 
 MAX_LENGTH = 100
 
@@ -19,3 +20,7 @@ class AnyMotif(ABC):
     @abstractmethod
     def frequencies(self) -> Floats:
         """Return the share of each base (in columns) at each position; none is 0."""
+
+    def counts(self) -> Floats:
+        """Return how many known sites have each base at each position."""
+        return self.frequencies() * ASSUMED_SITES

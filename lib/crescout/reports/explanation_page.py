@@ -19,12 +19,17 @@ _MEANINGS = {
 }
 
 
-def explanation_page(model: Model, groups: list[Weights], likenesses: Sequence[Likeness]) -> Page:
-    """Return what the model is, then its weights, then the evidence of its accuracy."""
+def explanation_page(
+    model: Model,
+    groups: list[Weights],
+    likenesses: Sequence[Likeness],
+    first: Sequence[Section] = (),
+) -> Page:
+    """Return what the model is, the `first` sections, its weights, and then its accuracy."""
     facts = Section(
         "What is it?", "What it needs, and how it was made.", rows=[*model_facts(model).items()]
     )
-    sections = [facts]
+    sections = [facts, *first]
     if singles := [group for group in groups if not group.is_of_pairs]:
         figure = "weights", lambda: weight_figures.bars_figure(singles)
         sections.append(Section("Which features matter most?", _meanings(singles), figure))

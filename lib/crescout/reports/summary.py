@@ -22,14 +22,19 @@ def training_facts(model: Model) -> dict[str, str]:
 def model_facts(model: Model) -> dict[str, str]:
     """Return the method, what it needs, its accuracy and its threshold."""
     positives, *backgrounds = model.training.tested
+    signals = model.scorer.signals
     facts = {
         "method": model.method,
         "window": str(model.window),
         "step": str(model.step),
         "genome": _listed(model.training.places.chromosomes) or "none: trained on sequences alone",
-        "tracks needed": _listed(model.scorer.needed_tracks()) or "none",
+        "tracks needed": ", ".join(signals.tracks if signals else []) or "none",
         "motifs": _listed([motif.name for motif in model.scorer.used_motifs()]) or "none",
     }
+    if signals and signals.tracks:
+        facts["uncovered bases"] = "are skipped" if signals.skips_uncovered else "count as 0"
+    if signals and signals.columns:
+        facts["columns needed"] = ", ".join(signals.columns)
     for negatives in backgrounds:
         facts[f"ROC AUC against {negatives.name}"] = f"{judge(positives, negatives).roc_auc:.3f}"
     if not (calibration := model.calibration):

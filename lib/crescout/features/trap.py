@@ -1,0 +1,130 @@
+"""TRAP (Roider et al. 2007): how many molecules of a factor a sequence is expected to bind.
+
+A site's odds are a product over its bases, so they are looked up four bases and eight matrices at a
+time, and no exponential is taken along the sequence.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crescout.base.arrays import Floats, Ints
+from crescout.base.dna import UNKNOWN
+from crescout.base.jit import kernel
+from crescout.base.lanes import filled, load, store, widened
+from crescout.base.sequences import Sequences
+from crescout.features.spaces import FeatureSpace, Name, Stretch
+from crescout.motifs.matching import find_occurrences
+from crescout.motifs.motif import AnyMotif
+
+_LAMBDA, _R0_SLOPE, _R0_OFFSET = 0.7, 0.584, -5.66
+_LANES, _CHUNK, _CODES = 8, 4, UNKNOWN + 1
+_ROWS = _CODES**_CHUNK
+#: Products are kept above the range where a processor slows down. Odds this low count as none.
+_LEAST_FACTOR, _LEAST_ODDS = 1e-17, np.float32(1e-20)
+
+
+def energies(counts: Floats, gc: float) -> Floats:
+    """Return each base's mismatch energy at each position, from a matrix of counts."""
+    counts = counts + 1
+    is_tied = counts[:, [0, 3]].max(axis=1) == counts[:, [1, 2]].max(axis=1)
+    ratios = counts / np.where(is_tied[:, None], 1, [1 - gc, gc, gc, 1 - gc])
+    best = np.take_along_axis(ratios, counts.argmax(axis=1)[:, None], axis=1)
+    return np.log(best / ratios) / _LAMBDA
+
+
+class Affinities(FeatureSpace):
+    """Each motif's affinity per base. `r0` is by default the usual function of its width."""
+
+    def __init__(self, motifs: Sequence[AnyMotif], gc: float = 0.5, r0: float = 0) -> None:
+        self.size = len(motifs)
+        self._order = np.argsort([len(motif) for motif in motifs], kind="stable")
+        groups = np.split(self._order, range(_LANES, len(motifs), _LANES)) if motifs else []
+        self._groups = [_tables([motifs[i] for i in group], gc, r0) for group in groups]
+
+    def names(self, motifs: Sequence[str]) -> list[Name]:
+        return [(motif, "") for motif in motifs]
+
+    def values(self, stretch: Stretch) -> Floats:
+        return self.sums(stretch) * stretch.per_base[:, None]
+
+    def sums(self, stretch: Stretch) -> Floats:
+        """Return by window and motif the sum over the sites that lie wholly in it."""
+        reach = max(len(tables) for tables, _ in self._groups) * _CHUNK
+        codes = np.append(stretch.codes, np.full(reach + _CHUNK, UNKNOWN)).astype(np.uint16)
+        fours = ((codes[:-3] * _CODES + codes[1:-2]) * _CODES + codes[2:-1]) * _CODES + codes[3:]
+        sums = np.empty((len(stretch), len(self._groups) * _LANES))
+        ring = np.zeros((1 << stretch.window.bit_length(), _LANES))
+        for index, (tables, widths) in enumerate(self._groups):
+            _sum_sites(
+                fours, tables, widths, stretch.window, stretch.step, ring, sums, index * _LANES
+            )
+        return np.take(sums, np.argsort(self._order), axis=1)
+
+
+def trap_affinities(
+    motifs: Sequence[AnyMotif], sequences: Sequences, gc: float = 0.5, r0: float = 0
+) -> Floats:
+    """Return the affinity of each sequence (in rows) for each motif."""
+    space, none = Affinities(motifs, gc, r0), find_occurrences([], sequences.codes)
+    rows = [
+        space.sums(Stretch(np.append(codes, UNKNOWN), none, len(codes) + 1, 1))
+        for codes in sequences
+    ]
+    return np.concatenate([np.empty((0, len(motifs))), *rows])
+
+
+def _tables(motifs: Sequence[AnyMotif], gc: float, r0: float) -> tuple[NDArray[np.float32], Ints]:
+    """Return by chunk, four codes, strand and lane the factors of a site's odds; and the widths."""
+    widths = np.ones(_LANES, np.int64)
+    widths[: len(motifs)] = [len(motif) for motif in motifs]
+    n_chunks = -(-widths.max() // _CHUNK)
+    factors = np.ones((n_chunks * _CHUNK, _CODES, 2, _LANES))
+    for lane, motif in enumerate(motifs):
+        odds, own = np.exp(-energies(motif.counts(), gc)), factors[: len(motif), :, :, lane]
+        own[:, :UNKNOWN], own[:, UNKNOWN] = np.stack([odds, odds[::-1, ::-1]], axis=2), 0
+        own[0] *= r0 or np.exp(_R0_SLOPE * len(motif) + _R0_OFFSET)
+    a, b, c, d = np.moveaxis(factors.reshape(n_chunks, _CHUNK, _CODES, 2 * _LANES), 1, 0)
+    tables = np.einsum("nax,nbx,ncx,ndx->nabcdx", a, b, c, d).reshape(n_chunks, _ROWS, 2, _LANES)
+    return np.ascontiguousarray(tables * (tables >= _LEAST_FACTOR), np.float32), widths
+
+
+@kernel
+def _sum_sites(
+    fours: NDArray[np.uint16],
+    tables: NDArray[np.float32],
+    widths: Ints,
+    window: int,
+    step: int,
+    ring: Floats,
+    sums: Floats,
+    column: int,
+) -> None:
+    """`ring` holds, for the last positions, the sum over all the sites that start before each."""
+    one, least, mask = filled(np.float32(1)), filled(_LEAST_ODDS), len(ring) - 1
+    low = high = filled(0.0)
+    done = 0
+    for index in range(len(sums)):
+        start = index * step
+        if start >= done:
+            done, low, high = start, filled(0.0), filled(0.0)
+            store(ring, 2 * (start & mask), low)
+            store(ring, 2 * (start & mask) + 1, high)
+        for i in range(done, start + window):
+            row = 2 * np.int64(fours[np.uint64(i)])
+            forward, reverse = load(tables, row), load(tables, row + 1)
+            for chunk in range(1, len(tables)):
+                row = 2 * (chunk * _ROWS + np.int64(fours[np.uint64(i + _CHUNK * chunk)]))
+                forward = (forward + least) * load(tables, row)
+                reverse = (reverse + least) * load(tables, row + 1)
+            forward, reverse = forward / (one + forward), reverse / (one + reverse)
+            bound = forward + reverse * (one - forward)
+            low += widened(bound, 0)
+            high += widened(bound, 1)
+            store(ring, 2 * ((i + 1) & mask), low)
+            store(ring, 2 * ((i + 1) & mask) + 1, high)
+        done = start + window
+        for lane in range(_LANES):
+            after = max(done - widths[lane] + 1, start)
+            sums[index, column + lane] = ring[after & mask, lane] - ring[start & mask, lane]

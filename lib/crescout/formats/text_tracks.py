@@ -1,0 +1,116 @@
+"""Tracks that are held in memory: bedGraph, wiggle and peak files."""
+
+import logging
+import re
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from crescout.base.arrays import Floats, expand_ranges
+from crescout.base.errors import FilePath, InputError, quoted
+from crescout.base.intervals import Intervals
+from crescout.base.sequences import SequenceSource
+from crescout.base.tracks import Level, Steps
+from crescout.formats import chromosomes
+from crescout.formats.inputs import decode_text
+from crescout.formats.numbers import NUMBER, parse_numbers
+from crescout.formats.regions import Regions, lines_of, parse_regions
+
+log = logging.getLogger(__name__)
+
+_DECLARATION = r"^\s*(variable|fixed)Step\b"
+#: Of broadPeak, narrowPeak, gappedPeak and IDR's files; the column of their signal.
+_SIGNAL_COLUMN = {9: 6, 10: 6, 15: 12, 20: 6}
+
+
+def parse_track(path: FilePath, content: bytes, genome: SequenceSource) -> Steps:
+    """Return a text file's signal. Where peaks overlap, the highest counts."""
+    if re.search(_DECLARATION.encode(), content[: 1 << 20], re.M):
+        content = _as_bedgraph(path, lines_of(decode_text(path, content)))
+    regions = parse_regions(path, content)
+    width = regions.rows[0].count("\t") + 1
+    is_graph = width == 4 and regions.columns[3].str.contains(NUMBER).mean() > 0.5  # type: ignore[operator]
+    if is_graph:
+        texts = regions.columns[3].str.replace(r"(?i)^(na|nan|\.|[-+]?inf)$", "0")
+        values, is_known = parse_numbers(path, texts, regions.lines), texts == regions.columns[3]
+    else:
+        values, is_known = _peak_heights(regions, width), pl.repeat(True, len(regions), eager=True)
+    lengths = regions.intervals.lengths * is_known.to_numpy()
+    size = float(np.sqrt(lengths @ values**2 / max(lengths.sum(), 1)))
+    level = Level("signal" if is_graph else "peaks", int(lengths.sum()), size)
+    places, kept = regions.on_genome(genome, is_track=True)
+    chromosomes.warn_of_uncovered(path, places.chrom, genome.names, genome.lengths)
+    used = np.flatnonzero((lengths[kept] > 0) & (places.lengths > 0))
+    used = used[np.argsort(places.lo[used], kind="stable")]
+    places, rows = places[used], np.flatnonzero(kept)[used]
+    if not len(clashes := np.flatnonzero(places.lo[1:] < places.hi[:-1])):
+        return Steps(places.lo, places.hi, values[rows], level)
+    if is_graph:
+        problem = "this value overlaps another; give one track per file, with one value per base"
+        raise InputError(path, problem, regions.lines[int(rows[clashes[0] + 1])])
+    return replace(_highest(places, values[rows]), level=level)
+
+
+def _peak_heights(regions: Regions, width: int) -> Floats:
+    """Return the signal column, or else the score; 1 unless every peak has a positive one."""
+    for column in [5] if regions.is_gff else [_SIGNAL_COLUMN.get(width, 4), 4]:
+        texts = regions.rows.str.split_exact("\t", column).struct[column]
+        if texts.str.contains(NUMBER).fill_null(False).all():
+            heights = parse_numbers(regions.path, texts, regions.lines)
+            is_place = column == 6 and (heights >= regions.intervals.start).all()  # as in BED9
+            if (heights > 0).all() and not is_place:
+                return heights
+    log.info("%s: not every peak has a positive score, so each counts 1", regions.path)
+    return np.ones(len(regions))
+
+
+def _highest(peaks: Intervals, heights: Floats) -> Steps:
+    edges = np.union1d(peaks.lo, peaks.hi)
+    first = np.searchsorted(edges, peaks.lo)
+    peak, piece = expand_ranges(first, np.searchsorted(edges, peaks.hi) - first)
+    values = np.zeros(len(edges))
+    np.maximum.at(values, piece, heights[peak])
+    kept = np.flatnonzero(values)
+    return Steps(edges[kept], edges[kept + 1], values[kept])
+
+
+def _as_bedgraph(path: FilePath, lines: pl.DataFrame) -> bytes:
+    """Rewrite wiggle line by line, so that errors still name the right one."""
+    row = pl.col("row")
+    is_declaration, is_data = (
+        row.str.contains(_DECLARATION),
+        row.str.contains(r"^[-+.\d]\S*(\s+\S+)?$"),
+    )
+    table = lines.with_columns(row.str.strip_chars()).with_columns(
+        block=is_declaration.cum_sum(), is_data=is_data, rank=is_data.cum_sum()
+    )
+    blocks = table.filter(is_declaration).select(
+        "block",
+        "line",
+        first_rank="rank",
+        is_fixed=row.str.starts_with("fixed"),
+        chrom=row.str.extract(r'chrom="?([^\s"]+)'),
+        **{
+            key: row.str.extract(rf"\b{key}=(\d{{1,12}})\b").cast(int)
+            for key in ("start", "step", "span")
+        },
+    )
+    lacks = pl.col("chrom").is_null() | (pl.col("is_fixed") & pl.col("start").is_null())
+    if len(broken := blocks.filter(lacks)):
+        raise InputError(path, "this declaration lacks chrom= or start=; add it", broken["line"][0])
+    table = table.join(blocks.drop("line"), "block", "left", maintain_order="left")
+    stepped = pl.col("start") + (pl.col("rank") - pl.col("first_rank") - 1) * pl.col(
+        "step"
+    ).fill_null(1)
+    position, is_alone = row.str.extract(r"^(\d{1,12})\s").cast(int), ~row.str.contains(r"\s")
+    start = pl.when("is_fixed").then(pl.when(is_alone).then(stepped)).otherwise(position) - 1
+    table = table.with_columns(start=start, value=row.str.extract(r"(\S+)$"))
+    if len(broken := table.filter(pl.col("is_data") & (pl.col("start").fill_null(-1) < 0))):
+        problem = f"{quoted(broken['row'][0])} does not fit its declaration, which counts from 1"
+        raise InputError(path, problem, broken["line"][0])
+    end = pl.col("start") + pl.col("span").fill_null(1)
+    rewritten = pl.concat_str("chrom", "start", end, "value", separator="\t")
+    others = pl.when(is_declaration).then(pl.lit("#")).otherwise(row)
+    text = table.select(pl.when("is_data").then(rewritten).otherwise(others).str.join("\n")).item()
+    return str(text).encode()

@@ -1,0 +1,45 @@
+"""Giving a genome its signal tracks, from files of any format."""
+
+import logging
+from collections.abc import Mapping
+
+import numpy as np
+
+from crescout.base.errors import FilePath, InputError, UsageError, quoted
+from crescout.base.sequences import SequenceSource
+from crescout.base.tracks import Track
+from crescout.formats.inputs import open_input
+
+log = logging.getLogger(__name__)
+
+MAX_TRACKS = 50
+_BIGWIG, _BAM = bytes.fromhex("26fc8f88"), b"BAM\1"
+_UNREAD = {bytes.fromhex("ebf28987"): "bigBed", b"CRAM": "CRAM", b"@HD\t": "SAM", b"@SQ\t": "SAM"}
+
+
+def add_tracks(genome: SequenceSource, paths: Mapping[str, FilePath]) -> None:
+    """Open bigWig, BAM, bedGraph, wiggle or peak files by name. They close with the genome."""
+    if len(genome.tracks) + len(paths) > MAX_TRACKS:
+        raise UsageError(f"there are over {MAX_TRACKS} tracks, the limit; give fewer")
+    for name, path in paths.items():
+        if name in genome.tracks:
+            raise UsageError(f"two tracks are named {quoted(name)}; give each its own name")
+        genome.tracks = {**genome.tracks, name: _open_track(path, genome)}
+
+
+def _open_track(path: FilePath, genome: SequenceSource) -> Track:
+    with open_input(path) as stream:
+        magic = stream.peek(4)[:4]
+        content = b"" if magic in (_BIGWIG, _BAM, *_UNREAD) else stream.read()
+    if magic in _UNREAD:
+        raise InputError(path, f"is {_UNREAD[magic]}; give bigWig, BAM, bedGraph, wiggle or peaks")
+    if magic in (_BIGWIG, _BAM):
+        from crescout.formats.indexed_tracks import BamTrack, BigWigTrack
+
+        return BigWigTrack(path, genome) if magic == _BIGWIG else BamTrack(path, genome)
+    from crescout.formats.text_tracks import parse_track
+
+    steps = parse_track(path, content, genome)
+    if not np.any(steps.values):
+        log.warning("%s has no signal on the genome", path)
+    return steps

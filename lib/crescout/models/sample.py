@@ -1,0 +1,45 @@
+"""The features of a model's training examples, kept to ask later which of them matter."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crescout.base.arrays import Bools, Floats, Ints, evenly_spaced
+from crescout.base.records import require, stored
+
+#: More features than this could spell out the sequences, and would take long to rank.
+MAX_FEATURES = 600
+_MAX_PER_CLASS = 2000
+
+
+@stored("sample")
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A row per named feature and a column per example. Related examples share a group."""
+
+    names: list[str]
+    values: NDArray[np.float32]
+    is_positive: Bools
+    groups: Ints
+
+    def __post_init__(self) -> None:
+        require(self.groups.ndim == 1 and self.is_positive.shape == self.groups.shape, "ragged")
+        require(self.names and self.values.shape == (len(self.names), len(self.groups)), "ragged")
+        require(np.isfinite(self.values).all() and len(set(self.is_positive)) == 2, "no sample")
+
+    @classmethod
+    def of(
+        cls, names: list[str], values: Floats, is_positive: Bools, groups: Ints
+    ) -> Sample | None:
+        """Return at most 2,000 examples of each class; None if the features are too many."""
+        if len(names) > MAX_FEATURES:
+            return None
+        classes = np.flatnonzero(is_positive), np.flatnonzero(~is_positive)
+        kept = np.concatenate([own[evenly_spaced(len(own), _MAX_PER_CLASS)] for own in classes])
+        numbers = np.unique(groups[kept], return_inverse=True)[1]
+        return cls(
+            names, np.ascontiguousarray(values[:, kept], np.float32), is_positive[kept], numbers
+        )
