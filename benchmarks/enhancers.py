@@ -13,7 +13,9 @@ SCORES = "H3K27ac,H3K4me1,H3K4me2,H3K4me3,H3K9ac,DHS"
 
 def tasks(data: Path) -> dict[str, tuple[list[object], list[object]]]:
     """Return each task's examples, and its signal."""
-    tables = [data / f"chromatin/S2_STARR_{n}_MFscores.dm3.tsv.gz" for n in ("positives", "negatives")]
+    tables = [
+        data / f"chromatin/S2_STARR_{n}_MFscores.dm3.tsv.gz" for n in ("positives", "negatives")
+    ]
     examples = ["--positives", tables[0], "--negatives", tables[1], "--window", 1500]
     peaks = sorted((data / "chromatin/modENCODE_S2").iterdir())
     tracks = ["--track", *(f"{path.name.split('.')[0]}={path}" for path in peaks)]

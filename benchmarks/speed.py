@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -73,15 +72,6 @@ class Suite:
         theirs = (run_once(peer).seconds - training) * megabases("large.fa") / megabases("short.fa")
         work = "rf-mocca scan, large, step 10"
         yield compared(work, "MOCCA at step 1000", theirs, self.scan("rf.zip", 20, runs=1))
-
-    def time_matrices(self) -> Iterator[Row]:
-        """Both in memory: MOODS on its one core, and ours on all."""
-        script = Path(__file__).resolve().with_name("matrices.py")
-        yield tuple(
-            subprocess.check_output([sys.executable, script, self.args.data], text=True)
-            .strip()
-            .split("\t")
-        )
 
     def time_predictor_scan(self) -> Iterator[Row]:
         options = ["--method", "predictor", "--negatives", "dummy_pre.fa", "-o", "predictor.zip"]

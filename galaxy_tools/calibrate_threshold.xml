@@ -7,6 +7,7 @@
     <command detect_errors="exit_code"><![CDATA[
         #set $inputs = [('--model', [$model]), ('--positives', [$advanced.positives]), ('--regions', [$space.regions]), ('--exclude', $advanced.exclude)]
         @LINK_INPUTS@
+        @LINK_TRACKS@
         calibrate-threshold @COMMON@
         @GENOME@
         @CHROMOSOMES@
@@ -19,6 +20,7 @@
     <inputs>
         <expand macro="model"/>
         <expand macro="genome"/>
+        <expand macro="tracks"/>
         <expand macro="goal"/>
         <expand macro="search_space"/>
         <section name="advanced" title="Advanced">

@@ -7,6 +7,7 @@
     <command detect_errors="exit_code"><![CDATA[
         #set $inputs = [('--model', [$model]), ('--regions', [$regions]), ('--exclude', $advanced.exclude)]
         @LINK_INPUTS@
+        @LINK_TRACKS@
         core-cre @COMMON@
         @GENOME@
         --algorithm '$advanced.algorithm'
@@ -17,6 +18,7 @@
         <expand macro="model"/>
         <expand macro="regions"/>
         <expand macro="genome"/>
+        <expand macro="tracks"/>
         <expand macro="predictions_format"/>
         <section name="advanced" title="Advanced">
             <param argument="--algorithm" type="select" label="Algorithm">

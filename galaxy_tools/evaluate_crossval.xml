@@ -5,16 +5,21 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        #set $inputs = [@TRAINING_INPUTS@, ('--screen', $screen.files)]
+        #set $inputs = [@TRAINING_INPUTS@, ('--table', $ready.table), ('--screen', $screen.files)]
+        #if $splits.scheme == 'test'
+            #silent $inputs.extend([('--test-positives', [$splits.test_positives]), ('--test-negatives', $splits.test_negatives)])
+        #end if
         @LINK_INPUTS@
+        @LINK_TRACKS@
         evaluate-crossval @COMMON@
         @TRAINING@
+        @COLUMNS@
         #if $splits.scheme == 'table'
             --fold-table '$splits.fold_table'
-        #else
+        #elif $splits.scheme != 'test'
             --scheme '$splits.scheme'
         #end if
-        #if $splits.scheme == 'kfold'
+        #if str($splits.scheme) in ('kfold', 'reversed')
             --folds $splits.folds
         #elif $splits.scheme == 'holdout'
             #if str($splits.train_size)
@@ -52,7 +57,9 @@
                 <option value="kfold">Folds</option>
                 <option value="holdout">Repeated hold-out, as in the papers</option>
                 <option value="chromosome">By chromosome</option>
+                <option value="reversed">Reversed folds: one trains, and the others are tested</option>
                 <option value="table">Your own folds</option>
+                <option value="test">Do not split them: test on another set</option>
             </param>
             <when value="kfold">
                 <param argument="--folds" type="integer" min="2" value="5" label="Folds"/>
@@ -64,6 +71,13 @@
                 <param argument="--test-size" type="integer" min="1" optional="true" label="Elements that are tested" help="Leave empty for up to 50"/>
             </when>
             <when value="chromosome"/>
+            <when value="reversed">
+                <param argument="--folds" type="integer" min="2" value="10" label="Folds"/>
+            </when>
+            <when value="test">
+                <param argument="--test-positives" type="data" format="@SEQUENCE_FORMATS@" label="Elements to test on" help="Those that overlap the training set are left out"/>
+                <param argument="--test-negatives" type="data" format="@SEQUENCE_FORMATS@" multiple="true" optional="true" label="Negatives to test on" help="With none, a part of the others"/>
+            </when>
             <when value="table">
                 <param argument="--fold-table" type="data" format="tabular,csv,txt" label="Table of name and fold"/>
             </when>
@@ -73,6 +87,7 @@
         <expand macro="motif_sources" name="screen" title="Motifs to try, by adding each in turn" names="--screen-names">
             <param argument="--controls" type="integer" min="0" value="19" label="Random motifs to try beside them, per length"/>
         </expand>
+        <expand macro="training_table"/>
         <expand macro="negatives"/>
         <section name="advanced" title="Advanced">
             <expand macro="training_settings"/>

@@ -7,9 +7,13 @@
     <command detect_errors="exit_code"><![CDATA[
         #set $inputs = [('--model', [$model]), ('--compare', [$compare]), ('--sequences', [$sequences])]
         @LINK_INPUTS@
+        @LINK_TRACKS@
         explain-model @COMMON@
+        @GENOME@
+        #if $importance
+            --importance importance.tsv --control-runs $advanced.control_runs --seed $advanced.seed
+        #end if
         #if $sequences
-            @GENOME@
             --occurrences occurrences.bed --bigwig contributions.bw
         #end if
         --report report.html @FIGURES@
@@ -17,6 +21,7 @@
     ]]></command>
     <inputs>
         <expand macro="model"/>
+        <param argument="--importance" type="boolean" label="Find out which tracks or features matter" help="By Boruta, and by removing them. With a hundred features this takes minutes"/>
         <param argument="--compare" type="data" format="zip" optional="true" label="Another model" help="Of the same method and motifs, to correlate their weights"/>
         <param argument="--sequences" type="data" format="@SEQUENCE_FORMATS@" optional="true" label="Regions or sequences to explain" help="Such as predictions"/>
         <expand macro="genome_sources" help="Only for regions to explain">
@@ -26,7 +31,10 @@
             <token name="last"/>
             <when value="none"/>
         </expand>
+        <expand macro="tracks"/>
         <section name="advanced" title="Advanced">
+            <param argument="--control-runs" type="integer" min="0" value="5" label="Runs of Boruta with added noise" help="They count its false discoveries"/>
+            <expand macro="seed"/>
             <expand macro="figure_format"/>
         </section>
     </inputs>
@@ -34,6 +42,9 @@
         <data name="summary" format="tabular" from_work_dir="summary.tsv" label="${tool.name} on ${on_string}: summary"/>
         <data name="weights" format="tabular" from_work_dir="weights.tsv" label="${tool.name} on ${on_string}: weights"/>
         <data name="motifs" format="txt" from_work_dir="motifs.meme" label="${tool.name} on ${on_string}: motifs (MEME)"/>
+        <data name="ranking" format="tabular" from_work_dir="importance.tsv" label="${tool.name} on ${on_string}: importance">
+            <filter>importance</filter>
+        </data>
         <data name="occurrences" format="bed" from_work_dir="occurrences.bed" label="${tool.name} on ${on_string}: motif occurrences">
             <filter>sequences</filter>
             <expand macro="genome_build"/>

@@ -26,7 +26,7 @@
         #if str($length)
             --length $length
         #end if
-        $advanced.assume_same_species
+        $advanced.assume_same_species $advanced.outside_repeats
         @RANDOMNESS@
         --output negatives.fa
     ]]></command>

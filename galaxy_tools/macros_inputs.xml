@@ -77,6 +77,34 @@
         #end if
     ]]></token>
 
+    <xml name="tracks" token_name="tracks" token_title="Signal track" token_help="Those that the model was trained with, under the same names; they may be of another tissue">
+        <repeat name="@NAME@" title="@TITLE@" help="@HELP@">
+            <param name="name" type="text" optional="false" label="Name" help="Such as H3K27ac">
+                <validator type="regex" message="Use letters, digits and _ . -">^[A-Za-z0-9][A-Za-z0-9_.-]*$</validator>
+            </param>
+            <param name="file" type="data" format="bigwig,bam,wig,@REGION_FORMATS@" label="Signal, reads or peaks"/>
+        </repeat>
+    </xml>
+    <!-- Follows @LINK_INPUTS@, and links the repeat $signals for $option; a BAM with its index. -->
+    <token name="@LINK_SIGNALS@"><![CDATA[
+        #for $signal in $signals
+            #set $folder = 'inputs/%d' % len($linked)
+            #set $link = '%s/%s' % ($folder, $signal.name)
+            mkdir -p '$folder' && ln -s '$signal.file' '$link' &&
+            #if $signal.file.is_of_type('bam')
+                ln -s '$signal.file.metadata.bam_index' '${link}.bai' &&
+            #end if
+            #silent $linked.append("%s '%s=%s'" % ($option, $signal.name, $link))
+        #end for
+    ]]></token>
+    <token name="@LINK_TRACKS@"><![CDATA[
+        #set $signals, $option = $tracks, '--track'
+        @LINK_SIGNALS@
+    ]]></token>
+    <xml name="table">
+        <param argument="--table" type="data" format="tabular,csv,bed,interval" multiple="true" optional="true" label="Tables of features" help="A header, and a row for each region (chrom, start, end) or named sequence, with numbers"/>
+    </xml>
+
     <xml name="seed">
         <param argument="--seed" type="integer" min="0" value="1" label="Random seed" help="The same seed gives the same result"/>
     </xml>
@@ -88,6 +116,7 @@
 
     <xml name="same_species">
         <param argument="--assume-same-species" type="boolean" truevalue="--assume-same-species" falsevalue="" label="Draw negatives even if the known elements are not in the genome" help="Only if they are of the same species; else the model learns the species"/>
+        <param argument="--outside-repeats" type="boolean" truevalue="--outside-repeats" falsevalue="" label="Draw no negatives from repeats" help="Needs a genome that has them in lower case"/>
     </xml>
     <xml name="negative_kinds">
         <option value="genomic">Real windows of the genome</option>
@@ -112,7 +141,7 @@
         #for $kind in $background.kinds or []
             --background '$kind'
         #end for
-        $background.assume_same_species
+        $background.assume_same_species $background.outside_repeats
     ]]></token>
 
     <xml name="step" token_whose="method">

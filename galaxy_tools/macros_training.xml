@@ -60,8 +60,12 @@
             <option value="predictor">PREdictor: pairs of motifs</option>
             <option value="dummy-predictor">PREdictor without training, as a baseline</option>
             <option value="epipredictor">EpiPredictor: motif counts, filtered</option>
+            <option value="enhancer-epi">EPI: the means of the tracks, with the learner below</option>
+            <option value="enhancer-mot">MOT: the motifs' affinities, with the learner below</option>
+            <option value="enhancer-all">ALL: both, with the learner below</option>
             <option value="custom">Your own features and learner, as chosen below</option>
         </param>
+        <expand macro="tracks" help="ChIP-seq or ATAC-seq of the same tissue as the known elements. Optional"/>
         <expand macro="motif_sources" name="motifs" title="Motifs (with none, they are discovered)" names="--motif-names">
             <conditional name="cutoff">
                 <param name="rule" type="select" label="A matrix occurs">
@@ -83,7 +87,7 @@
             </conditional>
         </expand>
         <section name="custom" title="Your own features and learner">
-            <expand macro="words" argument="--features" value="nOcc" label="Feature spaces" help="Any of nOcc, nPair:D, nOccPair:D, nPair2D:D:F, PEDI:D:F:P, nPairDH:D, MDP, MDPA, MDD, MDDA, MDM, GC and spectrum:K, with a distance for D, a period for F, a phase for P and a word length for K"/>
+            <expand macro="words" argument="--features" value="nOcc" label="Feature spaces" help="Any of nOcc, nPair:D, nOccPair:D, nPair2D:D:F, PEDI:D:F:P, nPairDH:D, MDP, MDPA, MDD, MDDA, MDM, GC, spectrum:K, TRAP and tracks, with a distance for D, a period for F, a phase for P and a word length for K"/>
             <param argument="--learner" type="select" multiple="@MULTIPLE@" optional="false" label="Learner">
                 <option value="svm" selected="true">Support vector machine</option>
                 <option value="forest">Random forest</option>
@@ -91,6 +95,7 @@
                 <option value="sum">A plain sum</option>
                 <option value="lda">Linear discriminant analysis</option>
                 <option value="perceptron">Averaged perceptron</option>
+                <option value="bayes-net">Bayesian network</option>
             </param>
         </section>
         <section name="tuning" title="Options of the other methods than kmer-motif">
@@ -106,6 +111,7 @@
             <param argument="--coef0" type="float" min="0" value="0" label="SVM: constant of a polynomial kernel"/>
             <param argument="--trees" type="integer" min="1" value="500" label="Forest: trees"/>
             <param argument="--max-depth" type="integer" min="1" optional="true" label="Forest: greatest depth" help="Leave empty for no limit"/>
+            <param argument="--max-parents" type="integer" min="1" max="6" value="3" label="Bayesian network: most parents"/>
             <param argument="--weight-mode" type="select" label="Log-odds: weights">
                 <option value="predictor" selected="true">Add 1 where a class lacks a feature</option>
                 <option value="zero">No weight where a class lacks a feature</option>
@@ -134,8 +140,23 @@
         <param argument="--window" type="integer" min="10" optional="true" label="Bases scored at a time" help="Leave empty for the method's own"/>
         <expand macro="step"/>
         <param argument="--train-step" type="integer" min="1" optional="true" label="Train on windows this far apart" help="Leave empty to train on whole sequences"/>
+        <param argument="--uncovered" type="select" label="Bases that a track does not cover">
+            <option value="zero" selected="true">Count as 0</option>
+            <option value="skip">Are left out of its mean</option>
+        </param>
         <expand macro="randomness"/>
     </xml>
+    <xml name="training_table">
+        <section name="ready" title="Ready-made features">
+            <expand macro="table"/>
+            <expand macro="words" argument="--columns" label="Only these columns" help="Their titles, separated by commas"/>
+        </section>
+    </xml>
+    <token name="@COLUMNS@"><![CDATA[
+        #if $ready.columns
+            --columns='$ready.columns'
+        #end if
+    ]]></token>
     <token name="@TRAINING_INPUTS@">@EXAMPLES@, ('--motifs', $motifs.files)</token>
     <token name="@TRAINING@"><![CDATA[
         @GENOME@
@@ -144,6 +165,8 @@
             --method '$name'
             #if $name == 'custom'
                 --features='$custom.features'
+            #end if
+            #if $name == 'custom' or $name.startswith('enhancer')
                 #for $one in str($custom.learner).split(',')
                     --learner '$one'
                 #end for
@@ -166,6 +189,7 @@
         --kernel '$tuning.kernel' --cost $tuning.cost --coef0 $tuning.coef0 --trees $tuning.trees
         --weight-mode '$tuning.weight_mode' --pseudocount $tuning.pseudocount
         --pair-distance $tuning.pair_distance --min-gc $tuning.min_gc
+        --max-parents $tuning.max_parents --uncovered '$advanced.uncovered'
         #for $option, $values in [('--pairing', $tuning.pairing), ('--context', $tuning.context)]
             #for $word in $values or []
                 $option '$word'

@@ -13,6 +13,9 @@
     <command detect_errors="exit_code"><![CDATA[
         #set $inputs = [@TRAINING_INPUTS@, ('--regions', [$space.regions]), ('--require', $evidence.require), ('--any', $evidence.any_of), ('--target-exclude', $space.target_exclude)]
         @LINK_INPUTS@
+        @LINK_TRACKS@
+        #set $signals, $option = $space.target_tracks, '--target-track'
+        @LINK_SIGNALS@
         predict-cres @COMMON@
         @TRAINING@
         #if $space.target.source == 'history'
@@ -44,6 +47,7 @@
                 <when value="same"/>
             </expand>
             <expand macro="region_sets" argument="--target-exclude" label="Regions to leave out of another genome" help="Its blacklist"/>
+            <expand macro="tracks" name="target_tracks" title="Signal track to search with" help="Of another tissue or genome, under the names of those above"/>
         </expand>
         <section name="evidence" title="Other evidence, for high-confidence predictions">
             <expand macro="overlap_conditions"/>

@@ -7,6 +7,7 @@
     <command detect_errors="exit_code"><![CDATA[
         #set $inputs = [('--model', [$model]), ('--annotation', [$annotation]), ('--regions', [$space.regions]), ('--exclude', $advanced.exclude)]
         @LINK_INPUTS@
+        @LINK_TRACKS@
         scan-genome @COMMON@
         @GENOME@
         @CHROMOSOMES@
@@ -27,6 +28,7 @@
     <inputs>
         <expand macro="model"/>
         <expand macro="genome"/>
+        <expand macro="tracks"/>
         <conditional name="calls">
             <param name="rule" type="select" label="Which regions to call">
                 <option value="model">Those over the calibrated model's threshold</option>

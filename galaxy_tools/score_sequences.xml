@@ -5,8 +5,9 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        #set $inputs = [('--model', [$model]), ('--sequences', [$sequences])]
+        #set $inputs = [('--model', [$model]), ('--sequences', [$sequences]), ('--table', $table)]
         @LINK_INPUTS@
+        @LINK_TRACKS@
         score-sequences @COMMON@
         @GENOME@
         @STEP@
@@ -22,6 +23,8 @@
             <token name="last"/>
             <when value="none"/>
         </expand>
+        <expand macro="tracks"/>
+        <expand macro="table"/>
         <section name="advanced" title="Advanced">
             <expand macro="step" whose="model"/>
         </section>

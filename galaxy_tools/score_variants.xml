@@ -7,6 +7,7 @@
     <command detect_errors="exit_code"><![CDATA[
         #set $inputs = [('--model', [$model]), ('--variants', [$changes.variants]) if $changes.kind == 'variants' else ('--sequences', [$changes.sequences])]
         @LINK_INPUTS@
+        @LINK_TRACKS@
         score-variants @COMMON@
         @GENOME@
         #if $changes.kind == 'variants'
@@ -31,6 +32,7 @@
             </when>
         </conditional>
         <expand macro="optional_genome" help="Needed for variants and regions"/>
+        <expand macro="tracks"/>
         <section name="advanced" title="Advanced">
             <expand macro="seed"/>
         </section>

@@ -5,10 +5,12 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        #set $inputs = [@TRAINING_INPUTS@]
+        #set $inputs = [@TRAINING_INPUTS@, ('--table', $ready.table)]
         @LINK_INPUTS@
+        @LINK_TRACKS@
         train-model @COMMON@
         @TRAINING@
+        @COLUMNS@
         --report report.html @FIGURES@
         --output model.zip
         @KEEP_MESSAGES@
@@ -18,6 +20,7 @@
         <expand macro="optional_genome"/>
         <expand macro="annotation" help="Gives coding negatives, and the accuracy near to and far from promoters"/>
         <expand macro="method"/>
+        <expand macro="training_table"/>
         <expand macro="negatives"/>
         <section name="advanced" title="Advanced">
             <expand macro="training_settings"/>

@@ -1,8 +1,7 @@
 class: GalaxyWorkflow
-label: "crescout: compare methods"
-doc: >-
-  Cross-validates the default method, SVM-MOCCA and the PREdictor on the same folds, and shows the
-  motifs that set the elements apart.
+label: 'crescout: compare methods'
+doc: Cross-validates the default method, SVM-MOCCA and the PREdictor on the same folds, and shows
+  the motifs that set the elements apart.
 license: MIT
 creator:
   - {class: Organization, name: The crescout developers}
@@ -27,28 +26,32 @@ steps:
     position: {left: 320, top: -160}
     state:
       positives: {$link: Known elements}
-      genome: {source: history, file: {$link: Genome}}
+      genome:
+        source: history
+        file: {$link: Genome}
       annotation: null
       method: [kmer-motif, svm-mocca, predictor]
-      motifs: {files: null, names: null, built_in: null, typed: null, cutoff: {rule: default}}
-      custom: {features: nOcc, learner: [svm]}
-      tuning:
-        {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
-         weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null, context: null,
-         min_gc: 0.44}
-      learning_curve: null
-      screen: {files: null, names: null, built_in: null, typed: null, controls: 19}
+      tracks: []
+      motifs:
+        files: null
+        names: null
+        built_in: null
+        typed: null
+        cutoff: {rule: default}
+      custom:
+        features: nOcc
+        learner: [svm]
+      tuning: {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
+        max_parents: 3, weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null,
+        context: null, min_gc: 0.44}
       splits: {scheme: kfold, folds: 5, repeats: null}
       ratio: null
-      background: {negatives: null, kinds: null, assume_same_species: false}
-      advanced:
-        exclude: null
-        window: 500
-        step: null
-        train_step: null
-        markov_order: 4
-        seed: 1
-        figure_format: png
+      learning_curve: null
+      screen: {files: null, names: null, built_in: null, typed: null, controls: 19}
+      ready: {table: null, columns: null}
+      background: {negatives: null, kinds: null, assume_same_species: false, outside_repeats: false}
+      advanced: {exclude: null, window: 500, step: null, train_step: null, uncovered: zero, markov_order: 4,
+        seed: 1, figure_format: png}
   Motifs:
     tool_id: crescout_discover_motifs
     tool_version: 0.1.0+galaxy0
@@ -56,8 +59,10 @@ steps:
     position: {left: 640, top: 200}
     state:
       positives: {$link: Known elements}
-      genome: {source: history, file: {$link: Genome}}
+      genome:
+        source: history
+        file: {$link: Genome}
       database: null
       annotation: null
-      background: {negatives: null, kinds: null, assume_same_species: false}
+      background: {negatives: null, kinds: null, assume_same_species: false, outside_repeats: false}
       advanced: {max_motifs: 16, exclude: null, markov_order: 4, seed: 1, figure_format: png}

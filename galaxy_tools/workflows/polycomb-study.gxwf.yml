@@ -1,7 +1,6 @@
 class: GalaxyWorkflow
-label: "crescout: Polycomb study"
-doc: >-
-  From known Polycomb response elements to high-confidence cores and their target genes, in the
+label: 'crescout: Polycomb study'
+doc: From known Polycomb response elements to high-confidence cores and their target genes, in the
   steps of Bredesen and Rehmsmeier 2019, but against real genomic background.
 license: MIT
 creator:
@@ -42,12 +41,15 @@ steps:
     position: {left: 270, top: -150}
     state:
       positives: {$link: Known elements}
-      genome: {source: history, file: {$link: Genome}}
+      genome:
+        source: history
+        file: {$link: Genome}
       negatives: {kind: genomic, match_gc: false, match_repeats: false}
       count: null
       length: 3000
       annotation: null
-      advanced: {exclude: null, assume_same_species: false, markov_order: 4, seed: 1}
+      advanced: {exclude: null, assume_same_species: false, outside_repeats: false, markov_order: 4,
+        seed: 1}
   Cross-validate:
     tool_id: crescout_evaluate_crossval
     tool_version: 0.1.0+galaxy0
@@ -55,28 +57,36 @@ steps:
     position: {left: 540, top: -440}
     state:
       positives: {$link: Known elements}
-      genome: {source: history, file: {$link: Genome}}
+      genome:
+        source: history
+        file: {$link: Genome}
       annotation: null
       method: [svm-mocca]
-      motifs: {files: null, names: null, built_in: M2019, typed: null, cutoff: {rule: default}}
-      custom: {features: nOcc, learner: [svm]}
-      tuning:
-        {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
-         weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null, context: null,
-         min_gc: 0.44}
-      learning_curve: null
-      screen: {files: null, names: null, built_in: null, typed: null, controls: 19}
+      tracks: []
+      motifs:
+        files: null
+        names: null
+        built_in: M2019
+        typed: null
+        cutoff: {rule: default}
+      custom:
+        features: nOcc
+        learner: [svm]
+      tuning: {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
+        max_parents: 3, weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null,
+        context: null, min_gc: 0.44}
       splits: {scheme: kfold, folds: 5, repeats: null}
       ratio: null
-      background: {negatives: {$link: Negatives/sequences}, kinds: null, assume_same_species: false}
-      advanced:
-        exclude: null
-        window: null
-        step: null
-        train_step: null
-        markov_order: 4
-        seed: 1
-        figure_format: png
+      learning_curve: null
+      screen: {files: null, names: null, built_in: null, typed: null, controls: 19}
+      ready: {table: null, columns: null}
+      background:
+        negatives: {$link: Negatives/sequences}
+        kinds: null
+        assume_same_species: false
+        outside_repeats: false
+      advanced: {exclude: null, window: null, step: null, train_step: null, uncovered: zero, markov_order: 4,
+        seed: 1, figure_format: png}
   Train:
     tool_id: crescout_train_model
     tool_version: 0.1.0+galaxy0
@@ -84,24 +94,30 @@ steps:
     position: {left: 540, top: -40}
     state:
       positives: {$link: Known elements}
-      genome: {source: history, file: {$link: Genome}}
+      genome:
+        source: history
+        file: {$link: Genome}
       annotation: null
       method: svm-mocca
-      motifs: {files: null, names: null, built_in: M2019, typed: null, cutoff: {rule: default}}
+      tracks: []
+      motifs:
+        files: null
+        names: null
+        built_in: M2019
+        typed: null
+        cutoff: {rule: default}
       custom: {features: nOcc, learner: svm}
-      tuning:
-        {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
-         weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null, context: null,
-         min_gc: 0.44}
-      background: {negatives: {$link: Negatives/sequences}, kinds: null, assume_same_species: false}
-      advanced:
-        exclude: null
-        window: null
-        step: null
-        train_step: null
-        markov_order: 4
-        seed: 1
-        figure_format: png
+      tuning: {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
+        max_parents: 3, weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null,
+        context: null, min_gc: 0.44}
+      ready: {table: null, columns: null}
+      background:
+        negatives: {$link: Negatives/sequences}
+        kinds: null
+        assume_same_species: false
+        outside_repeats: false
+      advanced: {exclude: null, window: null, step: null, train_step: null, uncovered: zero, markov_order: 4,
+        seed: 1, figure_format: png}
   Calibrate:
     tool_id: crescout_calibrate_threshold
     tool_version: 0.1.0+galaxy0
@@ -109,18 +125,15 @@ steps:
     position: {left: 810, top: -40}
     state:
       model: {$link: Train/model}
-      genome: {source: history, file: {$link: Genome}}
+      genome:
+        source: history
+        file: {$link: Genome}
+      tracks: []
       goal: {rule: balance}
       expected_elements: null
       space: {chromosomes: null, regions: null}
-      advanced:
-        positives: null
-        exclude: null
-        against: genome
-        repeats: 10
-        markov_order: 4
-        seed: 1
-        figure_format: png
+      advanced: {positives: null, exclude: null, against: genome, repeats: 10, markov_order: 4, seed: 1,
+        figure_format: png}
   Scan:
     tool_id: crescout_scan_genome
     tool_version: 0.1.0+galaxy0
@@ -128,19 +141,17 @@ steps:
     position: {left: 1080, top: -40}
     state:
       model: {$link: Calibrate/calibrated}
-      genome: {source: history, file: {$link: Genome}}
+      genome:
+        source: history
+        file: {$link: Genome}
+      tracks: []
       calls: {rule: model}
       annotation: null
       output_format: bed
       fasta: false
       bigwig: false
       space: {chromosomes: null, regions: null}
-      advanced:
-        exclude: null
-        step: null
-        soft_masked: false
-        max_masked: null
-        figure_format: png
+      advanced: {exclude: null, step: null, soft_masked: false, max_masked: null, figure_format: png}
   Cores:
     tool_id: crescout_core_cre
     tool_version: 0.1.0+galaxy0
@@ -149,7 +160,10 @@ steps:
     state:
       model: {$link: Calibrate/calibrated}
       regions: {$link: Scan/predictions}
-      genome: {source: history, file: {$link: Genome}}
+      genome:
+        source: history
+        file: {$link: Genome}
+      tracks: []
       output_format: bed
       fasta: false
       advanced: {algorithm: '2019', exclude: null, soft_masked: false}

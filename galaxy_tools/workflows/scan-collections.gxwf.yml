@@ -1,8 +1,7 @@
 class: GalaxyWorkflow
-label: "crescout: scan genomes with models"
-doc: >-
-  Scans each genome of a collection with each calibrated model of another. Every pair is a job of
-  its own, so a cluster runs them side by side.
+label: 'crescout: scan genomes with models'
+doc: Scans each genome of a collection with each calibrated model of another. Every pair is a job
+  of its own, so a cluster runs them side by side.
 license: MIT
 creator:
   - {class: Organization, name: The crescout developers}
@@ -36,16 +35,14 @@ steps:
     position: {left: 570, top: 0}
     state:
       model: {$link: Pairs/output_a}
-      genome: {source: history, file: {$link: Pairs/output_b}}
+      genome:
+        source: history
+        file: {$link: Pairs/output_b}
+      tracks: []
       calls: {rule: model}
       annotation: null
       output_format: bed
       fasta: false
       bigwig: false
       space: {chromosomes: null, regions: null}
-      advanced:
-        exclude: null
-        step: null
-        soft_masked: false
-        max_masked: null
-        figure_format: png
+      advanced: {exclude: null, step: null, soft_masked: false, max_masked: null, figure_format: png}

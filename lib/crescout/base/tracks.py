@@ -132,7 +132,9 @@ class Steps(Track):
 
         # Only whole steps come from the running sum, so that no signal gives exactly 0.
         before = self._before[of_ones]
-        return part_of(first) + (part_of(last) + (before[last] - before[first + 1])) * (last > first)
+        return part_of(first) + (part_of(last) + (before[last] - before[first + 1])) * (
+            last > first
+        )
 
 
 @dataclass(frozen=True, eq=False)

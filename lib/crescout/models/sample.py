@@ -12,7 +12,7 @@ from crescout.base.records import require, stored
 
 #: More features than this could spell out the sequences, and would take long to rank.
 MAX_FEATURES = 600
-_MAX_PER_CLASS = 2000
+_MAX_PER_CLASS = 1000
 
 
 @stored("sample")
@@ -34,7 +34,7 @@ class Sample:
     def of(
         cls, names: list[str], values: Floats, is_positive: Bools, groups: Ints
     ) -> Sample | None:
-        """Return at most 2,000 examples of each class; None if the features are too many."""
+        """Return at most 1,000 examples of each class; None if the features are too many."""
         if len(names) > MAX_FEATURES:
             return None
         classes = np.flatnonzero(is_positive), np.flatnonzero(~is_positive)
