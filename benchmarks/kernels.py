@@ -11,8 +11,10 @@ from pathlib import Path
 
 import numpy as np
 import pyBigWig
+from scipy.stats import ttest_ind
 
 from crescout import Matrix, Sequences, Workers, add_tracks, load_motifs, open_genome
+from crescout.analyses.transition_tree import shuffled_signs
 from crescout.base.dna import decode
 from crescout.base.intervals import Intervals
 from crescout.base.tiles import Grid, Tile, map_tiles
@@ -112,6 +114,35 @@ def time_track(data: Path) -> None:
         np.testing.assert_allclose(ours()[: len(starts)], theirs(), rtol=1e-6)
         work = f"a bigWig's means in chr2R, {window} bases every {step}"
         report(work, "pyBigWig", best_time(theirs) * length / starts.stop, best_time(ours))
+
+
+def time_shuffles(data: Path) -> None:
+    chromosome, _ = chromosome_and_matrices(data)
+    starts, labels = 30_000 * np.arange(500), np.arange(500) < 260
+    sequences = chromosome.fetch(Intervals.of(0, starts, starts + 30_000))
+    columns = FeatureSet(["transitions:5"], []).of_sequences(sequences, Workers(), is_whole=True)
+
+    def ours() -> list:
+        return list(
+            shuffled_signs(columns, labels, 0.05, 1000, np.random.default_rng(0), Workers())
+        )
+
+    shuffles, signs = ours()[0]
+
+    def theirs() -> np.ndarray:
+        tests = (
+            ttest_ind(columns[:, s], columns[:, ~s], axis=1, equal_var=False) for s in shuffles
+        )
+        return np.array([np.sign(own.statistic) * (own.pvalue < 0.05) for own in tests])
+
+    assert (theirs() == signs).all()
+    scale = 1000 / len(shuffles)
+    report(
+        "1,000 shuffles of 500 sequences of 30 kb",
+        "ttest_ind",
+        best_time(theirs) * scale,
+        best_time(ours),
+    )
 
 
 if __name__ == "__main__":

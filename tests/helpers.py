@@ -14,8 +14,8 @@ from crescout.models.registry import METHODS
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "test-data"
-#: Those that need no signal.
-SEQUENCE_METHODS = [name for name, own in METHODS.items() if "tracks" not in own.features]
+#: Those that score windows, and need no signal.
+SEQUENCE_METHODS = sorted(METHODS.keys() - {"enhancer-epi", "enhancer-all", "transition-bart"})
 SEEDS = range(8)
 MOTIFS = [Motif("a", "GAGAG"), Motif("b", "GCCATHWY"), Motif("c", "GTGTACGTTC", 2)]
 

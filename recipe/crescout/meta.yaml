@@ -17,6 +17,7 @@ build:
     - crescout = crescout.cli.main:crescout
     - annotate-targets = crescout.cli.annotate_targets:COMMAND
     - calibrate-threshold = crescout.cli.calibrate_threshold:COMMAND
+    - compare-transitions = crescout.cli.compare_transitions:COMMAND
     - core-cre = crescout.cli.core_cre:COMMAND
     - discover-motifs = crescout.cli.discover_motifs:COMMAND
     - enrich-terms = crescout.cli.enrich_terms:COMMAND
@@ -25,6 +26,7 @@ build:
     - generate-negatives = crescout.cli.generate_negatives:COMMAND
     - overlap-filter = crescout.cli.overlap_filter:COMMAND
     - predict-cres = crescout.cli.predict_cres:COMMAND
+    - predict-regulon = crescout.cli.predict_regulon:COMMAND
     - scan-genome = crescout.cli.scan_genome:COMMAND
     - score-sequences = crescout.cli.score_sequences:COMMAND
     - score-variants = crescout.cli.score_variants:COMMAND

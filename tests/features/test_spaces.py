@@ -55,7 +55,12 @@ def features_of(names, motifs, text, window, step):
 
 
 def test_every_space_of_moccas_has_a_worked_case():
-    assert {name.split(":")[0] for name in BY_HAND} == set(FEATURES) - {"TRAP", "tracks"}
+    assert {name.split(":")[0] for name in BY_HAND} == set(FEATURES) - {
+        "TRAP",
+        "tracks",
+        "transitions",
+        "words",
+    }
 
 
 @pytest.mark.parametrize("name", BY_HAND)

@@ -45,7 +45,8 @@ def test_sums_equal_weighing_each_window(rng):
         starts = range(0, len(text) - boxes.window + 1, boxes.step)
         return pytest.approx([values[s : s + boxes.window] @ profile for s in starts], abs=1e-3)
 
-    assert boxes.sum_words(words, weights, taper) == tapered(np.append(weights, [0, 0])[words])
+    weights = np.append(weights, [0, 0])
+    assert boxes.sum_words(words, weights, taper) == tapered(weights[words])
     assert boxes.sum_at(len(text), positions, amounts, taper) == tapered(
         np.bincount(positions, amounts, len(text))
     )

@@ -40,7 +40,7 @@ def test_word_tables_equal_kernel_ridge_regression(windows, monkeypatch):
     effects = (hadamard(256) @ spread @ hadamard(256)).reshape(-1, N_KMERS)
     trains = windows.fold != 0
     effects -= effects[trains].mean(axis=0)
-    kernel = effects * word_ridge._prior()[1] @ effects[trains].T
+    kernel = effects * word_ridge._prior(False)[1] @ effects[trains].T
     ridge = 0.6 * kernel[trains].diagonal().mean() * np.eye(trains.sum())
     labels = windows.is_positive[trains] - windows.is_positive[trains].mean()
     expected = kernel @ np.linalg.solve(kernel[trains] + ridge, labels)

@@ -6,6 +6,7 @@ import numpy as np
 
 from crescout.analyses.scoring import score_sequences
 from crescout.base.arrays import Floats, Ints, evenly_spaced, offsets_of
+from crescout.base.intervals import MAX_POSITION
 from crescout.base.sequences import Sequences
 from crescout.base.tracks import laid_out
 from crescout.models.scan import Scanner
@@ -56,9 +57,17 @@ def pooled_background(
 
     lengths, scores, bases = zip(*final.workers.map(measure, folds), strict=True)
     is_kept = lengths[0] <= max(sum(bases) // _MIN_STRETCHES, final.window)
+    return BackgroundScores(lengths[0][is_kept], _quantiles(np.hstack(scores)[is_kept]))
+
+
+def of_whole_sequences(scores: Floats) -> BackgroundScores:
+    """Return the held-out negatives' scores as the background of a sequence of any length."""
+    return BackgroundScores(np.array([1, MAX_POSITION]), _quantiles(np.array([scores, scores])))
+
+
+def _quantiles(rows: Floats) -> Floats:
     levels = (np.arange(_QUANTILES) + 0.5) / _QUANTILES
-    quantiles = np.quantile(np.hstack(scores)[is_kept], levels, axis=1, method="inverted_cdf")
-    return BackgroundScores(lengths[0][is_kept], np.ascontiguousarray(quantiles.T))
+    return np.ascontiguousarray(np.quantile(rows, levels, axis=1, method="inverted_cdf").T)
 
 
 def _rescaled(scores: Floats, own: Scanner, final: Scanner, negatives: Sequences) -> Floats:

@@ -17,7 +17,7 @@ from crescout.base.errors import CrescoutError, UsageError
 from crescout.base.workers import Workers
 from crescout.models.calibration import Calibration, Curve
 from crescout.models.model import Model
-from crescout.models.scan import Scanner
+from crescout.models.scan import Scanner, require_windows
 
 #: A weak model has its best recall per call when it calls nearly everything, which helps no one.
 _MAX_SHARE_CALLED = 0.5
@@ -34,10 +34,9 @@ def calibrate(
 ) -> Model:
     """Return the model with a threshold. `positives` are known elements that did not train it."""
     goal, workers = goal or Goal(), workers or Workers()
-    if signals := model.scorer.signals:
-        signals.require_in(space.genome.tracks)
-        if goal.background == "markov":
-            raise UsageError("random sequence has no signal; leave out --against markov")
+    require_windows(model.scorer, space.genome)
+    if model.scorer.signals and goal.background == "markov":
+        raise UsageError("random sequence has no signal; leave out --against markov")
     evidence = gather_evidence(model, space, positives, workers)
     run = calibrate_on_markov if goal.background == "markov" else _calibrate_on_genome
     threshold, rule, curve = run(model.scanner(workers), space, evidence, goal)

@@ -11,6 +11,7 @@ from crescout.base.sequences import SequenceSource
 from crescout.base.tiles import Grid, Tile, map_tiles
 from crescout.base.workers import Workers
 from crescout.models.model import Model
+from crescout.models.scan import require_windows
 from crescout.motifs.matching import Occurrences
 from crescout.motifs.motif import MAX_LENGTH
 
@@ -39,8 +40,7 @@ def explain_regions(
 ) -> Iterator[Explained]:
     """Yield what each base and occurrence adds to the score of a window centred on it, in order."""
     workers, scorer = workers or Workers(), model.scorer
-    if scorer.signals:
-        scorer.signals.require_in(source.tracks)
+    require_windows(scorer, source)
     regions = (source.whole() if regions is None else regions).merged()
 
     def explain(tile: Tile) -> Explained:

@@ -64,7 +64,7 @@ def find_cores(
     if lacking := len(regions) - len(np.unique(owner[part])):
         log.warning("found no core in %d of %d regions", lacking, len(regions))
     # The calibration is about windows of the model's size, so it speaks of the region as a whole.
-    region_scores = scanner.best_windows(genome, parts, skip_gaps=True)[0][part]
+    region_scores = scanner.best_windows(genome, parts, in_genome=True)[0][part]
     described = describe(
         model, space, cores, region_scores, soft_masked=soft_masked, workers=scanner.workers
     )
@@ -78,7 +78,7 @@ def _centres_of_best_windows(
     lengths = np.minimum(scanner.scorer.core_length(scanner.window), regions.lengths)
     margin = (scanner.window - lengths + 1) // 2
     reach = regions.extended(margin, margin).clipped(genome.lengths)
-    scores, windows = scanner.best_windows(genome, reach, skip_gaps=True)
+    scores, windows = scanner.best_windows(genome, reach, in_genome=True)
     lo = np.clip(windows.lo + (windows.lengths - lengths) // 2, regions.lo, regions.hi - lengths)
     return scores, Intervals(lo, lo + lengths)
 
@@ -95,7 +95,7 @@ def _best_of_all_sizes(
     for size in [*np.unique(regions.lengths[regions.lengths < sizes[0]]).tolist(), *sizes]:
         fits = np.flatnonzero(regions.lengths >= size if size in sizes else regions.lengths == size)
         sized = replace(scanner, window=size, step=CORE_STEP)
-        found, windows = sized.best_windows(genome, regions[fits], skip_gaps=True)
+        found, windows = sized.best_windows(genome, regions[fits], in_genome=True)
         is_better = found > scores[fits]
         better = fits[is_better]
         scores[better], lo[better], hi[better] = (

@@ -93,11 +93,11 @@ def cross_validate(
     trials = possible(trials, min(len(split.train[0]) for split in all_splits))
 
     def test(alone: Study, split: Split) -> tuple[list[FoldScores], list[dict[str, Areas]]]:
-        scanners = {own.label: alone.fit(own, split)[0] for own in methods}
+        scanners = [alone.fit(own, split)[0] for own in methods]
         tested = alone.test_classes(split, ratio)
         scores = [
             alone.scores(method, split.label, scanner, examples)
-            for method, scanner in scanners.items()
+            for method, scanner in zip(methods, scanners, strict=True)
             for examples in tested
         ]
         return scores, [trial.areas(alone, split, tested, stated_ratio) for trial in trials]

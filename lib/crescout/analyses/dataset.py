@@ -121,11 +121,14 @@ class Dataset:
         )
         return NegativeMaker(self.genome, avoided, self.coding, markov_order, workers)
 
-    def at_one_length(self, window: int) -> tuple[list[Examples], int]:
+    def at_one_length(
+        self, window: int, *, is_whole: bool = False, is_stranded: bool = False
+    ) -> tuple[list[Examples], int]:
         """Return the positives and each class of negatives at one length, and that length.
 
         Unequal lengths would let a model win on length alone. The length is the window or the
-        positives' median, whichever is more, unless sequences that cannot grow are shorter.
+        positives' median, whichever is more, unless sequences that cannot grow are shorter. With
+        `is_whole` they stay as they are, and the length is one that nearly all reach.
         """
         if len(self.positives) < MIN_POSITIVES:
             raise CrescoutError(
@@ -133,16 +136,25 @@ class Dataset:
             )
         classes = [self.positives, *self.negatives]
         length = min(max(window, self.median_length), MAX_WINDOW)
+
+        def can_grow(examples: Examples) -> bool:
+            """A sequence that was found in the genome may lie on either strand of it."""
+            return not is_whole and not (is_stranded and examples.strands is None)
+
         for examples in classes:
-            reachable = np.where(examples.is_placed, length, examples.sequences.lengths)
+            reachable = np.where(
+                examples.is_placed & can_grow(examples), length, examples.sequences.lengths
+            )
             length = min(length, int(np.quantile(reachable, 0.1, method="lower")))
+        if is_whole:
+            return _named_apart(classes), max(length, MIN_WINDOW)
         if length < MIN_WINDOW:
             raise CrescoutError(f"sequences of {length} bases are too short; give longer ones")
         for examples in classes:
             if changed := np.count_nonzero(examples.sequences.lengths != length):
                 message = "%s: brought %d of %d to %d bases about their centres, where possible"
                 log.info(message, examples.name, changed, len(examples), length)
-        resized = [examples.resized(length, self.genome) for examples in classes]
+        resized = [own.resized(length, self.genome if can_grow(own) else None) for own in classes]
         return _named_apart(resized), length
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -32,6 +32,28 @@ class Examples:
     is_placed: Bools
     #: Where a placed example is centred, counted from its start; None for its middle.
     summits: Ints | None = None
+    #: Of regions: 1, -1, or 0 for none. `sequences` are of the plus strand all the same.
+    strands: Ints | None = None
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Examples]) -> Examples:
+        """Return the examples of all the parts, under the name of the last."""
+        is_placed = np.concatenate([own.is_placed for own in parts])
+        summits = [
+            own.sequences.lengths // 2 if own.summits is None else own.summits for own in parts
+        ]
+        has_summits = is_placed.all() and any(own.summits is not None for own in parts)
+        strands = [
+            np.ones(len(own), np.int64) if own.strands is None else own.strands for own in parts
+        ]
+        return cls(
+            parts[-1].name,
+            Sequences.concatenate([own.sequences for own in parts]),
+            Intervals.concatenate(own.places for own in parts),
+            is_placed,
+            np.concatenate(summits) if has_summits else None,
+            np.concatenate(strands) if any(own.strands is not None for own in parts) else None,
+        )
 
     @classmethod
     def unplaced(cls, name: str, sequences: Sequences) -> Examples:
@@ -50,9 +72,22 @@ class Examples:
         return len(self.sequences)
 
     def __getitem__(self, which: Ints | Bools) -> Examples:
-        summits = None if self.summits is None else self.summits[which]
+        summits, strands = (
+            None if own is None else own[which] for own in (self.summits, self.strands)
+        )
         sequences, places = self.sequences[which], self.places[which]
-        return Examples(self.name, sequences, places, self.is_placed[which], summits)
+        return Examples(self.name, sequences, places, self.is_placed[which], summits, strands)
+
+    @property
+    def is_reverse(self) -> Bools:
+        return np.zeros(len(self), np.bool_) if self.strands is None else self.strands < 0
+
+    def oriented(self) -> Sequences:
+        """Return each sequence as it reads on its own strand."""
+        if self.strands is not None and not self.strands.all():
+            message = "%s: regions without a strand are read on the plus one; see --strand-from"
+            log.warning(message, self.name)
+        return self.sequences.reversed_where(self.is_reverse)
 
     @property
     def known_places(self) -> Intervals:
@@ -112,6 +147,7 @@ class Selection:
     names: list[str]
     #: Reads the summits of a narrowPeak file.
     summits: Callable[[], Ints | None] = lambda: None
+    strands: Ints | None = None
 
 
 @contextmanager
@@ -139,7 +175,9 @@ def open_sequences(
         offsets = regions.summits()
         return None if offsets is None else offsets[kept]
 
-    yield Selection(genome, intervals, regions.names.filter(kept).to_list(), summits)
+    yield Selection(
+        genome, intervals, regions.names.filter(kept).to_list(), summits, regions.strands[kept]
+    )
 
 
 def load_examples(
@@ -151,6 +189,7 @@ def load_examples(
         examples = Examples.placed(name, selection.source, selection.intervals, selection.names)
         if selection.source is not genome:
             examples = Examples.unplaced(name, examples.sequences)
+        examples = replace(examples, strands=selection.strands)
         if (summits := selection.summits()) is not None:
             log.info("%s: centring each peak on its summit", name)
             examples = replace(examples, summits=summits)

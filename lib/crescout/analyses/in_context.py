@@ -20,7 +20,7 @@ def best_overlapping_windows(
     parts = scanner.grid.aligned(parts)
     fits = parts.lengths >= scanner.window
     best = np.full(len(elements), UNSCORED)
-    np.maximum.at(best, owner[fits], scanner.best_windows(genome, parts[fits], skip_gaps=True)[0])
+    np.maximum.at(best, owner[fits], scanner.best_windows(genome, parts[fits], in_genome=True)[0])
     return best
 
 

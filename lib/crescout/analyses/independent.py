@@ -12,7 +12,6 @@ from crescout.analyses.splits import Split, k_fold
 from crescout.analyses.study import Study
 from crescout.base.errors import CrescoutError
 from crescout.base.intervals import Intervals
-from crescout.base.sequences import Sequences
 
 log = logging.getLogger(__name__)
 
@@ -22,17 +21,7 @@ _PARTS = 3
 
 def combined(data: Dataset, test: Dataset) -> Dataset:
     """Return both as one: the test positives after the others, and so the classes of negatives."""
-    both = data.positives, test.positives
-    summits = [own.sequences.lengths // 2 if own.summits is None else own.summits for own in both]
-    is_placed = np.concatenate([own.is_placed for own in both])
-    has_summits = is_placed.all() and any(own.summits is not None for own in both)
-    positives = Examples(
-        test.positives.name,
-        Sequences.concatenate([own.sequences for own in both]),
-        Intervals.concatenate(own.places for own in both),
-        is_placed,
-        np.concatenate(summits) if has_summits else None,
-    )
+    positives = Examples.concatenate([data.positives, test.positives])
     copies = Located(
         Intervals.concatenate([data.copies.places, test.copies.places]),
         np.append(data.copies.element, len(data.positives) + test.copies.element),

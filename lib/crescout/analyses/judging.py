@@ -44,6 +44,14 @@ def judge(positives: Tested, negatives: Tested) -> Standing:
     )
 
 
+def beats_chance(positives: Floats, negatives: Floats) -> bool:
+    """Return whether positives score higher, beyond doubt."""
+    above, below = _placements(positives, negatives)
+    return bool(
+        above.mean() - 0.5 > _LEAD * np.sqrt(above.var() / len(above) + below.var() / len(below))
+    )
+
+
 def gc_scores(positives: Tested, negatives: Tested) -> tuple[Floats, Floats]:
     """Score both classes by GC content alone, be the positives' high, low or in between."""
     gc = np.append(positives.gc, negatives.gc)

@@ -50,6 +50,8 @@ def discover_motifs(
     database: Sequence[AnyMotif] = (),
     limit: int = MAX_FOUND,
     workers: Workers | None = None,
+    *,
+    spaced: bool = False,
 ) -> list[DiscoveredMotif]:
     """Find motifs in four fifths of the sequences, and test them on the rest."""
     require_range("--max-motifs", limit, 1, 3 * MAX_FOUND)
@@ -58,7 +60,7 @@ def discover_motifs(
     split = k_fold(study.groups, _HELD_OUT_PARTS, random_stream(settings.seed, "held-out"))[0]
     fitting, classes = study.fitting(settings, split)
     windows = fitting.windows()
-    found = discover(windows, learn_taper(windows)[0], limit=limit)
+    found = discover(windows, learn_taper(windows)[0], limit=limit, spaced=spaced)
     if not found:
         return []
     matrices = [Matrix.of(m.name, log_odds_of(m.frequencies), _WEAKEST_SITE_P) for m in found]

@@ -3,12 +3,22 @@
 from dataclasses import dataclass
 
 from crescout.base.errors import UsageError, require_choice, require_range
-from crescout.models.settings import DEFAULT_SEED, MARKOV_ORDER, MAX_MARKOV_ORDER
+from crescout.models.settings import (
+    DEFAULT_SEED,
+    MARKOV_ORDER,
+    MAX_MARKOV_ORDER,
+    MAX_WINDOW,
+    MIN_WINDOW,
+    SELECTION_LEVEL,
+    Settings,
+)
 
 SCHEMES = ("kfold", "holdout", "chromosome", "reversed")
 BACKGROUNDS = ("genome", "markov")
 CORE_ALGORITHMS = ("2019", "2021", "clusters")
 ENRICHMENT_TESTS = ("hypergeometric", "ease")
+REGULON_METHODS = ("three-view", "two-view")
+PROMOTER_LENGTH, OPERON_GAP, MIN_TARGETS = 400, 50, 6
 TARGET_MODES = ("overlap-or-closest", "tss", "flanking")
 PROMOTER_UPSTREAM, PROMOTER_DOWNSTREAM = 3000, 500
 MAX_CALLS = 10_000_000
@@ -42,6 +52,29 @@ class Scheme:
         require_range("--test-size", self.test_size, 1, MAX_CALLS)
         if self.name != "holdout" and (self.train_size or self.test_size):
             raise UsageError("--train-size and --test-size belong to --scheme holdout")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """How to compare two groups by their transitions."""
+
+    order: int = Settings.order
+    #: The p-value under which a transition is favoured or disfavoured.
+    level: float = SELECTION_LEVEL
+    permutations: int = 1000
+    folds: int = 10
+    trees: int = Settings.trees
+    #: The length of a fragment, and the bases between two.
+    fragment: int = 500
+    step: int = 50
+    seed: int = DEFAULT_SEED
+
+    def __post_init__(self) -> None:
+        Settings(order=self.order, trees=self.trees, step=self.step)
+        require_range("--level", self.level, 1e-12, 0.5)
+        require_range("--permutations", self.permutations, 1, 20_000)
+        require_range("--folds", self.folds, 2, 1000)
+        require_range("--fragment", self.fragment, MIN_WINDOW, MAX_WINDOW)
 
 
 @dataclass(frozen=True)

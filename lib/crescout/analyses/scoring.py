@@ -8,6 +8,7 @@ from crescout.base.arrays import Bools, Floats, Ints, offsets_of, run_slices
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
 from crescout.models.scan import Scanner
+from crescout.models.scorer import WholeScorer
 
 _BATCH_BASES = 1 << 26
 
@@ -33,9 +34,15 @@ def score_sequences(
     lengths = source.lengths if intervals is None else intervals.lengths
     scores, starts = np.empty(len(lengths)), np.empty(len(lengths), np.int64)
     batches = offsets_of(lengths)[:-1] // _BATCH_BASES
+    if isinstance(scanner.scorer, WholeScorer):
+        for batch in run_slices(batches):
+            places = (source.whole() if intervals is None else intervals)[batch]
+            scores[batch] = scanner.best_scores(source.fetch(places, ()))
+        scores[lengths == 0] = np.nan
+        return SequenceScores(scores, 0 * lengths, lengths, lengths, lengths < 0)
     for batch in [slice(None)] if intervals is None else run_slices(batches):
         part = source if intervals is None else source.fetch(intervals[batch], ())
-        scores[batch], windows = scanner.best_windows(part, part.whole(), skip_gaps=False)
+        scores[batch], windows = scanner.best_windows(part, part.whole(), in_genome=False)
         starts[batch] = windows.start
     sizes = np.minimum(lengths, scanner.window)
     if scanner.scorer.is_density:

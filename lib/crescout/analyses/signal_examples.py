@@ -71,9 +71,10 @@ def with_rows(examples: Examples, table: FeatureTable, genome: SequenceSource | 
 def score_examples(
     scanner: Scanner, examples: Examples, genome: SequenceSource | None
 ) -> SequenceScores:
-    """Score examples with their signal. One that is shorter than the window is grown to it.
+    """Score examples on their strand, or with their signal.
 
-    Tracks need places, so sequences are sought in the genome; one that is not there gets NaN.
+    Tracks need places, so sequences are sought in the genome; one that is not there gets NaN. One
+    that is shorter than the window is grown to it.
     """
     signals, lengths = scanner.scorer.signals, examples.sequences.lengths
     is_kept, shifts = np.ones(len(examples), np.bool_), 0 * lengths
@@ -88,7 +89,9 @@ def score_examples(
             np.maximum(examples.places.lengths, scanner.window), genome.lengths
         )
         examples, shifts = examples.moved_to(places, genome), examples.places.lo - places.lo
-    found = score_sequences(scanner, examples.sequences)
+    found = score_sequences(
+        scanner, examples.oriented() if scanner.scorer.is_stranded else examples.sequences
+    )
     scores, (starts, ends) = np.full(len(lengths), np.nan), np.zeros((2, len(lengths)), np.int64)
     scores[is_kept] = found.scores
     starts[is_kept], ends[is_kept] = found.window_starts - shifts, found.window_ends - shifts

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -14,15 +15,19 @@ from crescout.analyses.dataset import Dataset
 from crescout.analyses.examples import Examples
 from crescout.analyses.fold_scores import FoldScores
 from crescout.analyses.groups import related_groups
+from crescout.analyses.judging import beats_chance
 from crescout.analyses.negatives import DERIVED_KINDS
 from crescout.analyses.splits import Split
 from crescout.base.arrays import Ints
 from crescout.base.errors import CrescoutError, UsageError
 from crescout.base.randomness import random_stream
+from crescout.base.sequences import Sequences
 from crescout.base.workers import Workers
 from crescout.models.scan import Scanner
 from crescout.models.scorer import Fitting, fit_function
 from crescout.models.settings import Settings
+
+log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
@@ -52,7 +57,17 @@ class Study:
         # Real negatives differ from the positives in GC content too, so test against matched ones.
         kinds = list(dict.fromkeys(kinds + ["genomic-gc"] * ("genomic" in kinds)))
         widest = max(own.window or own.recipe.window_for(data.median_length) for own in methods)
-        given, self.length = data.at_one_length(widest)
+        self._is_whole, is_stranded = (
+            any(own.is_whole for own in methods),
+            any(own.is_stranded for own in methods),
+        )
+        given, self.length = data.at_one_length(
+            widest, is_whole=self._is_whole, is_stranded=is_stranded
+        )
+        if self._is_whole:
+            _warn_of_lengths(given)
+        if is_stranded and data.genome and data.genome.tracks and data.positives.strands is None:
+            raise UsageError("a stranded model with tracks needs regions, and not sequences")
         if clashes := {examples.name for examples in given} & set(kinds):
             raise UsageError(
                 f"'{min(clashes)}' names both made and given negatives; rename the file"
@@ -60,7 +75,8 @@ class Study:
         self._maker = data.maker(kinds, given[0], methods[0].markov_order, workers)
         self.derived_kinds = [kind for kind in kinds if kind in DERIVED_KINDS]
         self.n_given = len(given)
-        room = 0 if data.genome is None else int(data.genome.offsets[-1]) // self.length
+        typical = max(int(given[0].sequences.lengths.mean()), self.length)
+        room = 0 if data.genome is None else int(data.genome.offsets[-1]) // typical
         #: How many more genomic negatives than positives a method may train on.
         self.extra_background = min(_BACKGROUND_BASES // self.length, _BACKGROUND_COUNT, room // 3)
         sizes = {
@@ -140,6 +156,12 @@ class Study:
             classes.append(self.make(kind, like, count, f"test {split.label}"))
         return classes
 
+    def as_read(self, settings: Settings, examples: Examples) -> Sequences:
+        """Return the sequences that a method reads: whole or of one length, and on which strand."""
+        if self._is_whole and not settings.is_whole:
+            examples = examples.resized(self.length, None)
+        return examples.oriented() if settings.is_stranded else examples.sequences
+
     def window_of(self, settings: Settings) -> int:
         """Return a method's window: the user's, or its own if the sequences are long enough."""
         own = settings.recipe.window_for(self.data.median_length)
@@ -153,7 +175,7 @@ class Study:
         known = np.concatenate([self.groups[i][r] for i, r in self._training_rows(settings, split)])
         n_derived = sum(map(len, classes)) - len(known)
         fitting = Fitting(
-            [examples.sequences for examples in classes],
+            [self.as_read(settings, examples) for examples in classes],
             np.append(known, -1 - np.arange(n_derived)),
             np.concatenate([examples.is_placed for examples in classes]),
             settings,
@@ -173,7 +195,21 @@ class Study:
         scorer = fit_function(settings.method)(fitting)
         return Scanner(scorer, fitting.window, step, self.workers), classes
 
-    def scores(self, method: str, fold: str, scanner: Scanner, tested: Examples) -> FoldScores:
+    def scores(
+        self, settings: Settings, fold: str, scanner: Scanner, tested: Examples
+    ) -> FoldScores:
         """Score a class that a fit did not see."""
         promoters = self.data.start_sites.extended(_PROMOTER_REACH, _PROMOTER_REACH)
-        return FoldScores.of(method, fold, scanner, tested, promoters)
+        read = replace(tested, sequences=self.as_read(settings, tested))
+        return FoldScores.of(settings.label, fold, scanner, read, promoters)
+
+
+def _warn_of_lengths(classes: Sequence[Examples]) -> None:
+    positives, *negatives = (own.sequences.lengths.astype(np.float64) for own in classes)
+    for examples, own in zip(classes[1:], negatives, strict=True):
+        if beats_chance(positives, own) or beats_chance(own, positives):
+            log.warning(
+                "the positives have a median length of %d and %s of %d, so a model of whole "
+                "sequences can win on length alone",
+                np.median(positives), examples.name, np.median(own),
+            )  # fmt: skip

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from crescout import __version__
-from crescout.analyses.background_scores import pooled_background
+from crescout.analyses.background_scores import of_whole_sequences, pooled_background
 from crescout.analyses.dataset import Dataset
 from crescout.analyses.examples import Examples
 from crescout.analyses.fold_scores import FoldScores, pooled
@@ -70,14 +70,17 @@ def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> 
         _fingerprints(data),
         [positives, *negatives],
         np.maximum(positives.scores, in_context),
-        pooled_background(scanner, [(f.scanner, f.background) for f in folds if f.background]),
+        of_whole_sequences(negatives[0].scores)
+        if settings.is_whole
+        else pooled_background(scanner, [(f.scanner, f.background) for f in folds if f.background]),
         record_places(
             data.genome, data.copies, Intervals.concatenate(c.known_places for c in classes[1:])
         ),
         levels_in(scanner.scorer, data.genome),
     )
     sizes = ", ".join(f"{len(examples)} {examples.name}" for examples in classes)
-    log.info("Trained %s with a window of %d on %s", settings.label, scanner.window, sizes)
+    extent = "whole sequences" if settings.is_whole else f"a window of {scanner.window}"
+    log.info("Trained %s with %s on %s", settings.label, extent, sizes)
     provenance = _provenance(settings, classes)
     return Model(
         settings.method, scanner.window, scanner.step, provenance, scanner.scorer, training
@@ -91,20 +94,21 @@ def _fit(settings: Settings, study: Study, split: Split) -> _Fit:
         return _Fit(scanner, classes)
     data, tested = study.data, study.test_classes(split, _TEST_RATIO)
     in_context, is_placed = np.full(len(tested[0]), UNSCORED), tested[0].is_placed
-    if data.genome is not None and not (scanner.scorer.signals and scanner.scorer.signals.columns):
+    signals = scanner.scorer.signals
+    if data.genome is not None and not settings.is_whole and not (signals and signals.columns):
         # A window that reaches a neighbour which did train is not held out.
         seen = Intervals.concatenate([data.excluded, *(own.known_places for own in classes)])
         places = data.positives.places[split.test[0][is_placed]]
         in_context[is_placed] = best_overlapping_windows(scanner, data.genome, places, seen)
-    if len(tested) > 1 and not is_placed.all() and not scanner.scorer.signals:
+    if len(tested) > 1 and not is_placed.all() and not settings.is_whole and not signals:
         unplaced = tested[0].sequences[~is_placed]
         in_context[~is_placed] = best_between(scanner, unplaced, tested[1].sequences)
     return _Fit(
         scanner,
         [],
-        [study.scores(settings.method, split.label, scanner, examples) for examples in tested],
+        [study.scores(settings, split.label, scanner, examples) for examples in tested],
         in_context,
-        tested[1].sequences if len(tested) > 1 else None,
+        study.as_read(settings, tested[1]) if len(tested) > 1 else None,
     )
 
 

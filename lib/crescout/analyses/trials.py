@@ -42,11 +42,11 @@ class Trial:
         if self.size:
             split = _smaller(split, self.size, study.n_given, settings.seed)
         scanner = study.fit(settings, split)[0]
-        positives = scanner.best_scores(tested[0].sequences)
-        return {
-            own.name: areas(positives, scanner.best_scores(own.sequences), ratio)
-            for own in tested[1:]
-        }
+        positives, *negatives = (
+            scanner.best_scores(study.as_read(settings, own)) for own in tested
+        )
+        pairs = zip(tested[1:], negatives, strict=True)
+        return {own.name: areas(positives, scores, ratio) for own, scores in pairs}
 
 
 def motif_screen(

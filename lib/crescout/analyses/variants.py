@@ -16,7 +16,7 @@ from crescout.base.sequences import Sequences, SequenceSource
 from crescout.base.tracks import laid_out
 from crescout.formats import chromosomes
 from crescout.formats.variants import Variants
-from crescout.models.scan import Scanner
+from crescout.models.scan import Scanner, require_windows
 from crescout.models.settings import DEFAULT_SEED
 
 log = logging.getLogger(__name__)
@@ -46,8 +46,7 @@ def score_variants(
     seed: int = DEFAULT_SEED,
 ) -> Effects:
     """Score the window that is centred on each allele, beside random changes to the genome."""
-    if signals := scanner.scorer.signals:
-        signals.require_in(genome.tracks)
+    require_windows(scanner.scorer, genome)
     places, is_scored = _checked_places(genome, variants, skip_mismatches)
     rows = [variants.rows[index] for index in np.flatnonzero(is_scored)]
     refs, alts = [row.ref.upper() for row in rows], [row.alt.upper() for row in rows]
@@ -132,7 +131,9 @@ def _both_scores(
         genome.copy_into(codes, at + alleles.lengths, after.clipped(genome.lengths))
         around = Intervals(before.lo, places.lo - left + width).clipped(genome.lengths)
         tracks = laid_out(genome.tracks, around, at - before.lengths)
-        return scanner.scorer.score_rows(codes.reshape(-1, width), scanner.window, tracks)
+        return scanner.scorer.on_either_strand().score_rows(
+            codes.reshape(-1, width), scanner.window, tracks
+        )
 
     def both(batch: slice) -> Floats:
         own = order[batch]

@@ -125,6 +125,16 @@ class Sequences(SequenceSource):
     def __iter__(self) -> Iterator[Bytes]:
         return map(self.read, self.offsets[:-1].tolist(), self.offsets[1:].tolist())
 
+    def reversed_where(self, is_reversed: Bools) -> Sequences:
+        """Return some sequences as their reverse complements. Tracks stay as they are."""
+        if not is_reversed.any():
+            return self
+        pairs = zip(self, is_reversed.tolist(), strict=True)
+        codes = np.concatenate(
+            [dna.reverse_complement(own) if flag else own for own, flag in pairs]
+        )
+        return Sequences(self.names, self.lengths, codes, self.tracks)
+
     def spaced(self, spacer: int) -> tuple[Bytes, Ints]:
         """Return all codes with unknown bases between the sequences, and where each starts."""
         places = offsets_of(self.lengths + spacer)

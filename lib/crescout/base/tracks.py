@@ -71,6 +71,15 @@ class Track(ABC):
         """Return the track of sequences that are cut out at the intervals."""
         return _Deferred(partial(self.laid, intervals, _origins(len(intervals))))
 
+    def mirrored(self, length: int) -> Track:
+        """Return the track of a flat array that is read backwards."""
+
+        def steps() -> Steps:
+            own = self.near(Intervals.of([0], 0, length))
+            return Steps(length - own.hi[::-1], length - own.lo[::-1], own.values[::-1])
+
+        return _Deferred(steps)
+
     def means(self, windows: Intervals, *, skip_uncovered: bool = False) -> Floats:
         """Return each window's exact mean. An uncovered base counts as 0, or is skipped."""
         if not len(windows):

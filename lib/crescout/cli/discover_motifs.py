@@ -19,6 +19,8 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_examples(parser, required=True)
     options.add_negatives(parser)
     options.add_integer(parser, "--max-motifs", "stop at this many", 16)
+    help = "also seek long palindromes and spaced pairs of boxes, as bacteria have"
+    parser.add_argument("--spaced", action="store_true", help=help)
     options.add_input(parser, "--database", f"known motifs to compare with: {options.MOTIFS}")
     options.add_output(parser, "the motifs, in MEME format")
     parser.add_argument(
@@ -38,7 +40,9 @@ def run(job: Job) -> None:
     report = job.stage_report()
     database = [] if args.database is None else load_motifs(args.database, limit=MAX_DATABASE)
     settings = Settings(background=args.background, markov_order=args.markov_order, seed=args.seed)
-    found = discover_motifs(job.dataset(), settings, database, args.max_motifs, job.workers)
+    found = discover_motifs(
+        job.dataset(), settings, database, args.max_motifs, job.workers, spaced=args.spaced
+    )
     write_motifs(output, found)
     if table:
         from crescout.formats.tables import write_table

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -28,11 +29,14 @@ if TYPE_CHECKING:
     from crescout.analyses.predictions import Predictions
     from crescout.analyses.search_space import SearchSpace
     from crescout.base.sequences import SequenceSource
+    from crescout.base.tracks import Track
     from crescout.formats.annotation import Annotation
     from crescout.formats.feature_table import FeatureTable
     from crescout.formats.regions import Regions
     from crescout.models.model import Model
     from crescout.reports.html import Page
+
+log = logging.getLogger(__name__)
 
 _MAX_THREADS = 1024
 
@@ -119,11 +123,25 @@ class Job(ExitStack):
 
         return Model.load(self.args.model)
 
+    @cached_property
+    def _promoter_mark(self) -> Track | None:
+        if getattr(self.args, "strand_from", None) is None:
+            return None
+        if self.args.genome is None:
+            raise UsageError("--strand-from needs --genome")
+        from crescout.formats.tracks import open_track
+
+        return self.enter_context(closing(open_track(self.args.strand_from, self.genome)))
+
     def examples(self, path: str) -> Examples:
         """Load FASTA, or intervals of the genome."""
         from crescout.analyses.examples import load_examples
 
         examples = load_examples(path, self.genome_if_given)
+        if self._promoter_mark:
+            from crescout.analyses.strands import with_strands
+
+            examples = with_strands(examples, self._promoter_mark, self.genome)
         if self.table is None:
             return examples
         from crescout.analyses.signal_examples import with_rows
@@ -158,6 +176,12 @@ class Job(ExitStack):
     def methods(self) -> list[Settings]:
         """The settings of each method that was asked for."""
         return settings_of(self.args)
+
+    def say(self, verdict: Sequence[str], warnings: Sequence[str]) -> None:
+        """Print what a report opens with."""
+        for level, sentences in ((logging.INFO, verdict), (logging.WARNING, warnings)):
+            for sentence in sentences:
+                log.log(level, "%s", sentence)
 
     def goal(self) -> Goal:
         """Return how the threshold is to be chosen."""

@@ -22,6 +22,8 @@ NAMES = (
     "annotate-targets",
     "overlap-filter",
     "enrich-terms",
+    "compare-transitions",
+    "predict-regulon",
 )
 
 

@@ -120,6 +120,12 @@ def add_tracks(parser: _ActionsContainer, option: str = "--track", whose: str = 
     add_words(parser, option, "NAME=FILE", help, type=named_path)
 
 
+def add_strand_from(parser: _ActionsContainer) -> None:
+    """Add the mark that gives regions their strands."""
+    help = "a promoter mark, such as H3K4me3: a region without a strand starts at its stronger end"
+    add_input(parser, "--strand-from", help)
+
+
 def add_table(parser: _ActionsContainer) -> None:
     """Add ready-made features."""
     help = "features: a header, and rows of a region or a name, and numbers"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import os
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from crescout.cli.job import Job
     from crescout.formats.regions import Regions
 
-log = logging.getLogger(__name__)
 
 _FILES = "model.zip", "predictions.bed", "cores.bed", "scores.bw"
 _GENE_FILES = "targets.tsv", "genes.txt"
@@ -94,10 +92,7 @@ def run(job: Job) -> None:
     page = predictions_page(model, found, space, job.annotation if args.annotation else None)
     assert report
     report(page)
-    for sentence in page.verdict:
-        log.info("%s", sentence)
-    for warning in page.warnings:
-        log.warning("%s", warning)
+    job.say(page.verdict, page.warnings)
 
 
 def _stage(job: Job) -> dict[str, Path]:

@@ -21,6 +21,7 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_genome(parser, required=False, excludes=False)
     options.add_tracks(parser)
     options.add_table(parser)
+    options.add_strand_from(parser)
     options.add_integer(parser, "--step", "bases between windows (default: the model's)", unit="BP")
     options.add_output(parser, "the table of scores")
 
@@ -35,7 +36,7 @@ def run(job: Job) -> None:
         job.outputs.stage(job.args.output),
         job.model.scanner(job.workers, job.args.step),
     )
-    if scanner.scorer.signals or job.table:
+    if scanner.scorer.signals or scanner.scorer.is_stranded or job.table:
         from crescout.analyses.signal_examples import score_examples
 
         examples = job.examples(job.args.sequences)

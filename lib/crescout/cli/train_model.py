@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
@@ -11,8 +10,6 @@ from crescout.cli.command import Command
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
-
-log = logging.getLogger(__name__)
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -33,9 +30,7 @@ def run(job: Job) -> None:
         from crescout.reports.pages import model_page
 
         report(model_page(model))
-    log.info("%s", standing_sentence(model.training.tested))
-    for warning in standing_warnings(model.training.tested):
-        log.warning("%s", warning)
+    job.say([standing_sentence(model.training.tested)], standing_warnings(model.training.tested))
 
 
 COMMAND = Command(

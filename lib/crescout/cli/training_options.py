@@ -34,6 +34,12 @@ def add_training(parser: ArgumentParser, *, many: bool = False, needs_genome: bo
     add_choice(
         "--learner", settings.LEARNERS, Settings.learner, "of --features and of enhancer-*: "
     )
+    add_number(group, "--select", "keep the features with a Welch's p under this", unit="P")
+    help = "take --features of each whole sequence, whatever its length"
+    group.add_argument("--whole", action="store_true", help=help)
+    help = "have kmer-motif tell the strands apart, as for RNA"
+    group.add_argument("--stranded", action="store_true", help=help)
+    options.add_strand_from(group)
     add_integer(group, "--window", "bases scored at a time (default: the method's)", unit="BP")
     add_integer(group, "--step", "bases between windows (default: the method's)", unit="BP")
     help = "train on each sequence's windows at this step (default: on the whole sequence)"
@@ -75,7 +81,7 @@ def _add_learners(group: _ActionsContainer) -> None:
     add_number(group, "--nu", "makes an SVM a nu-SVC, which has no cost")
     add_number(group, "--gamma", "of its kernel (default: one over the number of features)")
     add_number(group, "--coef0", "the constant of a polynomial kernel", Settings.coef0)
-    add_integer(group, "--trees", "of a forest", Settings.trees)
+    add_integer(group, "--trees", "of a forest, or of BART", Settings.trees)
     add_integer(group, "--max-depth", "of its trees (default: no limit)")
     add_integer(group, "--max-parents", "of a Bayesian network", Settings.max_parents)
     group.add_argument(
@@ -97,6 +103,9 @@ def _add_published(group: _ActionsContainer) -> None:
     )
     add_words(group, "--context", "NAME", help, choices=settings.CONTEXTS)
     add_number(group, "--min-gc", "of a window in the EpiPredictor", Settings.min_gc, "SHARE")
+    add_integer(group, "--order", "the longest context in transition-bart", Settings.order)
+    help = "have it keep only the transitions that lie in paths"
+    group.add_argument("--paths-only", action="store_true", help=help)
 
 
 def _threshold(text: str) -> tuple[str, float]:
@@ -140,4 +149,8 @@ def settings_of(args: Namespace) -> list[Settings]:
         chosen += [replace(plain, learner=learner) for learner in learners]
     if args.learner and not any(own.feature_names for own in chosen):
         raise UsageError("--learner needs --features, or a method that is a set of them")
+    if args.whole and not any(own.is_whole for own in chosen):
+        raise UsageError("--whole needs --features, or a method that is a set of them")
+    if args.stranded and not any(own.is_stranded for own in chosen):
+        raise UsageError(f"--stranded is for {DEFAULT_METHOD}; this method reads both strands")
     return chosen

@@ -59,7 +59,7 @@ class Boxes:
         return sums
 
     def sum_words(self, words: Words, weights: Floats, taper: Floats) -> Floats:
-        """Return each window's tapered sum of the weights of its words."""
+        """Return each window's tapered sum of its words' weights, which are 0 for the marks."""
         totals = np.zeros(len(words) + 1, np.int64)
         _running_total(words, weights, totals)
         sums = np.zeros(self.count(len(words)))
@@ -90,8 +90,7 @@ def _column_of_word() -> Bytes:
 def _running_total(words: Words, weights: Floats, totals: Ints) -> None:
     total = np.int64(0)
     for i in range(len(words)):
-        if words[i] < REPEATED:
-            total += np.int64(weights[words[i]] * _UNIT)
+        total += np.int64(weights[words[i]] * _UNIT)
         totals[i + 1] = total
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from crescout.base.jit import kernel
 from crescout.base.lanes import filled, load, store
 from crescout.base.sequences import Sequences
 from crescout.features.boxes import Boxes
-from crescout.features.words import CONTEXT, NO_WORD, Words, read_words
+from crescout.features.words import CONTEXT, Words, n_numbers, read_words, word_of_kmer
 
 Singles = NDArray[np.float32]
 
@@ -46,13 +46,7 @@ class Windows:
         codes = np.full((len(sequences), window + CONTEXT), dna.UNKNOWN, np.uint8)
         places = np.arange(len(codes)) * codes.shape[1] + (window - centres.lengths) // 2
         sequences.copy_into(codes.ravel(), places, centres)
-        words = np.empty((len(codes), window + 1), np.uint16)
-        rows = max(_BATCH_BASES // window, 1)
-        for first in range(0, len(codes), rows):
-            batch = codes[first : first + rows]
-            words[first : first + rows] = read_words(batch.ravel()).reshape(batch.shape)[
-                :, : window + 1
-            ]
+        words = _words_of(codes, window, is_stranded=False)
         # Groups take turns in the order of their first member, so the positives spread evenly.
         _, first_member, group = np.unique(groups, return_index=True, return_inverse=True)
         fold = np.argsort(np.argsort(first_member))[group] % FOLDS
@@ -71,6 +65,15 @@ class Windows:
         """The boxes of the rows when they are read end to end."""
         return Boxes(self.codes.shape[1] - 1, self.codes.shape[1])
 
+    def on_one_strand(self) -> Windows:
+        """Return them with words that differ from their reverse complements."""
+        apart = np.pad(self.codes, ((0, 0), (0, CONTEXT)), constant_values=dna.UNKNOWN)
+        return replace(self, words=_words_of(apart, self.boxes.window, is_stranded=True))
+
+    @property
+    def is_stranded(self) -> bool:
+        return self.words.dtype == word_of_kmer(True).dtype
+
     def thinned(self, positive_bases: int, negative_bases: int) -> Windows:
         """Return at most about so much of each class, spread evenly over it."""
         kept = []
@@ -85,7 +88,7 @@ class Windows:
 
     def spread(self, taper: Floats, values: Floats) -> Singles:
         """Return per word and lane the sum of its windows' values, each time that it occurs."""
-        tables = np.zeros((NO_WORD + 1, FOLDS), np.float32)
+        tables = np.zeros((n_numbers(self.is_stranded), FOLDS), np.float32)
         _spread(self.words, self._profile(taper), values.astype(np.float32, order="C"), tables)
         return tables
 
@@ -101,6 +104,17 @@ class Windows:
 
     def _profile(self, taper: Floats) -> Singles:
         return self.boxes.profile(taper).astype(np.float32)
+
+
+def _words_of(codes: Bytes, window: int, *, is_stranded: bool) -> Words:
+    """The rows end in enough unknown bases that no word is a repeat of another row's."""
+    words = np.empty((len(codes), window + 1), word_of_kmer(is_stranded).dtype)
+    rows = max(_BATCH_BASES // window, 1)
+    for first in range(0, len(codes), rows):
+        batch = codes[first : first + rows]
+        own = read_words(batch.ravel(), is_stranded).reshape(batch.shape)
+        words[first : first + rows] = own[:, : window + 1]
+    return words
 
 
 @kernel

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from crescout.base.sequences import SequenceSource
 
 _GENE_TYPE = r"(?i)^(\w*_)?(pseudo)?gene$"
+_OTHER_NAMES = "gene", "locus_tag", "old_locus_tag", "gene_synonym", "Alias"
 _TRANSCRIPT_TYPE = r"(?i)(RNA|transcript)$"
 
 
@@ -50,6 +51,23 @@ class Annotation:
     genes: Genes
     names: pl.Series
     ids: pl.Series
+
+    def other_names(self) -> list[tuple[str, int]]:
+        """Return the ids, locus tags and synonyms of the genes, each with its gene's index."""
+        number = {key: gene for gene, key in enumerate(self.ids)}
+        pairs = list(number.items())
+        for key in _OTHER_NAMES * self.source.is_gff:
+            attributes = self.source.columns[8]
+            rows = zip(
+                attribute(attributes, "ID", "gene_id"), attribute(attributes, key), strict=True
+            )
+            pairs += [
+                (n, number[own])
+                for own, text in rows
+                if text and own in number
+                for n in text.split(",")
+            ]
+        return pairs
 
     def coding_on(self, genome: SequenceSource) -> Intervals:
         """Return the bases of a genome that are coding."""
@@ -117,7 +135,11 @@ def _gtf_genes(table: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
 def _gff3_genes(table: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Genes are the gene features, and any transcripts that have no parent in the file."""
     is_gene = pl.col("type").str.contains(_GENE_TYPE)
-    table = table.filter(is_gene | pl.col("type").str.contains(_TRANSCRIPT_TYPE))
+    # Prokka writes no genes, only their CDS.
+    is_lone_cds = (
+        (pl.col("type") == "CDS") & ~pl.col("attributes").str.contains("Parent=") & ~is_gene.any()
+    )
+    table = table.filter(is_gene | is_lone_cds | pl.col("type").str.contains(_TRANSCRIPT_TYPE))
     attributes = table["attributes"]
     table = table.with_columns(
         id=attribute(attributes, "ID", "Name"),

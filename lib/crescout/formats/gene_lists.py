@@ -1,6 +1,7 @@
 """Lists of genes: a name per line, names on one line, or a table with a column for them."""
 
 import re
+from collections.abc import Sequence
 
 from crescout.base.errors import FilePath, InputError, quoted
 from crescout.formats.inputs import read_lines
@@ -19,11 +20,15 @@ _DATE = re.compile(
 
 
 def read_gene_list(path: FilePath) -> list[str]:
-    """Return each name once. A cell may hold several, between commas or semicolons."""
-    lines = read_lines(path)
+    """Return each name once."""
+    return parse_gene_list(path, read_lines(path), GENE_TITLES)
+
+
+def parse_gene_list(path: FilePath, lines: list[str], titles: Sequence[str]) -> list[str]:
+    """Of a table, take the column with the first of `titles` that any has."""
     lines[:1] = [re.sub(r"^#(?=chrom\t)", "", lines[0])]  # the header of annotate-targets
     rows = list(data_rows(lines, keep_leading=True))
-    cells = _titled_column(rows)
+    cells = _titled_column(rows, titles)
     if (
         cells is None
         and len(rows) > 1
@@ -33,18 +38,24 @@ def read_gene_list(path: FilePath) -> list[str]:
         raise InputError(path, problem, wide[0][0])
     if cells is None:
         cells = [(line, field) for line, fields in rows for field in fields]
-    names = [(line, own.strip()) for line, cell in cells for own in re.split("[,;]", cell)]
-    for line, name in names:
-        if _DATE.fullmatch(name):
-            problem = f"{quoted(name)} looks like a gene that a spreadsheet made a date; restore it"
-            raise InputError(path, problem, line)
-    if not (genes := [*dict.fromkeys(name for _, name in names if name not in ("", ".", "NA"))]):
+    if not (genes := [*dict.fromkeys(name for own in cells for name in names_in(path, *own))]):
         raise InputError(path, "holds no genes; give one name per line")
     return genes
 
 
-def _titled_column(rows: list[tuple[int, list[str]]]) -> list[tuple[int, str]] | None:
-    for title in GENE_TITLES:
+def names_in(path: FilePath, line: int, cell: str) -> list[str]:
+    """Return a cell's names, which commas or semicolons separate."""
+    names = [own.strip() for own in re.split("[,;]", cell)]
+    if dates := [name for name in names if _DATE.fullmatch(name)]:
+        problem = f"{quoted(dates[0])} looks like a gene that a spreadsheet made a date; restore it"
+        raise InputError(path, problem, line)
+    return [name for name in names if name not in ("", ".", "NA")]
+
+
+def _titled_column(
+    rows: list[tuple[int, list[str]]], titles: Sequence[str]
+) -> list[tuple[int, str]] | None:
+    for title in titles:
         for index, (_, header) in enumerate(rows[: 10 if title != GENE_TITLES[-1] else 1]):
             for column, field in enumerate(header):
                 if re.fullmatch(title, field, re.I):

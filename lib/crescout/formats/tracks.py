@@ -24,10 +24,11 @@ def add_tracks(genome: SequenceSource, paths: Mapping[str, FilePath]) -> None:
     for name, path in paths.items():
         if name in genome.tracks:
             raise UsageError(f"two tracks are named {quoted(name)}; give each its own name")
-        genome.tracks = {**genome.tracks, name: _open_track(path, genome)}
+        genome.tracks = {**genome.tracks, name: open_track(path, genome)}
 
 
-def _open_track(path: FilePath, genome: SequenceSource) -> Track:
+def open_track(path: FilePath, genome: SequenceSource) -> Track:
+    """Open one file, whose format is told from its content."""
     with open_input(path) as stream:
         magic = stream.peek(4)[:4]
         content = b"" if magic in (_BIGWIG, _BAM, *_UNREAD) else stream.read()

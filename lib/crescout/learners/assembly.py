@@ -3,7 +3,7 @@
 import numpy as np
 
 from crescout.base.arrays import Floats, Ints
-from crescout.features.words import WORD, strand_merged
+from crescout.features.words import N_KMERS, WORD, word_bases
 from crescout.motifs.matrices import information
 
 _WORDS, _LEAST_MEMBERS = 400, 4
@@ -16,12 +16,13 @@ _SHOWN_BITS = 0.2
 def assemble_words(weights: Floats, limit: int) -> list[Floats]:
     """Return the frequencies of some motifs, first those whose words weigh most together.
 
-    The best free word starts a motif, which takes the free words that overlap it on either strand.
+    The best free word starts a motif, which takes the free words that overlap it.
     """
     best = np.argsort(-weights, kind="stable")[:_WORDS]
     best = best[weights[best] > 0]
-    bases = strand_merged(WORD)[0][best, None] >> 2 * np.arange(WORD)[::-1] & 3
-    layouts, is_free = _layouts(bases), np.ones(len(best), np.bool_)
+    is_stranded, is_free = len(weights) == N_KMERS, np.ones(len(best), np.bool_)
+    layouts = _layouts(word_bases(WORD, is_stranded)[best])
+    layouts = layouts[:, : layouts.shape[1] // (1 + is_stranded)]
     motifs: list[tuple[Floats, float]] = []
     while is_free.any() and len(motifs) < limit:
         seed = layouts[is_free.argmax(), _MAX_SHIFT]

@@ -37,19 +37,23 @@ class Forest(Form):
     features: NDArray[np.int32]
     values: Singles
     #: Per feature: its share of what the splits gained.
-    importances: Floats
+    gains: Floats
 
     def __post_init__(self) -> None:
         require(self.sizes.ndim == 1 and len(self.sizes) and self.sizes.min() > 0, "no trees")
         require(self.features.shape == self.values.shape == (self.sizes.sum(),), "ragged trees")
-        require(self.importances.ndim == 1 and self.n_features, "an importance per feature")
+        require(self.gains.ndim == 1 and self.n_features, "an importance per feature")
         is_known = self.features.min() >= LEAF and self.features.max() < self.n_features
         require(is_known and np.isfinite(self.values).all(), "a node is out of range")
         require(len(self._links), "a tree is not whole")
 
     @property
     def n_features(self) -> int:
-        return len(self.importances)
+        return len(self.gains)
+
+    @property
+    def importances(self) -> Floats:
+        return self.gains
 
     @property
     def _values_per_example(self) -> int:
@@ -69,21 +73,26 @@ class Forest(Form):
         return largest.sum() - np.cumsum(largest) + 1e-9
 
     def _decide(self, columns: Floats) -> Floats:
-        return self._sums(columns, np.full(len(self.sizes), np.inf)) / len(self.sizes)
+        return self.sums(columns)[0] / len(self.sizes)
 
     def is_positive(self, columns: Floats) -> Bools:
         """Stop each vote as soon as the remaining trees cannot change it."""
-        return self._sums(columns, self._swings) > 0
+        return self.sums(columns, swings=self._swings)[0] > 0
 
-    def _sums(self, columns: Floats, swings: Floats) -> Floats:
-        sums, roots = np.zeros(columns.shape[1]), offsets_of(self.sizes)[:-1]
-        voting, queue = np.empty((2, _BLOCK), np.uint64)
-        reached = np.empty(_BLOCK, np.float32)
-        for first in range(0, len(sums), _BLOCK):
+    def sums(self, columns: Floats, n_parts: int = 1, swings: Floats | None = None) -> Floats:
+        """Return the sum of the leaves, with a row for each of some equal parts of the trees."""
+        sums, parts = (
+            np.zeros((n_parts, columns.shape[1])),
+            offsets_of(self.sizes)[:-1].reshape(n_parts, -1),
+        )
+        swings = np.full(parts.shape[1], np.inf) if swings is None else swings
+        (voting, queue), reached = np.empty((2, _BLOCK), np.uint64), np.empty(_BLOCK, np.float32)
+        for first in range(0, columns.shape[1], _BLOCK):
             rows = np.ascontiguousarray(columns[:, first : first + _BLOCK].T, np.float32)
-            _sum_leaves(
-                rows, roots, self._links, self.values, swings, voting, queue, reached, sums[first:]
-            )
+            for roots, own in zip(parts, sums[:, first:], strict=True):
+                _sum_leaves(
+                    rows, roots, self._links, self.values, swings, voting, queue, reached, own
+                )
         return sums
 
 

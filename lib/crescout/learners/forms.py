@@ -38,6 +38,11 @@ class Form(ABC):
     def is_linear(self) -> bool:
         return False
 
+    @property
+    def importances(self) -> Floats | None:
+        """Each feature's share of the splits' worth, if it is made of trees."""
+        return None
+
     def decide(self, columns: Floats) -> Floats:
         """Return the decision value of each column."""
         block = max(_BLOCK_VALUES // self._values_per_example, 16)

@@ -32,10 +32,12 @@ def refine(
     """Return log-odds by seed, version, position and base.
 
     The first FOLDS versions each leave out a fold's sites, and the last has them all. A window
-    counts by how wrong its chance of being a positive is, so known motifs are not found again.
+    counts by how wrong its chance of being a positive is, so known motifs are not found again. A
+    seed that is wider than WIDTH and a palindrome stays one.
     """
     fidelity = np.log(4 * np.where(seeds, _SEED_FIDELITY, (1 - _SEED_FIDELITY) / 3))
-    flank = (WIDTH - seeds.shape[1]) // 2
+    width = max(WIDTH, seeds.shape[1])
+    flank, spans = (width - seeds.shape[1]) // 2, _palindromic_spans(seeds) * (width > WIDTH)
     weights = np.pad(fidelity * seeds.any(axis=2, keepdims=True), ((0, 0), (flank, flank), (0, 0)))
     codes, boxes = windows.codes.ravel(), windows.boxes
     profile, errors = boxes.profile(taper), np.abs(windows.is_positive - chances)
@@ -47,16 +49,32 @@ def refine(
         pair = row * len(seeds) + sites.matrix
         amounts = errors[row] * odds / (1 + np.bincount(pair, odds)[pair])
         part = sites.matrix * FOLDS + windows.fold[row]
-        counts = np.zeros((2, len(seeds), FOLDS, WIDTH, 4))
+        counts = np.zeros((2, len(seeds), FOLDS, width, 4))
         owner = part + ~windows.is_positive[row] * len(seeds) * FOLDS
-        _count(codes, sites.start, sites.is_reverse, owner, amounts, counts.reshape(-1, WIDTH, 4))
+        _count(codes, sites.start, sites.is_reverse, owner, amounts, counts.reshape(-1, width, 4))
+        for seed in np.flatnonzero(spans):
+            own = counts[:, seed, :, : spans[seed]]
+            own[:] = (own + own[..., ::-1, ::-1]) / 2
         squares = np.bincount(part, amounts**2, len(seeds) * FOLDS).reshape(-1, FOLDS, 1, 1)
         positive, negative = map(_leaving_out_folds, counts)
         versions = _log_odds(
             positive, negative, _leaving_out_folds(squares.astype(np.float64)), background
         )
-        weights = np.array([_centred(own, background) for own in versions[:, -1]])
+        weights = np.array(
+            [
+                own if span else _centred(own, background)
+                for own, span in zip(versions[:, -1], spans, strict=True)
+            ]
+        )
     return versions
+
+
+def _palindromic_spans(seeds: Floats) -> Ints:
+    """Return how many of each seed's first positions are their own reverse complement, or 0."""
+    spans = np.zeros(len(seeds), np.int64)
+    for span in (seeds.shape[1] - 1, seeds.shape[1]):
+        spans[(seeds[:, :span] == seeds[:, :span][:, ::-1, ::-1]).all(axis=(1, 2))] = span
+    return spans
 
 
 def bits_of(weights: Floats, background: Floats) -> Floats:
@@ -66,10 +84,10 @@ def bits_of(weights: Floats, background: Floats) -> Floats:
 
 def _centred(weights: Floats, background: Floats) -> Floats:
     """Shift a motif so that it can grow at both ends: its seed may have been one end of it."""
-    bits = bits_of(weights, background)
-    first, last = np.flatnonzero(bits >= bits.max() / 4)[[0, -1]] if bits.max() > 0 else (0, WIDTH)
-    shift = int((first + last + 1 - WIDTH) / 2)
-    return np.pad(weights, ((WIDTH, WIDTH), (0, 0)))[WIDTH + shift :][:WIDTH]
+    bits, width = bits_of(weights, background), len(weights)
+    first, last = np.flatnonzero(bits >= bits.max() / 4)[[0, -1]] if bits.max() > 0 else (0, width)
+    shift = int((first + last + 1 - width) / 2)
+    return np.pad(weights, ((width, width), (0, 0)))[width + shift :][:width]
 
 
 def _leaving_out_folds(sums: Floats) -> Floats:
@@ -121,7 +139,7 @@ def _count(
 ) -> None:
     for site in range(len(starts)):
         own = counts[owner[site]]
-        for i in range(WIDTH):
+        for i in range(len(own)):
             own[i, _base(codes, starts[site], len(own), is_reverse[site], i)] += amounts[site]
 
 

@@ -18,10 +18,7 @@ def enriched_seeds(windows: Windows, taper: Floats, chances: Floats, count: int)
 
     A seed is enriched if it is in more positives than their `chances` of being one explain.
     """
-    values = np.zeros((len(windows), FOLDS))
-    values[:, 0] = windows.is_positive * (1 - chances)
-    values[:, 1] = ~windows.is_positive * chances
-    values[:, 2] = chances * (1 - chances)
+    values = np.pad(expectations(windows, chances), ((0, 0), (0, FOLDS - 3)))
     words, profile = strand_merged(WORD)[1], windows.boxes.profile(taper)
     # A palindrome is on both strands. In these units a tapered count varies as a plain one does.
     scale = 2 / np.bincount(words)[words] * profile.sum() / (profile @ profile)
@@ -29,22 +26,31 @@ def enriched_seeds(windows: Windows, taper: Floats, chances: Floats, count: int)
     scores, seeds = [], []
     for ignored in _SHAPES:
         shaped = sums.sum(axis=tuple(1 + i for i in ignored), keepdims=True)
-        surplus, deficit, variance = shaped.reshape(3, -1)
-        # A rare word's count is skewed, so its own surplus adds to the variance.
-        z = (surplus - deficit) / np.sqrt(variance + 0.35 * surplus + 0.5)
+        z = enrichment(*shaped.reshape(3, -1))
         best = np.argsort(-z, kind="stable")[:_PER_SHAPE]
         bases = np.eye(4)[np.transpose(np.unravel_index(best, shaped.shape[1:]))]
         bases[:, ignored] = 0
         scores.append(z[best])
         seeds.append(bases)
     ranked = np.concatenate(seeds)[np.argsort(-np.concatenate(scores), kind="stable")]
-    return ranked[_unlike(ranked, count)]
+    return ranked[unlike(ranked, count)]
 
 
-def _unlike(seeds: Floats, count: int) -> Ints:
+def expectations(windows: Windows, chances: Floats) -> Floats:
+    """Return by window what it adds to a word's surplus, to its deficit and to their variance."""
+    surplus, deficit = windows.is_positive * (1 - chances), ~windows.is_positive * chances
+    return np.column_stack([surplus, deficit, chances * (1 - chances)])
+
+
+def enrichment(surplus: Floats, deficit: Floats, variance: Floats) -> Floats:
+    """Return z-scores. A rare word's count is skewed, so its own surplus adds to the variance."""
+    return (surplus - deficit) / np.sqrt(variance + 0.35 * surplus + 0.5)
+
+
+def unlike(seeds: Floats, count: int) -> Ints:
     """Return the first seeds of which no two are alike, on either strand."""
     padded = np.pad(seeds, ((0, 0), (WORD // 2, WORD // 2), (0, 0)))
-    shifted = np.lib.stride_tricks.sliding_window_view(padded, WORD, axis=1)
+    shifted = np.lib.stride_tricks.sliding_window_view(padded, seeds.shape[1], axis=1)
     is_free, chosen = np.ones(len(seeds), np.bool_), np.empty(0, np.int64)
     while is_free.any() and len(chosen) < count:
         chosen = np.append(chosen, is_free.argmax())

@@ -15,7 +15,7 @@ from crescout.base.arrays import Bools, Floats
 from crescout.base.jit import kernel
 from crescout.base.lanes import filled, load, store
 from crescout.features.windows import FOLDS, Singles, Windows
-from crescout.features.words import N_KMERS, N_WORDS, WORD, Words, strand_merged
+from crescout.features.words import MARKS, N_KMERS, WORD, Words, n_numbers, word_of_kmer
 
 #: The variance of the labels' noise, against that of a window's score under the prior.
 _RIDGE = 0.6
@@ -37,8 +37,8 @@ def fit_word_tables(windows: Windows, taper: Floats, is_used: Bools) -> Singles:
 
     def through_prior(values: Floats) -> tuple[Singles, Floats]:
         tables = windows.spread(taper, values)
-        _smooth(tables, strand_merged(WORD)[1], *_prior(), scratch)
-        tables[N_WORDS:] = 0
+        _smooth(tables, word_of_kmer(windows.is_stranded), *_prior(windows.is_stranded), scratch)
+        tables[MARKS] = 0
         return tables, centred(windows.collect(taper, tables))
 
     # Hutchinson's estimate of the kernel's mean diagonal, which sets the prior's scale.
@@ -47,7 +47,7 @@ def fit_word_tables(windows: Windows, taper: Floats, is_used: Bools) -> Singles:
 
     residual = direction = centred(windows.is_positive[:, None].astype(np.float64))
     error = first_error = (residual**2).sum(axis=0)
-    tables = np.zeros((N_WORDS + 2, FOLDS), np.float32)
+    tables = np.zeros((n_numbers(windows.is_stranded), FOLDS), np.float32)
     for _ in range(_MAX_STEPS):
         change, effect = through_prior(direction)
         effect += ridge * direction
@@ -58,9 +58,11 @@ def fit_word_tables(windows: Windows, taper: Floats, is_used: Bools) -> Singles:
         direction = residual + _ratio(error, last_error) * direction
         if (error <= _TOLERANCE**2 * first_error).all():
             break
-    counts = windows.spread(taper, trains * ~windows.is_positive[:, None])[:N_WORDS]
-    totals = (counts * tables[:N_WORDS]).sum(axis=0, dtype=np.float64)
-    tables[:N_WORDS] -= _ratio(totals, counts.sum(axis=0, dtype=np.float64))
+    counts = windows.spread(taper, trains * ~windows.is_positive[:, None])
+    counts[MARKS] = 0
+    totals = (counts * tables).sum(axis=0, dtype=np.float64)
+    tables -= _ratio(totals, counts.sum(axis=0, dtype=np.float64))
+    tables[MARKS] = 0
     return tables
 
 
@@ -70,9 +72,9 @@ def _ratio(above: Floats, below: Floats) -> Floats:
 
 
 @cache
-def _prior() -> tuple[Singles, Singles]:
+def _prior(is_stranded: bool) -> tuple[Singles, Singles]:
     """Return per 8-mer its share of its word's count, and the variance of each Walsh effect."""
-    words = strand_merged(WORD)[1]
+    words = word_of_kmer(is_stranded)
     is_read = (np.arange(N_KMERS)[:, None] >> 2 * np.arange(WORD) & 3) > 0
     bases = is_read.sum(axis=1)
     span = WORD - is_read.argmax(axis=1) - is_read[:, ::-1].argmax(axis=1)
@@ -84,17 +86,17 @@ def _prior() -> tuple[Singles, Singles]:
 
 @kernel
 def _smooth(
-    tables: Singles, word_of_kmer: Words, shares: Singles, variances: Singles, kmers: Singles
+    tables: Singles, words: Words, shares: Singles, variances: Singles, kmers: Singles
 ) -> None:
     """Multiply each table by the prior's covariance."""
     for kmer in range(N_KMERS):
-        store(kmers, kmer, load(tables, word_of_kmer[kmer]) * filled(shares[kmer]))
+        store(kmers, kmer, load(tables, words[kmer]) * filled(shares[kmer]))
     _walsh(kmers)
     for effect in range(N_KMERS):
         store(kmers, effect, load(kmers, effect) * filled(variances[effect]))
     _walsh(kmers)
     for kmer in range(N_KMERS):
-        store(tables, word_of_kmer[kmer], load(kmers, kmer))
+        store(tables, words[kmer], load(kmers, kmer))
 
 
 @kernel

@@ -6,21 +6,23 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from crescout.base.arrays import Bytes, Floats
+from crescout.base.arrays import Bytes, Floats, Ints
 from crescout.base.records import require, stored
+from crescout.base.sequences import Sequences
 from crescout.base.tracks import NO_TRACKS, Tracks
+from crescout.base.workers import Workers
 from crescout.features.signals import Signals
 from crescout.learners.effects import Spread
-from crescout.learners.forest import Forest
 from crescout.learners.forms import Form, Polynomial
 from crescout.models.explanation import EFFECT, IMPORTANCE, MAX_PAIRED, WEIGHT, Weights
-from crescout.models.feature_names import WITHOUT_MOTIFS, FeatureName
+from crescout.models.feature_names import STRANDED, WITHOUT_MOTIFS, FeatureName
 from crescout.models.feature_set import FeatureSet
-from crescout.models.learning import learn
 from crescout.models.motif_classes import motifs_to_use
-from crescout.models.sample import Sample
-from crescout.models.scorer import Fitting, Scorer
+from crescout.models.sample import MAX_FEATURES, Sample
+from crescout.models.scorer import Fitting, Scorer, WholeScorer
 from crescout.motifs.motif import AnyMotif
+
+_BATCH_VALUES = 1 << 22
 
 
 @stored("feature-scorer")
@@ -58,6 +60,10 @@ class FeatureScorer(Scorer):
     def reads_sequence(self) -> bool:
         return self.features.names != ["tracks"]
 
+    @property
+    def is_stranded(self) -> bool:
+        return any(name.partition(":")[0] in STRANDED for name in self.features.names)
+
     def training_sample(self) -> Sample | None:
         return self.sample
 
@@ -74,8 +80,8 @@ class FeatureScorer(Scorer):
         return np.concatenate([np.empty(0), *map(self.form.decide, self.features.blocks(stretch))])
 
     def explain(self) -> list[Weights]:
-        if isinstance(self.form, Forest):
-            return self._by_space(IMPORTANCE, self.form.importances)
+        if (importances := self.form.importances) is not None:
+            return self._by_space(IMPORTANCE, importances)
         if self._weights is not None:
             effects = self._weights * self.spread.deviations
             return self._by_space(WEIGHT, self._weights) + self._by_space(EFFECT, effects)
@@ -92,6 +98,29 @@ class FeatureScorer(Scorer):
         return [Weights(title, measure, space.names(motifs), own) for (title, space), own in parts]
 
 
+@stored("whole-feature-scorer")
+@dataclass(frozen=True, eq=False)
+class WholeFeatureScorer(FeatureScorer, WholeScorer):
+    """A decision function of a whole sequence's features."""
+
+    def score_whole(self, sequences: Sequences, workers: Workers) -> Floats:
+        size = max(_BATCH_VALUES // len(self.features), 1)
+        batches = np.array_split(np.arange(len(sequences)), -(-len(sequences) // size))
+
+        def score(rows: Ints) -> Floats:
+            columns = self.features.of_sequences(
+                sequences.fetch(sequences.whole()[rows], ()), Workers(1), is_whole=True
+            )
+            return self.form.decide(columns)
+
+        return np.concatenate(list(workers.map(score, batches)))
+
+
+def fit_transition_bart(fitting: Fitting) -> FeatureScorer:
+    """Tu et al. 2017: BART on the transitions that pass Welch's test."""
+    return fit_features(fitting, [FeatureName("transitions", (fitting.settings.order,))], "bart")
+
+
 def fit_custom(fitting: Fitting) -> FeatureScorer:
     """Fit the user's learner to the user's features, or to a named set of them."""
     return fit_features(fitting, fitting.settings.feature_names, fitting.settings.learner)
@@ -105,10 +134,11 @@ def fit_features(fitting: Fitting, names: Sequence[FeatureName], learner: str) -
         Signals.of(fitting.sequences.tracks, settings.uncovered) if "tracks" in kinds else None
     )
     features = FeatureSet([str(name) for name in names], motifs, signals)
-    columns = features.of_sequences(fitting.sequences, fitting.workers)
+    columns = features.of_sequences(fitting.sequences, fitting.workers, is_whole=settings.is_whole)
     is_positive = np.arange(columns.shape[1]) < len(fitting.classes[0])
-    form = learn(learner, columns[:, is_positive], columns[:, ~is_positive], fitting)
-    sample = None
-    if settings.motifs or not motifs:  # discovered motifs have seen every example
+    form = fitting.learning.learn(learner, *np.hsplit(columns, [len(fitting.classes[0])]))
+    sample = None  # also if motifs were discovered, since they have seen every example
+    if len(features) <= MAX_FEATURES and (settings.motifs or not motifs):
         sample = Sample.of(features.titles(), columns, is_positive, fitting.groups)
-    return FeatureScorer(features, form, Spread.of(columns), sample)
+    kind = WholeFeatureScorer if settings.is_whole else FeatureScorer
+    return kind(features, form, Spread.of(columns), sample)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from crescout.base.errors import UsageError, quoted, require_range
 
 PAIR_DISTANCE, MAX_PAIR_DISTANCE = 219, 100_000
+MAX_ORDER = 7
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,13 @@ FEATURES = {
     "MDM": (),
     "GC": (),
     "spectrum": (_Parameter("K", 4, 1, 8),),
+    "transitions": (_Parameter("M", 5, 0, MAX_ORDER),),
+    "words": (_Parameter("K", 6, 1, MAX_ORDER + 1),),
     "TRAP": (_Parameter("GC", 0.5, 0.05, 0.95), _Parameter("R0", 0, 0, 1e20)),
     "tracks": (),
 }
-WITHOUT_MOTIFS = {"GC", "spectrum", "tracks"}
+STRANDED = {"transitions", "words"}
+WITHOUT_MOTIFS = {"GC", "spectrum", "tracks", *STRANDED}
 USAGES = [":".join([name, *(own.letter for own in FEATURES[name])]) for name in FEATURES]
 
 
@@ -58,7 +62,7 @@ class FeatureName:
             numbers = [*map(float, given), *(own.default for own in parameters[len(given) :])]
             for own, number in zip(parameters, numbers, strict=True):
                 require_range(f"the {own.letter} of {kind}", number, own.lowest, own.highest)
-                if own.letter in ("D", "K") and number % 1:
+                if own.letter in ("D", "K", "M") and number % 1:
                     raise UsageError(f"the {own.letter} of {kind} must be a whole number")
         except (KeyError, ValueError) as error:
             choices = ", ".join(USAGES)

@@ -18,6 +18,7 @@ from crescout.features.counts import GcShare, OccurrenceCounts, PairCounts, Spec
 from crescout.features.pairs import PairRule
 from crescout.features.signals import SignalMeans, Signals
 from crescout.features.spaces import FeatureSpace, Stretch
+from crescout.features.transitions import Transitions, Words
 from crescout.features.trap import Affinities
 from crescout.models.feature_names import WITHOUT_MOTIFS, FeatureName
 from crescout.motifs.matching import find_occurrences
@@ -98,25 +99,36 @@ class FeatureSet:
         pairs = zip(self.spaces.values(), self.split(weights), strict=True)
         return np.sum([space.weigh(stretch, own) for space, own in pairs], axis=0)
 
-    def of_sequences(self, sequences: Sequences, workers: Workers) -> Floats:
-        """Return the features of whole sequences, with a column for each."""
+    def of_sequences(
+        self, sequences: Sequences, workers: Workers, *, is_whole: bool = False
+    ) -> Floats:
+        """Return a column per sequence. With `is_whole`, their lengths may differ widely."""
         if len(self) * len(sequences) > MAX_VALUES:
             raise UsageError(
                 f"{len(self):,} features of {len(sequences):,} sequences would not fit in memory; "
                 "choose fewer --features or --motifs, or a longer --train-step"
             )
-        longest = int(sequences.lengths.max())
+        # Each is padded to a width that many share, so that they can lie on one grid.
+        widths = np.full(len(sequences), sequences.lengths.max())
+        if is_whole:
+            widths = (2 ** (np.ceil(4 * np.log2(sequences.lengths + 1)) / 4)).astype(np.int64) + 1
+        order = np.argsort(widths, kind="stable")
 
         def measure(batch: slice) -> Floats:
-            places = sequences.whole()[batch]
-            codes = np.full(len(places) * (longest + 1), dna.UNKNOWN, np.uint8)
-            origins = np.arange(len(places)) * (longest + 1)
+            places, width = sequences.whole()[order[batch]], int(widths[order[batch.start]])
+            codes = np.full(len(places) * (width + 1), dna.UNKNOWN, np.uint8)
+            origins = np.arange(len(places)) * (width + 1)
             sequences.copy_into(codes, origins, places)
-            tracks = laid_out(sequences.tracks, places, origins)
-            return np.hstack(list(self.blocks(self.stretch(codes, longest, longest + 1, tracks))))
+            stretch = self.stretch(
+                codes, width, width + 1, laid_out(sequences.tracks, places, origins)
+            )
+            return np.vstack([block.T for block in self.blocks(stretch)])
 
-        batches = run_slices(offsets_of(sequences.lengths)[:-1] // _BATCH_BASES)
-        return np.hstack(list(workers.map(measure, batches)))
+        batches = run_slices(offsets_of(widths[order])[:-1] // _BATCH_BASES + widths[order])
+        rows = np.empty((len(sequences), len(self)))
+        for batch, own in zip(batches, workers.map(measure, batches), strict=True):
+            rows[order[batch]] = own
+        return rows.T
 
 
 def _counting_spaces(name: FeatureName, n_motifs: int) -> list[tuple[str, FeatureSpace]]:
@@ -141,6 +153,10 @@ def _counting_spaces(name: FeatureName, n_motifs: int) -> list[tuple[str, Featur
             space = GcShare()
         case "spectrum", (k,):
             space = Spectrum(int(k))
+        case "transitions", (order,):
+            space = Transitions(int(order) + 1)
+        case "words", (k,):
+            space = Words(int(k))
         case kind, _:
             space = distances.Distances(n_motifs, _MEASURES[kind[:3]], to_any=kind.endswith("A"))
     return [(str(name), space)]

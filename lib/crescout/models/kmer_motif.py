@@ -18,7 +18,15 @@ from crescout.features.affinities import affinity, counted_sites, finder_of, lon
 from crescout.features.boxes import Boxes
 from crescout.features.dinucleotides import N_TERMS, CompositionScale, weigh_terms
 from crescout.features.signals import Signals
-from crescout.features.words import CONTEXT, N_WORDS, WORD, read_words, word_names
+from crescout.features.words import (
+    CONTEXT,
+    N_KMERS,
+    N_WORDS,
+    REPEATED,
+    WORD,
+    read_words,
+    word_names,
+)
 from crescout.models.explanation import EFFECT, WEIGHT, Contributions, Weights
 from crescout.models.sample import Sample
 from crescout.models.scorer import Scorer
@@ -73,7 +81,7 @@ class KmerMotifScorer(Scorer):
     sample: Sample | None = None
 
     def __post_init__(self) -> None:
-        require(self.word_weights.shape == (N_WORDS,), "a weight per word")
+        require(self.word_weights.shape in ((N_WORDS,), (N_KMERS,)), "a weight per word")
         require(self.term_weights.shape == (N_TERMS,), "a weight per term")
         require(self.taper.ndim == 1 and self.taper.shape == self.word_taper.shape, "two tapers")
         require((self.taper >= 0).all() and self.taper[:1].any() and self.strangest > 0, "a taper")
@@ -102,6 +110,14 @@ class KmerMotifScorer(Scorer):
     def used_motifs(self) -> list[AnyMotif]:
         return [Matrix.of(motif.name, log_odds_of(motif.frequencies)) for motif in self.motifs]
 
+    @property
+    def is_stranded(self) -> bool:
+        return len(self.word_weights) == N_KMERS
+
+    @cached_property
+    def _weight_of_number(self) -> Floats:
+        return np.insert(self.word_weights, REPEATED, [0, 0])
+
     @cached_property
     def _finder(self) -> SiteFinder:
         return finder_of([motif.site_weights for motif in self.motifs])
@@ -111,6 +127,7 @@ class KmerMotifScorer(Scorer):
     ) -> Floats:
         require(self.fits(window), "the model was not trained for this window")
         boxes, words = Boxes(window, step), read_words(codes)
+        weighed = read_words(codes, is_stranded=True) if self.is_stranded else words
         found = counted_sites(self._finder, codes, words)
         scores = np.full(boxes.count(len(codes)), self.intercept)
         for index, motif in enumerate(self.motifs):
@@ -118,9 +135,9 @@ class KmerMotifScorer(Scorer):
         per_block = min(_BLOCK_WINDOWS, _BLOCK_BASES // step + 1)
         for first in range(0, len(scores), per_block):
             block = scores[first : first + per_block]
-            own = words[first * step :][: (len(block) - 1) * step + window]
-            standard = self.scale.standardised(boxes.composition(own, self.taper))
-            block += boxes.sum_words(own, self.word_weights, self.word_taper)
+            own = slice(first * step, (first + len(block) - 1) * step + window)
+            standard = self.scale.standardised(boxes.composition(words[own], self.taper))
+            block += boxes.sum_words(weighed[own], self._weight_of_number, self.word_taper)
             block += weigh_terms(standard, self.term_weights)
             if self.signal_terms:
                 starts = step * np.arange(first, first + len(block))
@@ -138,7 +155,7 @@ class KmerMotifScorer(Scorer):
         groups = [
             *(self.signal_terms.explain() if self.signal_terms else []),
             Weights.of("motifs", WEIGHT, *motifs),
-            Weights.of("words", WEIGHT, word_names(WORD), self.word_weights),
+            Weights.of("words", WEIGHT, word_names(WORD, self.is_stranded), self.word_weights),
             Weights.of("dinucleotides", EFFECT, pairs, singles),
             Weights(
                 "dinucleotide pairs", WEIGHT, [*combinations_with_replacement(pairs, 2)], products
@@ -158,6 +175,8 @@ class KmerMotifScorer(Scorer):
         parts = Contributions.of_occurrences(
             len(codes), occurrences_of(sites, self._finder), amounts
         )
-        weights = np.append(self.word_weights, [0, 0])[words] * self.word_taper.sum()
+        weights = (
+            self._weight_of_number[read_words(codes, self.is_stranded)] * self.word_taper.sum()
+        )
         by_words = np.convolve(weights, np.full(WORD, 1 / WORD))[: len(codes)]
         return replace(parts, per_base=parts.per_base + by_words)

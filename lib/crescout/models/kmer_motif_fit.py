@@ -14,7 +14,7 @@ from crescout.features.boxes import MAX_WINDOW, N_DINUCLEOTIDES
 from crescout.features.dinucleotides import N_TERMS, CompositionScale, composition_terms
 from crescout.features.signals import Signals
 from crescout.features.windows import Windows
-from crescout.features.words import N_WORDS
+from crescout.features.words import MARKS
 from crescout.learners.discovery import Found, discover
 from crescout.learners.logistic import fit_logistic
 from crescout.learners.refinement import held_out_affinities
@@ -39,15 +39,16 @@ def fit_kmer_motif(fitting: Fitting) -> KmerMotifScorer:
     require_range("--window", fitting.window, MIN_WINDOW, MAX_WINDOW)
     windows = fitting.windows().thinned(_MAX_CLASS_BASES, _MAX_CLASS_BASES)
     labels = windows.is_positive
-    taper, first_scores = learn_taper(windows)
+    of_words = windows.on_one_strand() if fitting.settings.stranded else windows
+    taper, first_scores = learn_taper(of_words)
     is_used = labels | ~_suspects(first_scores, windows.is_genomic & ~labels)
-    tables = fit_word_tables(windows, taper, is_used)
+    tables = fit_word_tables(of_words, taper, is_used)
     found = discover(windows, taper, fitting.settings.motifs)
     shares = windows.boxes.composition(windows.words.ravel(), taper)
     scale = CompositionScale.of(shares, labels)
     standard = scale.standardised(shares)
 
-    columns = [box_scores(windows, tables), composition_terms(standard).T]
+    columns = [box_scores(of_words, tables), composition_terms(standard).T]
     if found:
         columns.append(held_out_affinities([motif.versions for motif in found], windows, taper))
     penalties = np.repeat(
@@ -60,7 +61,9 @@ def fit_kmer_motif(fitting: Fitting) -> KmerMotifScorer:
     intercept, weights = fit_logistic(design, labels, penalties, is_rising)
     if fitting.sequences.tracks:
         terms, means = _signal_terms(fitting, windows)
-        sample = _sample(fitting, windows, terms.signals, means, design @ weights)
+        sample = _sample(
+            fitting, windows, terms.signals, means, _held_out(design, windows, penalties, is_rising)
+        )
         intercept, weights = fit_logistic(
             np.hstack([design, terms.terms(means).T]),
             labels,
@@ -76,7 +79,7 @@ def fit_kmer_motif(fitting: Fitting) -> KmerMotifScorer:
     strange = np.quantile((standard[:, labels] ** 2).sum(axis=0), _STRANGE_QUANTILE)
     return KmerMotifScorer(
         intercept - float(np.log(labels.sum() / (~labels).sum())),
-        tables[:N_WORDS].mean(axis=1, dtype=np.float64) * word_taper.sum(),
+        np.delete(tables, MARKS, axis=0).mean(axis=1, dtype=np.float64) * word_taper.sum(),
         word_taper / (word_taper.sum() or 1),
         taper,
         [
@@ -90,6 +93,17 @@ def fit_kmer_motif(fitting: Fitting) -> KmerMotifScorer:
         terms,
         sample,
     )
+
+
+def _held_out(design: Floats, windows: Windows, penalties: Floats, is_rising: Bools) -> Floats:
+    """Return each window's score by a combination that did not see its fold."""
+    scores = np.zeros(len(windows))
+    for fold in np.unique(windows.fold):
+        own = windows.fold == fold
+        if (~own).any():
+            weights = fit_logistic(design[~own], windows.is_positive[~own], penalties, is_rising)[1]
+            scores[own] = (design[own] - design.mean(axis=0)) @ weights
+    return scores
 
 
 def _signal_terms(fitting: Fitting, windows: Windows) -> tuple[SignalTerms, Floats]:
@@ -107,8 +121,8 @@ def _signal_terms(fitting: Fitting, windows: Windows) -> tuple[SignalTerms, Floa
 
 def _sample(
     fitting: Fitting, windows: Windows, signals: Signals, means: Floats, by_sequence: Floats
-) -> Sample | None:
-    """The sequence counts as one feature: its score from words and motifs that did not see it."""
+) -> Sample:
+    """The sequence counts as one feature: its score by a fit that did not see it."""
     values = np.vstack([means[: len(signals.names)], by_sequence])
     groups = fitting.groups[windows.origin]
     return Sample.of([*signals.names, "DNA sequence"], values, windows.is_positive, groups)

@@ -13,7 +13,6 @@ from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.features.contexts import RADIUS, Surroundings
 from crescout.features.window_sums import WindowSums
 from crescout.learners.effects import Spread
-from crescout.learners.forest import Forest
 from crescout.learners.vote import Vote
 from crescout.models.explanation import (
     EFFECT,
@@ -91,8 +90,8 @@ class MoccaScorer(OccurrenceScorer):
             if not vote.forms:
                 continue
             group = f"around {motif}"
-            if isinstance(forest := vote.forms[0], Forest):
-                groups.append(Weights.of(group, IMPORTANCE, names, forest.importances))
+            if (importances := vote.forms[0].importances) is not None:
+                groups.append(Weights.of(group, IMPORTANCE, names, importances))
                 continue
             groups.append(Weights.of(group, EFFECT, names, spread.effects(vote.lead)))
             if len(names) <= MAX_PAIRED and not all(form.is_linear for form in vote.forms):

@@ -12,7 +12,7 @@ from crescout.features.contexts import RADIUS, Surroundings
 from crescout.learners.effects import Spread
 from crescout.learners.forms import Form
 from crescout.learners.vote import Vote
-from crescout.models.learning import MAX_SVM_EXAMPLES, learn_forest, learn_svm
+from crescout.models.learning import MAX_SVM_EXAMPLES
 from crescout.models.mocca import MoccaScorer
 from crescout.models.motif_classes import MotifClass, class_log_odds, motif_classes, motifs_to_use
 from crescout.models.scorer import Fitting
@@ -77,7 +77,7 @@ def _svm_votes(
         motif, a, b = duel
         # Each example stands for those that were thinned out, so it bears their cost too.
         first, second, weight = examples[a][motif], examples[b][motif], float(thinning[motif])
-        return learn_svm(first, second, fitting.settings, surroundings.copies, weight)
+        return fitting.learning.svm(first, second, surroundings.copies, weight)
 
     forms = dict(zip(duels, fitting.workers.map(fit_duel, duels), strict=True))
     return [
@@ -93,7 +93,7 @@ def _forest_votes(
     for motif, (positives, *others) in enumerate(zip(*examples, strict=True)):
         negatives = np.hstack(others)
         if positives.size and negatives.size:
-            votes.append(Vote(2, [learn_forest(positives, negatives, fitting, str(motif))]))
+            votes.append(Vote(2, [fitting.learning.forest(positives, negatives, str(motif))]))
         else:
             votes.append(Vote(min(positives.size, 1), []))
     return votes

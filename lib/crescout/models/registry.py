@@ -48,7 +48,7 @@ class Method:
         return max(self.step, self.step * min(window, self.longest_window) // self.window)
 
 
-CUSTOM = "custom"
+CUSTOM, TRANSITION_BART = "custom", "transition-bart"
 _MOCCA_NEGATIVES = ("genomic", "markov", "coding"), ("markov-genome", "markov", "coding")
 
 
@@ -75,6 +75,9 @@ METHODS = {
     "enhancer-epi": _of_features("tracks"),
     "enhancer-mot": _of_features("TRAP"),
     "enhancer-all": _of_features("tracks", "TRAP"),
+    TRANSITION_BART: Method(
+        "custom", "fit_transition_bart", 500, 10, ("genomic",), ("genomic",), is_threaded=False
+    ),
     CUSTOM: _of_features(published=_MOCCA_NEGATIVES[1]),
 }  # fmt: skip
 DEFAULT_METHOD = "kmer-motif"

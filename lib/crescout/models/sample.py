@@ -31,12 +31,8 @@ class Sample:
         require(np.isfinite(self.values).all() and len(set(self.is_positive)) == 2, "no sample")
 
     @classmethod
-    def of(
-        cls, names: list[str], values: Floats, is_positive: Bools, groups: Ints
-    ) -> Sample | None:
-        """Return at most 1,000 examples of each class; None if the features are too many."""
-        if len(names) > MAX_FEATURES:
-            return None
+    def of(cls, names: list[str], values: Floats, is_positive: Bools, groups: Ints) -> Sample:
+        """Return at most 1,000 examples of each class."""
         classes = np.flatnonzero(is_positive), np.flatnonzero(~is_positive)
         kept = np.concatenate([own[evenly_spaced(len(own), _MAX_PER_CLASS)] for own in classes])
         numbers = np.unique(groups[kept], return_inverse=True)[1]

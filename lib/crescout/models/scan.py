@@ -7,12 +7,13 @@ from typing import TypeVar
 import numpy as np
 
 from crescout.base.arrays import Floats, Ints, expand_ranges, run_starts
+from crescout.base.errors import CrescoutError
 from crescout.base.intervals import Intervals
-from crescout.base.sequences import SequenceSource
+from crescout.base.sequences import Sequences, SequenceSource
 from crescout.base.tiles import Grid, Tile, map_tiles
 from crescout.base.workers import Workers
 from crescout.features.composition import MIN_GAP, find_gaps
-from crescout.models.scorer import Scorer
+from crescout.models.scorer import Scorer, WholeScorer
 
 Result = TypeVar("Result")
 
@@ -67,19 +68,22 @@ class Scanner:
         targets: Intervals,
         label: str = "Scanning",
         *,
-        skip_gaps: bool = True,
+        in_genome: bool = True,
     ) -> Iterator[Result]:
-        """Yield `function` of each scored tile, in order. It runs in the worker threads."""
+        """Yield `function` of each scored tile, in order. It runs in the worker threads.
+
+        In a genome, no window on a gap is scored, and a window scores as its better strand.
+        """
+        require_windows(self.scorer, source)
+        scorer = self.scorer.on_either_strand() if in_genome else self.scorer
 
         def score(tile: Tile) -> Result:
-            scores = self.scorer.score_windows(tile.codes, self.window, self.step, tile.tracks)
+            scores = scorer.score_windows(tile.codes, self.window, self.step, tile.tracks)
             piece_ends = np.append(0, tile.first + tile.count)
             _unscore(scores, Intervals(piece_ends, np.append(tile.first, len(scores))))
-            on_gaps = _unscore(scores, self._on_gaps(tile, len(scores))) if skip_gaps else 0
+            on_gaps = _unscore(scores, self._on_gaps(tile, len(scores))) if in_genome else 0
             return function(ScoredTile(tile, scores, on_gaps))
 
-        if signals := self.scorer.signals:
-            signals.require_in(source.tracks)
         return map_tiles(score, source, targets, self.grid, self.workers, label)
 
     def _on_gaps(self, tile: Tile, n_windows: int) -> Intervals:
@@ -89,21 +93,31 @@ class Scanner:
         return Intervals(np.minimum(first, after), after).merged()
 
     def best_windows(
-        self, source: SequenceSource, targets: Intervals, *, skip_gaps: bool
+        self, source: SequenceSource, targets: Intervals, *, in_genome: bool
     ) -> tuple[Floats, Intervals]:
         """Return the best score in each target, and the first window that has it."""
         parts = [(targets.lo[:0], np.empty(0), targets.lo[:0])]
         parts += self.map(
-            ScoredTile.best_of_pieces, source, targets, "Scoring", skip_gaps=skip_gaps
+            ScoredTile.best_of_pieces, source, targets, "Scoring", in_genome=in_genome
         )
         target, scores, loci = (np.concatenate(column) for column in zip(*parts, strict=True))
         order = np.lexsort((-scores, target))
         best = order[run_starts(target[order])]
         return scores[best], Intervals(loci[best], np.minimum(loci[best] + self.window, targets.hi))
 
-    def best_scores(self, sequences: SequenceSource) -> Floats:
+    def best_scores(self, sequences: Sequences) -> Floats:
         """Return each sequence's best score. A short one is scored as a partly empty window."""
-        return self.best_windows(sequences, sequences.whole(), skip_gaps=False)[0]
+        if isinstance(self.scorer, WholeScorer):
+            return self.scorer.score_whole(sequences, self.workers)
+        return self.best_windows(sequences, sequences.whole(), in_genome=False)[0]
+
+
+def require_windows(scorer: Scorer, source: SequenceSource) -> None:
+    """Refuse a scorer that cannot score the windows of a source."""
+    if isinstance(scorer, WholeScorer):
+        raise CrescoutError("the model scores whole sequences, and no windows; use score-sequences")
+    if scorer.signals:
+        scorer.signals.require_in(source.tracks)
 
 
 def _unscore(scores: Floats, ranges: Intervals) -> int:

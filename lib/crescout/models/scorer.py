@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from crescout.base.arrays import Bools, Bytes, Floats, Ints, expand_ranges
-from crescout.base.dna import UNKNOWN
+from crescout.base.dna import UNKNOWN, reverse_complement
 from crescout.base.errors import UsageError
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import Sequences
@@ -22,6 +22,7 @@ from crescout.features.boxes import MAX_WINDOW
 from crescout.features.signals import Signals
 from crescout.features.windows import Windows
 from crescout.models.explanation import Contributions, Weights
+from crescout.models.learning import Learning
 from crescout.models.registry import method_named
 from crescout.models.sample import Sample
 from crescout.models.settings import Settings
@@ -59,6 +60,15 @@ class Scorer(ABC):
     @property
     def reads_sequence(self) -> bool:
         return True
+
+    @property
+    def is_stranded(self) -> bool:
+        """Whether a sequence and its reverse complement can score differently."""
+        return False
+
+    def on_either_strand(self) -> "Scorer":
+        """Return it as it scores a genome: a window by its better strand."""
+        return _EitherStrand(self) if self.is_stranded else self
 
     def training_sample(self) -> Sample | None:
         """Return the features of its training examples, if it keeps them."""
@@ -113,6 +123,35 @@ class Scorer(ABC):
         return self.score_windows(codes, window, width, moved)[1:]
 
 
+class _EitherStrand(Scorer):
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer = scorer
+
+    @property
+    def context(self) -> int:
+        return self._scorer.context
+
+    def explain(self) -> list[Weights]:
+        return self._scorer.explain()
+
+    def score_windows(
+        self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
+    ) -> Floats:
+        forward = self._scorer.score_windows(codes, window, step, tracks)
+        padded = np.append(codes, np.full((window - len(codes)) % step, UNKNOWN, np.uint8))
+        mirrored = {name: own.mirrored(len(padded)) for name, own in tracks.items()}
+        reverse = self._scorer.score_windows(reverse_complement(padded), window, step, mirrored)
+        return np.maximum(forward, reverse[::-1][: len(forward)])
+
+
+class WholeScorer(Scorer):
+    """A scorer of whole sequences, whatever their length. It cannot scan."""
+
+    @abstractmethod
+    def score_whole(self, sequences: Sequences, workers: Workers) -> Floats:
+        """Return a score per sequence."""
+
+
 class OccurrenceScorer(Scorer):
     """A scorer that can also say which motif occurrences make up its score."""
 
@@ -135,6 +174,10 @@ class Fitting:
     workers: Workers
     #: The fit only serves to score held-out examples, and may trade a little accuracy for speed.
     is_draft: bool = False
+
+    @property
+    def learning(self) -> Learning:
+        return Learning(self.settings, self.workers, self.is_draft)
 
     @cached_property
     def sequences(self) -> Sequences:

@@ -7,14 +7,27 @@ from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING
 
 from crescout.base.errors import UsageError, require_choice, require_range
-from crescout.models.feature_names import MAX_PAIR_DISTANCE, PAIR_DISTANCE, FeatureName
-from crescout.models.registry import CUSTOM, DEFAULT_METHOD, NEGATIVE_KINDS, Method, method_named
+from crescout.models.feature_names import (
+    MAX_ORDER,
+    MAX_PAIR_DISTANCE,
+    PAIR_DISTANCE,
+    STRANDED,
+    FeatureName,
+)
+from crescout.models.registry import (
+    CUSTOM,
+    DEFAULT_METHOD,
+    NEGATIVE_KINDS,
+    TRANSITION_BART,
+    Method,
+    method_named,
+)
 
 if TYPE_CHECKING:
     from crescout.motifs.motif import AnyMotif
 
 KERNELS = ("linear", "quadratic", "cubic", "rbf")
-LEARNERS = ("svm", "forest", "log-odds", "sum", "lda", "perceptron", "bayes-net")
+LEARNERS = ("svm", "forest", "log-odds", "sum", "lda", "perceptron", "bayes-net", "bart")
 UNCOVERED = ("zero", "skip")
 WEIGHT_MODES = ("predictor", "zero", "constant", "ppv", "bippv")
 PAIRINGS = ("between-ends", "no-overlap", "no-same-motif", "no-mixed")
@@ -23,6 +36,8 @@ PUBLISHED = "published"
 DEFAULT_SEED = 1
 MIN_WINDOW, MAX_WINDOW = 10, 100_000
 MARKOV_ORDER, MAX_MARKOV_ORDER = 4, 10
+#: The p-value under which Tu et al. 2017 select a transition.
+SELECTION_LEVEL = 0.05
 
 _RANGES: dict[str, tuple[float, float]] = {
     "window": (MIN_WINDOW, MAX_WINDOW),
@@ -41,6 +56,8 @@ _RANGES: dict[str, tuple[float, float]] = {
     "pseudocount": (1e-9, 1e6),
     "pair_distance": (0, MAX_PAIR_DISTANCE),
     "min_gc": (0, 1),
+    "order": (0, MAX_ORDER),
+    "select": (1e-12, 1),
 }
 _CHOICES = {
     "background": (*NEGATIVE_KINDS, PUBLISHED),
@@ -80,6 +97,12 @@ class Settings:
     features: Sequence[str] = ()
     #: Of that, and of the methods that are a set of features.
     learner: str = LEARNERS[0]
+    #: Keep only the features whose p-value in Welch's test is under this.
+    select: float | None = None
+    #: Take the features of each whole sequence, and not of windows of one length.
+    whole: bool = False
+    #: Of kmer-motif: tell a word from its reverse complement.
+    stranded: bool = False
 
     #: Of an SVM. `cost` is its C; with `nu` it is a nu-SVC.
     kernel: str = "quadratic"
@@ -103,6 +126,9 @@ class Settings:
     context: Sequence[str] = CONTEXTS[:2]
     #: Of the EpiPredictor.
     min_gc: float = 0.44
+    #: Of transition-bart: the longest context, and whether to keep only transitions in paths.
+    order: int = 5
+    paths_only: bool = False
 
     def __post_init__(self) -> None:
         method_named(self.method)
@@ -119,6 +145,8 @@ class Settings:
             raise UsageError("give only one of --motif-threshold, --motif-p-value and --motif-rate")
         if {"no-same-motif", "no-mixed"} <= set(self.pairing):
             raise UsageError("--pairing leaves no pairs; allow the same motif, or mixed ones")
+        if self.is_whole and (self.reads_signal or self.train_step):
+            raise UsageError("whole sequences go with neither tracks nor --train-step")
         if not self.context:
             raise UsageError(f"--context needs at least one of {', '.join(CONTEXTS)}")
 
@@ -136,6 +164,22 @@ class Settings:
         if self.method != CUSTOM:
             return self.method + f"({self.learner})" * bool(self.recipe.features)
         return f"{self.learner}({' '.join(map(str, self.feature_names))})"
+
+    @property
+    def is_whole(self) -> bool:
+        return self.method == TRANSITION_BART or (self.whole and bool(self.feature_names))
+
+    @property
+    def is_stranded(self) -> bool:
+        if self.method == DEFAULT_METHOD:
+            return self.stranded
+        return self.method == TRANSITION_BART or any(
+            own.kind in STRANDED for own in self.feature_names
+        )
+
+    @property
+    def selection_level(self) -> float:
+        return self.select or (SELECTION_LEVEL if self.method == TRANSITION_BART else 1)
 
     @property
     def reads_signal(self) -> bool:

@@ -1,6 +1,7 @@
-"""What signal adds to the default model: a quadratic in the ranks of its means.
+"""What signal adds to the default model: a quadratic in its means, on a scale from -1 to 1.
 
-Ranks make any scale and any skew alike, and the products let one mark depend on another.
+That scale is half rank, which tames any skew, and half size, which keeps the gap between on and
+off. The products let one mark depend on another.
 """
 
 from __future__ import annotations
@@ -58,7 +59,8 @@ class SignalTerms:
             quantiles = np.quantile(values, levels, method="inverted_cdf", weights=counts)
             own, tie = np.unique([values.min(), *quantiles, values.max()], return_inverse=True)
             knots.append(own)
-            ranks.append(2 * np.bincount(tie, [0, *levels, 1]) / np.bincount(tie) - 1)
+            sizes = np.interp(own, quantiles[[0, -1]], [0, 1])
+            ranks.append(np.bincount(tie, [0, *levels, 1]) / np.bincount(tie) + sizes - 1)
         n_terms = len(means) + len(_products(len(signals.names), len(means))[0])
         return cls(signals, knots, ranks, np.zeros(n_terms))
 

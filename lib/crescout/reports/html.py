@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import jinja2
+import polars as pl
 from matplotlib.figure import Figure
 
 from crescout import __version__
@@ -24,6 +25,21 @@ class Section:
     figure: tuple[str, Callable[[], Figure]] | None = None
     header: Sequence[str] = ()
     rows: Sequence[Sequence[str]] = ()
+
+
+def table_section(
+    title: str,
+    text: str,
+    table: pl.DataFrame,
+    figure: tuple[str, Callable[[], Figure]] | None = None,
+) -> Section:
+    """Return a section that shows a table, without its empty columns."""
+    table = table.select(own.name for own in table if own.null_count() < len(own))
+    rows = [
+        ["" if v is None else f"{v:.3g}" if isinstance(v, float) else str(v) for v in row]
+        for row in table.rows()
+    ]
+    return Section(title, text, figure, [name.replace("_", " ") for name in table.columns], rows)
 
 
 @dataclass(frozen=True)

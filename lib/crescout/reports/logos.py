@@ -29,7 +29,7 @@ def logos_figure(motifs: Sequence[tuple[str, Floats]]) -> Figure:
     widest = max(12, *(len(frequencies) for _, frequencies in motifs))
     for index, (name, frequencies) in enumerate(motifs):
         axes = figure.add_subplot(rows, _COLUMNS, index + 1)
-        _draw_logo(axes, frequencies * information(frequencies)[:, None])
+        draw_logo(axes, frequencies * information(frequencies)[:, None])
         axes.set(xlim=(-0.2, widest), ylim=(0, 2), xticks=[], yticks=[0, 1, 2])
         axes.set_title(label(name), fontsize=9)
         axes.spines["bottom"].set_visible(False)
@@ -38,7 +38,8 @@ def logos_figure(motifs: Sequence[tuple[str, Floats]]) -> Figure:
     return figure
 
 
-def _draw_logo(axes: Axes, heights: Floats) -> None:
+def draw_logo(axes: Axes, heights: Floats) -> None:
+    """Draw a stack of letters per position, with the heights of A, C, G and T in columns."""
     shapes, colours = [], []
     for position, column in enumerate(heights):
         order = np.argsort(column)

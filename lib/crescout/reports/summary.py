@@ -9,6 +9,7 @@ from crescout.analyses.judging import judge
 from crescout.analyses.weights import Likeness
 from crescout.models.explanation import Weights
 from crescout.models.model import Model
+from crescout.models.scorer import WholeScorer
 from crescout.reports.tables import rounded
 
 _LISTED, _STRONGEST = 10, 5
@@ -25,7 +26,7 @@ def model_facts(model: Model) -> dict[str, str]:
     signals = model.scorer.signals
     facts = {
         "method": model.method,
-        "window": str(model.window),
+        "window": "whole sequences" if isinstance(model.scorer, WholeScorer) else str(model.window),
         "step": str(model.step),
         "genome": _listed(model.training.places.chromosomes) or "none: trained on sequences alone",
         "tracks needed": ", ".join(signals.tracks if signals else []) or "none",

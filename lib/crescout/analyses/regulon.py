@@ -1,0 +1,217 @@
+"""Ranking a bacterium's transcription units as targets of a regulator (Elati et al. 2013).
+
+The units are dealt into thirds. A third is always scored by views that trained on the other two:
+with their targets only, to measure accuracy and to score its known units, and with all the targets,
+to rank its others. Those two thirds also train and test each other, which weighs the views.
+"""
+
+from __future__ import annotations
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from crescout.analyses.examples import Examples
+from crescout.analyses.groups import related_groups
+from crescout.analyses.periodicity import Periodicity
+from crescout.analyses.regulon_fusion import Fusion
+from crescout.analyses.requests import MIN_TARGETS, REGULON_METHODS
+from crescout.analyses.splits import k_fold
+from crescout.analyses.units import Units
+from crescout.base.arrays import Bools, Floats, Ints
+from crescout.base.errors import CrescoutError, quoted, require_choice, require_range
+from crescout.base.randomness import random_stream
+from crescout.base.workers import Workers
+from crescout.learners.discovery import Found
+from crescout.models.regulon_views import Promoters, ViewScores, score_views
+from crescout.models.settings import DEFAULT_SEED
+from crescout.motifs.motif import AnyMotif
+
+log = logging.getLogger(__name__)
+
+TARGET, UNKNOWN, NON_TARGET = 1, 0, -1
+_THIRDS = 3
+#: A precision that rests on fewer units than this is mostly luck.
+_MIN_CALLS = 15
+
+
+@dataclass(frozen=True)
+class Regulon:
+    """A regulator's ranking. Each array has a value per unit."""
+
+    name: str
+    #: TARGET, UNKNOWN or NON_TARGET.
+    known: Ints
+    scores: Floats
+    #: What each view adds to the score.
+    parts: dict[str, Floats]
+    #: Of all the units that score at least as well.
+    precision: Floats
+    is_predicted: Bools
+    #: By method, its cross-validated scores, and whether they pass its threshold.
+    held_out: dict[str, Floats]
+    passes: dict[str, Bools]
+    #: The motifs of the sequence view that scored each third, and each unit's third.
+    motifs: list[list[Found]]
+    third: Ints
+    periodicity: Periodicity
+
+
+def predict_regulons(
+    units: Units,
+    targets: Mapping[str, Sequence[str]],
+    non_targets: Mapping[str, Sequence[str]] | None = None,
+    *,
+    method: str = REGULON_METHODS[0],
+    motifs: Sequence[AnyMotif] = (),
+    expected_targets: float | None = None,
+    seed: int = DEFAULT_SEED,
+    workers: Workers | None = None,
+) -> list[Regulon]:
+    """Rank the units for each regulator. Targets are names of units, or of their genes."""
+    require_choice("--method", method, REGULON_METHODS)
+    require_range("--expected-targets", expected_targets, 1, len(units))
+    workers = workers or Workers()
+    examples = Examples(units.names[0], units.promoters, units.promoter_places, units.strands != 0)
+    main = int(np.argmax(units.genome.lengths * np.isin(np.arange(len(units.genome)), units.chrom)))
+    if elsewhere := np.count_nonzero(units.chrom != main):
+        log.info(
+            "%d units lie off %s, and are ranked by sequence alone",
+            elsewhere,
+            units.genome.names[main],
+        )
+    promoters = Promoters.of(
+        units.promoters,
+        related_groups([examples], 1, workers)[0],
+        np.where(units.chrom == main, units.edges, -1),
+        int(units.genome.lengths[main]),
+    )
+    labels = dict(_labels(units, promoters.groups, targets, non_targets or {}))
+
+    def periodicity(known: Ints) -> Periodicity:
+        return Periodicity.of(
+            promoters, np.flatnonzero(known == TARGET), random_stream(seed, "periods")
+        )
+
+    spectra = list(workers.map(periodicity, labels.values()))
+    return [
+        _Study(promoters, known, method, motifs, seed, workers).regulon(name, expected_targets, own)
+        for (name, known), own in zip(labels.items(), spectra, strict=True)
+    ]
+
+
+def _labels(
+    units: Units,
+    groups: Ints,
+    targets: Mapping[str, Sequence[str]],
+    non_targets: Mapping[str, Sequence[str]],
+) -> Iterator[tuple[str, Ints]]:
+    too_few = []
+    for name, listed in targets.items():
+        known = np.zeros(len(units), np.int64)
+        for value, names, what in (
+            (NON_TARGET, non_targets.get(name, ()), "non-targets"),
+            (TARGET, listed, "targets"),
+        ):
+            names = list(dict.fromkeys(names))
+            known[
+                [*units.index.find_all(names, f"{what} of {name}", "name no unit, or several")]
+            ] = value
+        if min(len(set(groups[own])) for own in (known == TARGET, known != TARGET)) < MIN_TARGETS:
+            too_few.append(quoted(name))
+        else:
+            yield name, known
+    problem = f"have under {MIN_TARGETS} separate promoters among their targets, or beside them"
+    if len(too_few) == len(targets):
+        example = quoted((units.genes[0] or units.names)[0])
+        raise CrescoutError(f"all regulators {problem}; give more, with names like {example}")
+    if too_few:
+        log.warning(
+            "left out %d regulators that %s: %s", len(too_few), problem, ", ".join(too_few[:5])
+        )
+
+
+class _Study:
+    def __init__(
+        self,
+        promoters: Promoters,
+        known: Ints,
+        method: str,
+        motifs: Sequence[AnyMotif],
+        seed: int,
+        workers: Workers,
+    ) -> None:
+        self._promoters, self._known, self._is_target = promoters, known, known == TARGET
+        self._method, self._motifs, self._seed, self._workers = method, motifs, seed, workers
+        classes = np.flatnonzero(self._is_target), np.flatnonzero(~self._is_target)
+        groups, self._third = (
+            [promoters.groups[own] for own in classes],
+            np.empty(len(known), np.int64),
+        )
+        for third, split in enumerate(k_fold(groups, _THIRDS, random_stream(seed, "thirds"))):
+            for members, rows in zip(classes, split.test, strict=True):
+                self._third[members[rows]] = third
+
+    def _views(self, task: tuple[Bools, Bools]) -> ViewScores:
+        trains, is_tested = task
+        positives, negatives = (
+            np.flatnonzero(trains & own) for own in (self._is_target, ~self._is_target)
+        )
+        return score_views(
+            self._promoters, positives, negatives, np.flatnonzero(is_tested), self._motifs,
+            with_default=self._method == REGULON_METHODS[0],
+        )  # fmt: skip
+
+    def regulon(self, name: str, expected: float | None, periodicity: Periodicity) -> Regulon:
+        thirds, is_known = [self._third == own for own in range(_THIRDS)], self._known != UNKNOWN
+        tasks = [(~own | is_known, own & ~is_known) for own in thirds]
+        tasks += [(~own, own) for own in thirds] + [(own, ~own) for own in thirds]
+        fits = list(self._workers.map(self._views, tasks))
+        ranking, measuring, weighing = fits[:_THIRDS], fits[_THIRDS:-_THIRDS], fits[-_THIRDS:]
+        parts: dict[str, Floats] = defaultdict(lambda: np.zeros(len(is_known)))
+        held_out: dict[str, Floats] = defaultdict(lambda: np.zeros(len(is_known)))
+        passes: dict[str, Bools] = defaultdict(lambda: np.zeros(len(is_known), np.bool_))
+        for third, is_own in enumerate(thirds):
+            inner = [
+                (
+                    weighing[other],
+                    ~is_own[~thirds[other]],
+                    self._is_target[~thirds[other] & ~is_own],
+                )
+                for other in range(_THIRDS)
+                if other != third
+            ]
+            fusion = Fusion.of(inner)
+            for method, scores in fusion.scores(measuring[third]).items():
+                held_out[method][is_own], passes[method][is_own] = (
+                    scores,
+                    scores > fusion.thresholds[method],
+                )
+            for views, rows in ((measuring[third], is_own), (ranking[third], is_own & ~is_known)):
+                for view, values in fusion.parts(views, self._method).items():
+                    parts[view][rows] = values
+        scores = np.sum([*parts.values()], axis=0)
+        precision, is_predicted = _expectations(scores, self._is_target, expected)
+        motifs = [own.motifs for own in (*ranking, *measuring)]
+        return Regulon(
+            name, self._known, scores, dict(parts), precision, is_predicted, dict(held_out),
+            dict(passes), motifs, self._third + _THIRDS * is_known, periodicity,
+        )  # fmt: skip
+
+
+def _expectations(scores: Floats, is_target: Bools, expected: float | None) -> tuple[Floats, Bools]:
+    """Return each unit's precision, and whether it passes the best recall squared over calls."""
+    levels, level, sizes = np.unique(-scores, return_inverse=True, return_counts=True)
+    rates = isotonic_regression(
+        np.bincount(level, is_target) / sizes, weights=sizes, increasing=False
+    ).x
+    calls, found = np.cumsum(sizes), np.cumsum(rates * sizes)
+    trusted = min(int(np.searchsorted(calls, _MIN_CALLS)), len(levels) - 1)
+    precision = np.minimum(found / calls, found[trusted] / calls[trusted])
+    precision = np.minimum(precision * max((expected or 0) / is_target.sum(), 1), 1)
+    merit = np.where((calls <= len(scores) / 2) & (calls >= calls[trusted]), found**2 / calls, 0)
+    return precision[level], level <= merit.argmax()

@@ -1,0 +1,110 @@
+"""Periodic positions along a circular chromosome, after Junier et al. 2010.
+
+Their formulas could not be obtained, so this is a reconstruction. Positions are wound at a period;
+among N even ones, the arc across j gaps then follows Beta(j, N - j). Arcs that are too short or too
+long for that are evidence of the period.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betainc
+
+from crescout.base.arrays import Floats, Ints
+from crescout.base.jit import kernel
+
+SHORTEST_PERIOD = 10_000
+#: Units this close count as one place. Neighbours would line up at every period.
+NEIGHBOURHOOD = 3000
+MIN_PLACES = 4
+#: Frequencies per turn of the chromosome; spans of gaps that are tried; cells of a table of arcs.
+_OVERSAMPLING, _MAX_SPANS, _CELLS = 4, 12, 4096
+
+
+def periods_of(length: int) -> Floats:
+    """Return periods at even steps of frequency. The first is the length, and means proximity."""
+    steps = np.arange(
+        _OVERSAMPLING, max(_OVERSAMPLING * length // SHORTEST_PERIOD, _OVERSAMPLING) + 1
+    )
+    return _OVERSAMPLING * length / steps
+
+
+def distinct_places(positions: Ints) -> Ints:
+    """Return the positions in order, without any that follows another closely."""
+    positions = np.sort(positions)
+    return positions[np.diff(positions, prepend=-NEIGHBOURHOOD) >= NEIGHBOURHOOD]
+
+
+def spectrum(places: Ints, periods: Floats) -> Floats:
+    """Return the mean surprise of the arcs at each period. Chance gives about 1."""
+    if len(places) < MIN_PLACES:
+        return np.ones(len(periods))
+    phases = np.outer(1 / periods, places)
+    phases = np.sort((phases - np.floor(phases)).astype(np.float32), axis=1)
+    scores, cells = np.empty(len(periods)), np.empty(len(places), np.uint16)
+    _sum_surprises(
+        np.hstack([phases, phases + 1]), _spans(len(places)), _surprises(len(places)), cells, scores
+    )
+    return scores
+
+
+def best_periods(scores: Floats, periods: Floats, count: int) -> Floats:
+    """Return the periods of the highest peaks, other than that of proximity."""
+    peaks = 1 + np.flatnonzero(
+        (scores[1:] > scores[:-1]) & (scores[1:] >= np.append(scores[2:], 0))
+    )
+    return periods[peaks[np.argsort(-scores[peaks], kind="stable")[:count]]]
+
+
+def positional_scores(positions: Ints, places: Ints, period: float) -> Floats:
+    """Return -log10 of the chance of lying so close to the places' phases, as a mean over ranks.
+
+    A place in a position's own neighbourhood does not count, so a target is not scored by itself.
+    """
+    if len(places) < MIN_PLACES:
+        return np.zeros(len(positions))
+    own, theirs = ((values / period % 1).astype(np.float32) for values in (positions, places))
+    arcs = np.abs(own[:, None] - theirs)
+    arcs = 2 * np.minimum(arcs, 1 - arcs)
+    is_near = np.abs(positions[:, None] - places) < NEIGHBOURHOOD
+    arcs[is_near] = 1
+    ranks, others = _spans(len(places)), len(places) - is_near.sum(axis=1, keepdims=True)
+    nearest = np.maximum(np.sort(arcs, axis=1)[:, ranks - 1], 1 / period, dtype=np.float64)
+    chances = betainc(ranks, np.maximum(others - ranks + 1, 1), nearest)
+    return -np.log10(np.maximum(chances, 1e-300)).mean(axis=1)
+
+
+def _spans(n_places: int) -> Ints:
+    return np.unique(np.linspace(1, n_places // 2, _MAX_SPANS).round().astype(np.int64))
+
+
+@lru_cache(16)
+def _surprises(n_places: int) -> NDArray[np.float32]:
+    """By span and the square root of its arc: -ln of the two-sided chance of such an arc."""
+    spans, arcs = _spans(n_places)[:, None], ((np.arange(_CELLS) + 0.5) / _CELLS) ** 2
+    tails = np.minimum(
+        betainc(spans, n_places - spans, arcs), betainc(n_places - spans, spans, 1 - arcs)
+    )
+    return -np.log(np.maximum(2 * tails, 1e-300)).astype(np.float32)
+
+
+@kernel
+def _sum_surprises(
+    two_turns: NDArray[np.float32],
+    spans: Ints,
+    surprises: NDArray[np.float32],
+    cells: NDArray[np.uint16],
+    scores: Floats,
+) -> None:
+    for period in range(len(scores)):
+        phases, total = two_turns[period], 0.0
+        for span in range(len(spans)):
+            ahead, own = phases[spans[span] :], surprises[span]
+            for i in range(len(cells)):
+                cells[i] = min(
+                    np.sqrt(ahead[i] - phases[i]) * np.float32(_CELLS), np.float32(_CELLS - 1)
+                )
+            for i in range(len(cells)):
+                total += own[cells[i]]
+        scores[period] = total / (len(spans) * len(cells))

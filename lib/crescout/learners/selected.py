@@ -1,0 +1,39 @@
+"""A form that reads only some of the features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base.arrays import Floats, Ints
+from crescout.base.records import require, stored
+from crescout.learners.forms import Form
+
+
+@stored("selected")
+@dataclass(frozen=True, eq=False)
+class Selected(Form):
+    """`form` of the features `chosen`, out of `width`."""
+
+    width: int
+    chosen: Ints
+    form: Form
+
+    def __post_init__(self) -> None:
+        require(self.chosen.shape == (self.form.n_features,), "the form does not fit the choice")
+        require(((self.chosen >= 0) & (self.chosen < self.width)).all(), "no such feature")
+
+    @property
+    def n_features(self) -> int:
+        return self.width
+
+    @property
+    def importances(self) -> Floats | None:
+        own = self.form.importances
+        return None if own is None else np.bincount(self.chosen, own, self.width).astype(np.float64)
+
+    @property
+    def _values_per_example(self) -> int:
+        return 1  # the form makes its own blocks
+
+    def _decide(self, columns: Floats) -> Floats:
+        return self.form.decide(columns[self.chosen])
