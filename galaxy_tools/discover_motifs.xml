@@ -10,7 +10,7 @@
         discover-motifs @COMMON@
         @GENOME@
         @NEGATIVES@
-        --max-motifs $advanced.max_motifs
+        --max-motifs $advanced.max_motifs $advanced.spaced
         @RANDOMNESS@
         --report report.html @FIGURES@
         --table motifs.tsv --output motifs.meme
@@ -23,6 +23,7 @@
         <expand macro="negatives"/>
         <section name="advanced" title="Advanced">
             <param argument="--max-motifs" type="integer" min="1" max="48" value="16" label="Most motifs to report"/>
+            <param argument="--spaced" type="boolean" truevalue="--spaced" falsevalue="" label="Also seek long palindromes and pairs of boxes" help="As bacteria have"/>
             <expand macro="exclude"/>
             <expand macro="randomness"/>
             <expand macro="figure_format"/>

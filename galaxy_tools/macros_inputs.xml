@@ -101,6 +101,14 @@
         #set $signals, $option = $tracks, '--track'
         @LINK_SIGNALS@
     ]]></token>
+    <xml name="strand_from">
+        <param argument="--strand-from" type="data" format="bigwig,wig,@REGION_FORMATS@" optional="true" label="A promoter mark, to choose strands" help="Such as H3K4me3. A region without a strand starts at its stronger end"/>
+    </xml>
+    <token name="@STRAND_FROM@"><![CDATA[
+        #if $advanced.strand_from
+            --strand-from '$advanced.strand_from'
+        #end if
+    ]]></token>
     <xml name="table">
         <param argument="--table" type="data" format="tabular,csv,bed,interval" multiple="true" optional="true" label="Tables of features" help="A header, and a row for each region (chrom, start, end) or named sequence, with numbers"/>
     </xml>

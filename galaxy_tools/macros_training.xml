@@ -52,6 +52,10 @@
         #end for
     ]]></token>
 
+    <xml name="order">
+        <param argument="--order" type="integer" min="0" max="7" value="5" label="Transitions: longest context"/>
+    </xml>
+
     <xml name="method" token_multiple="false" token_label="Method">
         <param argument="--method" type="select" multiple="@MULTIPLE@" optional="false" label="@LABEL@">
             <option value="kmer-motif" selected="true">kmer-motif: the most accurate; needs no motifs</option>
@@ -63,6 +67,7 @@
             <option value="enhancer-epi">EPI: the means of the tracks, with the learner below</option>
             <option value="enhancer-mot">MOT: the motifs' affinities, with the learner below</option>
             <option value="enhancer-all">ALL: both, with the learner below</option>
+            <option value="transition-bart">Transitions with BART: long sequences, whole and on one strand</option>
             <option value="custom">Your own features and learner, as chosen below</option>
         </param>
         <expand macro="tracks" help="ChIP-seq or ATAC-seq of the same tissue as the known elements. Optional"/>
@@ -87,7 +92,7 @@
             </conditional>
         </expand>
         <section name="custom" title="Your own features and learner">
-            <expand macro="words" argument="--features" value="nOcc" label="Feature spaces" help="Any of nOcc, nPair:D, nOccPair:D, nPair2D:D:F, PEDI:D:F:P, nPairDH:D, MDP, MDPA, MDD, MDDA, MDM, GC, spectrum:K, TRAP and tracks, with a distance for D, a period for F, a phase for P and a word length for K"/>
+            <expand macro="words" argument="--features" value="nOcc" label="Feature spaces" help="Any of nOcc, nPair:D, nOccPair:D, nPair2D:D:F, PEDI:D:F:P, nPairDH:D, MDP, MDPA, MDD, MDDA, MDM, GC, spectrum:K, words:K, transitions:M, TRAP and tracks, with a distance for D, a period for F, a phase for P, a word length for K and an order for M"/>
             <param argument="--learner" type="select" multiple="@MULTIPLE@" optional="false" label="Learner">
                 <option value="svm" selected="true">Support vector machine</option>
                 <option value="forest">Random forest</option>
@@ -96,7 +101,9 @@
                 <option value="lda">Linear discriminant analysis</option>
                 <option value="perceptron">Averaged perceptron</option>
                 <option value="bayes-net">Bayesian network</option>
+                <option value="bart">Bayesian additive regression trees (BART)</option>
             </param>
+            <param argument="--whole" type="boolean" truevalue="--whole" falsevalue="" label="Take the features of each whole sequence" help="Such a model scores sequences, and does not scan"/>
         </section>
         <section name="tuning" title="Options of the other methods than kmer-motif">
             <param argument="--kernel" type="select" label="SVM: kernel">
@@ -109,7 +116,7 @@
             <param argument="--nu" type="float" min="0.001" optional="true" label="SVM: nu" help="Up to 1. Makes it a nu-SVC, which has no cost"/>
             <param argument="--gamma" type="float" min="0.000001" optional="true" label="SVM: gamma" help="Leave empty for one over the number of features"/>
             <param argument="--coef0" type="float" min="0" value="0" label="SVM: constant of a polynomial kernel"/>
-            <param argument="--trees" type="integer" min="1" value="500" label="Forest: trees"/>
+            <param argument="--trees" type="integer" min="1" value="500" label="Forest and BART: trees"/>
             <param argument="--max-depth" type="integer" min="1" optional="true" label="Forest: greatest depth" help="Leave empty for no limit"/>
             <param argument="--max-parents" type="integer" min="1" max="6" value="3" label="Bayesian network: most parents"/>
             <param argument="--weight-mode" type="select" label="Log-odds: weights">
@@ -133,6 +140,9 @@
                 <option value="gc">GC content around it</option>
             </param>
             <param argument="--min-gc" type="float" min="0" max="1" value="0.44" label="EpiPredictor: least GC content"/>
+            <param argument="--select" type="float" min="0" max="1" optional="true" label="Keep the features with a Welch's p-value under" help="Leave empty for the method's own choice"/>
+            <expand macro="order"/>
+            <param argument="--paths-only" type="boolean" truevalue="--paths-only" falsevalue="" label="Transitions: keep only those that lie in paths"/>
         </section>
     </xml>
     <xml name="training_settings">
@@ -140,6 +150,8 @@
         <param argument="--window" type="integer" min="10" optional="true" label="Bases scored at a time" help="Leave empty for the method's own"/>
         <expand macro="step"/>
         <param argument="--train-step" type="integer" min="1" optional="true" label="Train on windows this far apart" help="Leave empty to train on whole sequences"/>
+        <param argument="--stranded" type="boolean" truevalue="--stranded" falsevalue="" label="kmer-motif: tell the strands apart" help="As for RNA"/>
+        <expand macro="strand_from"/>
         <param argument="--uncovered" type="select" label="Bases that a track does not cover">
             <option value="zero" selected="true">Count as 0</option>
             <option value="skip">Are left out of its mean</option>
@@ -164,7 +176,7 @@
         #for $name in str($method).split(',')
             --method '$name'
             #if $name == 'custom'
-                --features='$custom.features'
+                --features='$custom.features' $custom.whole
             #end if
             #if $name == 'custom' or $name.startswith('enhancer')
                 #for $one in str($custom.learner).split(',')
@@ -190,12 +202,14 @@
         --weight-mode '$tuning.weight_mode' --pseudocount $tuning.pseudocount
         --pair-distance $tuning.pair_distance --min-gc $tuning.min_gc
         --max-parents $tuning.max_parents --uncovered '$advanced.uncovered'
+        --order $tuning.order $tuning.paths_only $advanced.stranded
+        @STRAND_FROM@
         #for $option, $values in [('--pairing', $tuning.pairing), ('--context', $tuning.context)]
             #for $word in $values or []
                 $option '$word'
             #end for
         #end for
-        #for $option, $number in [('--nu', $tuning.nu), ('--gamma', $tuning.gamma), ('--max-depth', $tuning.max_depth), ('--window', $advanced.window), ('--train-step', $advanced.train_step)]
+        #for $option, $number in [('--select', $tuning.select), ('--nu', $tuning.nu), ('--gamma', $tuning.gamma), ('--max-depth', $tuning.max_depth), ('--window', $advanced.window), ('--train-step', $advanced.train_step)]
             #if str($number)
                 $option $number
             #end if

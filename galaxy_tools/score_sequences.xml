@@ -11,6 +11,7 @@
         score-sequences @COMMON@
         @GENOME@
         @STEP@
+        @STRAND_FROM@
         --output scores.tsv
     ]]></command>
     <inputs>
@@ -27,6 +28,7 @@
         <expand macro="table"/>
         <section name="advanced" title="Advanced">
             <expand macro="step" whose="model"/>
+            <expand macro="strand_from"/>
         </section>
     </inputs>
     <outputs>
@@ -49,7 +51,8 @@
         </test>
     </tests>
     <help><![CDATA[
-Gives each sequence the score of its best window, in the order of the input.
+Gives each sequence the score of its best window, in the order of the input. A model of whole sequences
+scores each as a whole.
 
 The **percentile** says how many of 100 background sequences of the same length score less. Use it to compare
 sequences of different lengths, since a long one has more chances to score well.

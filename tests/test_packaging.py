@@ -48,7 +48,7 @@ def test_a_wrapper_has_its_executables_defaults_and_choices(pair):
         if kind == "select":
             values = [option.get("value") for option in param.iter("option")]
             chosen = [own.get("value") for own in param.iterfind("option[@selected]")] or values
-            default = IMPLIED.get(action.dest, action.default)
+            default = action.default or IMPLIED.get(action.dest, action.default)
             assert values == list(action.choices)
             assert chosen[0] == default or (default == [] and param.get("optional") == "true")
         elif kind in ("integer", "float"):

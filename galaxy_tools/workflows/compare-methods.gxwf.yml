@@ -41,17 +41,18 @@ steps:
       custom:
         features: nOcc
         learner: [svm]
+        whole: false
       tuning: {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
         max_parents: 3, weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null,
-        context: null, min_gc: 0.44}
+        context: null, min_gc: 0.44, select: null, order: 5, paths_only: false}
       splits: {scheme: kfold, folds: 5, repeats: null}
       ratio: null
       learning_curve: null
       screen: {files: null, names: null, built_in: null, typed: null, controls: 19}
       ready: {table: null, columns: null}
       background: {negatives: null, kinds: null, assume_same_species: false, outside_repeats: false}
-      advanced: {exclude: null, window: 500, step: null, train_step: null, uncovered: zero, markov_order: 4,
-        seed: 1, figure_format: png}
+      advanced: {exclude: null, window: 500, step: null, train_step: null, stranded: false, strand_from: null,
+        uncovered: zero, markov_order: 4, seed: 1, figure_format: png}
   Motifs:
     tool_id: crescout_discover_motifs
     tool_version: 0.1.0+galaxy0
@@ -65,4 +66,4 @@ steps:
       database: null
       annotation: null
       background: {negatives: null, kinds: null, assume_same_species: false, outside_repeats: false}
-      advanced: {max_motifs: 16, exclude: null, markov_order: 4, seed: 1, figure_format: png}
+      advanced: {max_motifs: 16, spaced: false, exclude: null, markov_order: 4, seed: 1, figure_format: png}

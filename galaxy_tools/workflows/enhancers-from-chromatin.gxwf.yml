@@ -44,10 +44,10 @@ steps:
         built_in: null
         typed: null
         cutoff: {rule: default}
-      custom: {features: nOcc, learner: svm}
+      custom: {features: nOcc, learner: svm, whole: false}
       tuning: {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
         max_parents: 3, weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null,
-        context: null, min_gc: 0.44}
+        context: null, min_gc: 0.44, select: null, order: 5, paths_only: false}
       goal: {rule: balance}
       expected_elements: null
       background: {negatives: null, kinds: null, assume_same_species: false, outside_repeats: false}
@@ -58,8 +58,9 @@ steps:
         target_exclude: null
         target_tracks: []
       evidence: {require: null, any_of: null, extend: 0}
-      advanced: {exclude: null, window: null, step: null, train_step: null, uncovered: zero, markov_order: 4,
-        seed: 1, against: genome, repeats: 10, soft_masked: false, max_masked: null, figure_format: png}
+      advanced: {exclude: null, window: null, step: null, train_step: null, stranded: false, strand_from: null,
+        uncovered: zero, markov_order: 4, seed: 1, against: genome, repeats: 10, soft_masked: false,
+        max_masked: null, figure_format: png}
   Explain:
     tool_id: crescout_explain_model
     tool_version: 0.1.0+galaxy0

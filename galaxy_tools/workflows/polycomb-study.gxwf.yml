@@ -72,9 +72,10 @@ steps:
       custom:
         features: nOcc
         learner: [svm]
+        whole: false
       tuning: {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
         max_parents: 3, weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null,
-        context: null, min_gc: 0.44}
+        context: null, min_gc: 0.44, select: null, order: 5, paths_only: false}
       splits: {scheme: kfold, folds: 5, repeats: null}
       ratio: null
       learning_curve: null
@@ -85,8 +86,8 @@ steps:
         kinds: null
         assume_same_species: false
         outside_repeats: false
-      advanced: {exclude: null, window: null, step: null, train_step: null, uncovered: zero, markov_order: 4,
-        seed: 1, figure_format: png}
+      advanced: {exclude: null, window: null, step: null, train_step: null, stranded: false, strand_from: null,
+        uncovered: zero, markov_order: 4, seed: 1, figure_format: png}
   Train:
     tool_id: crescout_train_model
     tool_version: 0.1.0+galaxy0
@@ -106,18 +107,18 @@ steps:
         built_in: M2019
         typed: null
         cutoff: {rule: default}
-      custom: {features: nOcc, learner: svm}
+      custom: {features: nOcc, learner: svm, whole: false}
       tuning: {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
         max_parents: 3, weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null,
-        context: null, min_gc: 0.44}
+        context: null, min_gc: 0.44, select: null, order: 5, paths_only: false}
       ready: {table: null, columns: null}
       background:
         negatives: {$link: Negatives/sequences}
         kinds: null
         assume_same_species: false
         outside_repeats: false
-      advanced: {exclude: null, window: null, step: null, train_step: null, uncovered: zero, markov_order: 4,
-        seed: 1, figure_format: png}
+      advanced: {exclude: null, window: null, step: null, train_step: null, stranded: false, strand_from: null,
+        uncovered: zero, markov_order: 4, seed: 1, figure_format: png}
   Calibrate:
     tool_id: crescout_calibrate_threshold
     tool_version: 0.1.0+galaxy0

@@ -149,11 +149,13 @@ def test_a_model_of_whole_sequences_scores_others_and_does_not_scan(run, files):
     run("train-model", *files.stranded, "--method", "transition-bart", "--trees", 50, "-o", "m.zip")
     rng = np.random.default_rng(2)
     texts = [locus(rng, index < 20)[0] for index in range(40)]
-    for strand, expected in ((str, 1), (reverse_complement, 0.6)):
+    scores = []
+    for strand in (str, reverse_complement):
         path = write_fasta(Path("new.fa"), {f"s{i}": strand(text) for i, text in enumerate(texts)})
         run("score-sequences", "--model", "m.zip", "--sequences", path, "-o", "out.tsv")
-        area = roc_auc_score(np.arange(40) < 20, column(read_table("out.tsv"), "score"))
-        assert area > 0.97 if expected == 1 else area < 0.97
+        scores.append(column(read_table("out.tsv"), "score"))
+    assert roc_auc_score(np.arange(40) < 20, scores[0]) > 0.97
+    assert (scores[0][:20] > scores[1][:20]).mean() > 0.9
     tables = []
     for inputs in ((files.stranded[1], *files.genome), files.fasta[1:2]):
         tables.append(run("score-sequences", "--model", "m.zip", "--sequences", *inputs).out)

@@ -40,7 +40,10 @@ class Periodicity:
             return rng.permutation(drawn)[: len(places)]
 
         shuffled = np.array([solenoid.spectrum(random_places(), periods) for _ in range(_SHUFFLES)])
-        highest, best = shuffled.max(axis=1), solenoid.best_periods(scores, periods, 1)
+        highest, best = (
+            shuffled[:, 1:].max(axis=1, initial=0),
+            solenoid.best_periods(scores, periods, 1),
+        )
         peak = scores[periods == best[0]][0] if len(best) else -np.inf
         return cls(
             places,

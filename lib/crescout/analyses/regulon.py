@@ -89,6 +89,7 @@ def predict_regulons(
         related_groups([examples], 1, workers)[0],
         np.where(units.chrom == main, units.edges, -1),
         int(units.genome.lengths[main]),
+        units.room,
     )
     labels = dict(_labels(units, promoters.groups, targets, non_targets or {}))
 

@@ -12,13 +12,13 @@ from sklearn.naive_bayes import GaussianNB
 from crescout.analyses.requests import REGULON_METHODS
 from crescout.base.arrays import Bools, Floats
 from crescout.learners.logistic import fit_logistic
-from crescout.models.regulon_views import POSITION, SEQUENCE, ViewScores
+from crescout.models.regulon_views import KMER_MOTIF, POSITION, SEQUENCE, SPACING, ViewScores
 
-THREE_VIEW, TWO_VIEW = REGULON_METHODS
+WEIGHTED, TWO_VIEW = REGULON_METHODS
 AVERAGE, NAIVE_BAYES = "average", "naive Bayes"
 _PENALTY = 5.0
-#: Weights come from few targets, so they lean towards the sequence views, in equal parts.
-_PRIOR_WEIGHT = 0.15
+#: Weights come from few targets, so they lean towards these.
+_PRIOR_WEIGHTS = {SEQUENCE: 0.25, POSITION: 0.0, KMER_MOTIF: 0.25, SPACING: 0.15}
 
 
 def _standardised(views: ViewScores) -> dict[str, Floats]:
@@ -43,10 +43,7 @@ class Fusion:
             [np.column_stack([*_standardised(views).values()])[used] for views, used, _ in inner]
         )
         fitted = fit_logistic(rows, labels, _PENALTY, is_rising=True)[1]
-        weights = {
-            n: float(w) + _PRIOR_WEIGHT * (n != POSITION)
-            for n, w in zip(names, fitted, strict=True)
-        }
+        weights = {n: float(w) + _PRIOR_WEIGHTS[n] for n, w in zip(names, fitted, strict=True)}
         jitter = np.resize([-1e-3, 1e-3], len(rows))[:, None]  # a view may be constant
         fusion = cls(weights, GaussianNB().fit(rows[:, :2] + jitter, labels))
         scores = [(fusion.scores(views), used) for views, used, _ in inner]
@@ -75,6 +72,6 @@ class Fusion:
         alone = _standardised(views)
         pair = np.column_stack([alone[SEQUENCE], alone[POSITION]])
         odds = self.stack.predict_joint_log_proba(pair) @ [-1, 1]
-        methods = [TWO_VIEW, THREE_VIEW][: len(alone) - 1]
+        methods = [TWO_VIEW, WEIGHTED] if KMER_MOTIF in alone else [TWO_VIEW]
         combined = {name: np.sum([*self.parts(views, name).values()], axis=0) for name in methods}
         return alone | {AVERAGE: pair.mean(axis=1), NAIVE_BAYES: odds} | combined

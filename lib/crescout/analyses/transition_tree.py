@@ -67,7 +67,7 @@ class Differences:
             found += [
                 (sign, words[i], int(lengths[i])) for i in np.flatnonzero((lengths > 1) & ~goes_on)
             ]
-        return sorted(found, key=lambda path: (-path[0], -path[2]))
+        return sorted(found, key=lambda path: (-path[0], -path[2], -len(path[1])))
 
 
 def shuffled_signs(

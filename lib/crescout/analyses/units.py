@@ -37,6 +37,8 @@ class Units:
     #: Where the first gene begins: its start on the plus strand, its end on the minus one.
     edges: Ints
     strands: Ints
+    #: Of all the genes, or else of the units.
+    spans: Intervals
     is_circular: bool = True
 
     def __len__(self) -> int:
@@ -69,6 +71,15 @@ class Units:
         return Sequences(
             self.names, np.full(len(self), PROMOTER_LENGTH), codes.astype(np.uint8).ravel()
         )
+
+    @property
+    def room(self) -> Ints:
+        """How many bases of each promoter lie in no gene."""
+        positions = self.promoter_positions(np.arange(-PROMOTER_LENGTH, 0)).ravel()
+        starts = np.maximum(positions, 0)
+        bases = Intervals.of(self.chrom.repeat(PROMOTER_LENGTH), starts, starts + 1)
+        is_free = (positions >= 0) & ~bases.overlaps(self.spans)
+        return is_free.reshape(len(self), -1).sum(axis=1)
 
     @property
     def promoter_places(self) -> Intervals:
@@ -130,6 +141,7 @@ def make_units(
         genes.spans.chrom[first],
         np.where(genes.strands > 0, genes.spans.start, genes.spans.end)[first],
         genes.strands[first],
+        named.spans,
         is_circular,
     )
 

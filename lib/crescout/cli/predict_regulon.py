@@ -35,7 +35,7 @@ def add_options(parser: ArgumentParser) -> None:
     )
     options.add_number(group, "--expected-targets", help, unit="N")
     group = parser.add_argument_group("method")
-    help = "two-view is the paper's: sequence and position, boosted (default: %(default)s)"
+    help = "weighted, the default, has four views; two-view is the paper's"
     group.add_argument("--method", choices=REGULON_METHODS, default=REGULON_METHODS[0], help=help)
     options.add_inputs(group, "--motifs", f"use these, and discover none: {options.MOTIFS}")
     options.add_seed(group, markov=False)
@@ -110,10 +110,9 @@ def _targets(job: Job) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
         targets = {
             names[n]: targets[names[n]] for name in chosen if (n := index.find(name)) is not None
         }
-    if len(targets) > 1 and (args.expected_targets or args.motifs or args.gene_list):
+    if len(targets) > 1 and (args.expected_targets or args.motifs):
         raise UsageError(
-            "--motifs, --expected-targets and --gene-list are of one regulator; choose it with "
-            "--regulators"
+            "--motifs and --expected-targets are of one regulator; choose it with --regulators"
         )
     non_targets = {} if args.non_targets is None else read_targets(args.non_targets)
     if len(targets) == len(non_targets) == 1:  # lists are named after their files

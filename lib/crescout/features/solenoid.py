@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.signal import find_peaks
 from scipy.special import betainc
 
 from crescout.base.arrays import Floats, Ints
@@ -18,16 +19,16 @@ SHORTEST_PERIOD = 10_000
 #: Units this close count as one place. Neighbours would line up at every period.
 NEIGHBOURHOOD = 3000
 MIN_PLACES = 4
+#: With fewer turns than this, one crowded stretch of the chromosome would look like a period.
+_MIN_TURNS = 5
 #: Frequencies per turn of the chromosome; spans of gaps that are tried; cells of a table of arcs.
 _OVERSAMPLING, _MAX_SPANS, _CELLS = 4, 12, 4096
 
 
 def periods_of(length: int) -> Floats:
     """Return periods at even steps of frequency. The first is the length, and means proximity."""
-    steps = np.arange(
-        _OVERSAMPLING, max(_OVERSAMPLING * length // SHORTEST_PERIOD, _OVERSAMPLING) + 1
-    )
-    return _OVERSAMPLING * length / steps
+    steps = np.arange(_OVERSAMPLING * _MIN_TURNS, _OVERSAMPLING * length // SHORTEST_PERIOD + 1)
+    return np.append(length, _OVERSAMPLING * length / steps)
 
 
 def distinct_places(positions: Ints) -> Ints:
@@ -51,9 +52,7 @@ def spectrum(places: Ints, periods: Floats) -> Floats:
 
 def best_periods(scores: Floats, periods: Floats, count: int) -> Floats:
     """Return the periods of the highest peaks, other than that of proximity."""
-    peaks = 1 + np.flatnonzero(
-        (scores[1:] > scores[:-1]) & (scores[1:] >= np.append(scores[2:], 0))
-    )
+    peaks = 1 + find_peaks(scores[1:])[0]
     return periods[peaks[np.argsort(-scores[peaks], kind="stable")[:count]]]
 
 

@@ -23,7 +23,7 @@ from crescout.models.scorer import Fitting
 from crescout.models.settings import Settings
 from crescout.motifs.motif import AnyMotif
 
-SEQUENCE, POSITION, KMER_MOTIF = "sequence", "position", "kmer-motif"
+SEQUENCE, POSITION, KMER_MOTIF, SPACING = "sequence", "position", "kmer-motif", "spacing"
 #: Windows weigh their centre most, and most sites lie about this far before a gene.
 _FOCUS = 90
 _TAPER = np.array([0.4, 0.4, 0.2, 0.0])
@@ -41,14 +41,18 @@ class Promoters:
     #: Along the longest replicon, of `length`; -1 for a unit on another.
     positions: Ints
     length: int
+    #: How many of a promoter's bases lie between genes. Regulated units tend to have more.
+    room: Ints
 
     @classmethod
-    def of(cls, promoters: Sequences, groups: Ints, positions: Ints, length: int) -> Promoters:
+    def of(
+        cls, promoters: Sequences, groups: Ints, positions: Ints, length: int, room: Ints
+    ) -> Promoters:
         """The promoters are all of one length."""
         rows = promoters.codes.reshape(len(promoters), -1)
         rows = np.pad(rows, ((0, 0), (0, rows.shape[1] - 2 * _FOCUS)), constant_values=UNKNOWN)
         padded = Sequences(promoters.names, np.full(len(rows), rows.shape[1]), rows.ravel())
-        return cls(padded, groups, positions, length)
+        return cls(padded, groups, positions, length, room)
 
     def fitting(self, positives: Ints, negatives: Ints, settings: Settings) -> Fitting:
         """Return some units as training examples."""
@@ -104,6 +108,7 @@ def score_views(
         scorer, rows = fit_kmer_motif(fitting), sequences.codes.reshape(len(tested), -1)
         rows = np.pad(rows, ((0, 0), (scorer.context,) * 2), constant_values=UNKNOWN)
         alone[KMER_MOTIF] = scorer.score_rows(rows, fitting.window, {})
+        alone[SPACING] = promoters.room[tested].astype(np.float64)
     votes = fit_stumps(np.vstack([*known.values()]), labels).votes(np.vstack([*new.values()]))
     boosted = {SEQUENCE: votes[: len(found)].sum(axis=0), POSITION: votes[len(found) :].sum(axis=0)}
     return ViewScores(alone, boosted, found)

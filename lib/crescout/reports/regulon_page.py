@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import cycle
 
 import numpy as np
 import polars as pl
@@ -49,9 +48,10 @@ def regulon_page(
 
 def _figure(regulon: Regulon) -> Figure:
     figure, found, is_target = Figure((WIDTH, 5)), regulon.periodicity, regulon.known == TARGET
-    top, bottom = map(figure.add_subfigure, figure.add_gridspec(2, 1, height_ratios=(1.15, 1)))
+    rows = figure.add_gridspec(2, 1, height_ratios=(1.15, 1))
+    top, bottom = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
     roc, logo = top.subplots(1, 2, width_ratios=(1, 1.5))
-    for (method, scores), colour in zip(regulon.held_out.items(), cycle(COLOURS)):
+    for (method, scores), colour in zip(regulon.held_out.items(), (*COLOURS, GREY), strict=False):
         roc.plot(
             GRID,
             curves(scores[is_target], scores[~is_target], 1)[1],

@@ -1,0 +1,124 @@
+<tool id="crescout_compare_transitions" name="crescout compare-transitions" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>finds what sets two groups of long sequences apart</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        #set $inputs = [('--positives', [$positives]), ('--negatives', [$negatives]), ('--motif', [$motif]), ('--conserved', [$pieces.conserved]), ('--fold-table', [$advanced.fold_table]), ('--other-positives', [$second.other_positives]), ('--other-negatives', [$second.other_negatives]), ('--other-genome', [$second.other_genome])]
+        @LINK_INPUTS@
+        #set $tracks = $pieces.tracks
+        @LINK_TRACKS@
+        compare-transitions @COMMON@
+        @GENOME@
+        @STRAND_FROM@
+        --fragment $pieces.fragment --step $pieces.step
+        --order $advanced.order --level $advanced.level --permutations $advanced.permutations
+        --folds $advanced.folds --trees $advanced.trees --seed $advanced.seed
+        @FIGURES@ --output out
+        @KEEP_MESSAGES@
+    ]]></command>
+    <inputs>
+        <param argument="--positives" type="data" format="@SEQUENCE_FORMATS@" label="One group" help="Such as lncRNAs that bind PRC2: sequences, or regions with strands"/>
+        <param argument="--negatives" type="data" format="@SEQUENCE_FORMATS@" label="The other group"/>
+        <expand macro="optional_genome" help="Needed for regions"/>
+        <param argument="--motif" type="data" format="@MOTIF_FORMATS@" optional="true" label="A motif to compare the paths with" help="The first of the file"/>
+        <section name="pieces" title="Fragments">
+            <param argument="--fragment" type="integer" min="10" value="500" label="Their length"/>
+            <param argument="--step" type="integer" min="1" value="50" label="Bases between them"/>
+            <expand macro="tracks" help="Tests whether the favoured fragments have more of it"/>
+            <param argument="--conserved" type="data" format="@REGION_FORMATS@" optional="true" label="Conserved elements"/>
+        </section>
+        <section name="second" title="A second data set, such as another species's">
+            <param argument="--other-positives" type="data" format="@SEQUENCE_FORMATS@" optional="true" label="Its first group"/>
+            <param argument="--other-negatives" type="data" format="@SEQUENCE_FORMATS@" optional="true" label="Its other group"/>
+            <param argument="--other-genome" type="data" format="fasta,fasta.gz,twobit" optional="true" label="Its genome" help="For regions, if it is another"/>
+        </section>
+        <section name="advanced" title="Advanced">
+            <expand macro="strand_from"/>
+            <expand macro="order"/>
+            <param argument="--level" type="float" min="0" max="1" value="0.05" label="Select transitions with a p-value under"/>
+            <param argument="--permutations" type="integer" min="1" value="1000" label="Shuffles of the groups"/>
+            <param argument="--folds" type="integer" min="2" value="10" label="Folds"/>
+            <param argument="--fold-table" type="data" format="tabular,csv,txt" optional="true" label="Your own folds" help="Rows of name and fold"/>
+            <param argument="--trees" type="integer" min="1" value="500" label="BART: trees"/>
+            <expand macro="seed"/>
+            <expand macro="figure_format"/>
+        </section>
+    </inputs>
+    <outputs>
+        <data name="transitions" format="tabular" from_work_dir="out/transitions.tsv" label="${tool.name} on ${on_string}: transitions"/>
+        <data name="accuracy" format="tabular" from_work_dir="out/accuracy.tsv" label="${tool.name} on ${on_string}: accuracy"/>
+        <data name="fragments" format="bed" from_work_dir="out/fragments.bed" label="${tool.name} on ${on_string}: fragments">
+            <expand macro="genome_build"/>
+        </data>
+        <data name="consistency" format="bedgraph" from_work_dir="out/consistency.bedGraph" label="${tool.name} on ${on_string}: consistency">
+            <expand macro="genome_build"/>
+        </data>
+        <collection name="tables" type="list" label="${tool.name} on ${on_string}: paths and tests">
+            <discover_datasets pattern="(?P&lt;designation&gt;paths|levels|fragment-tests|agreement)\.tsv" format="tabular" directory="out"/>
+        </collection>
+        <expand macro="summary"/>
+        <expand macro="report" path="out/report.html"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="8">
+            <param name="positives" value="promoters.bed" ftype="bed"/>
+            <param name="negatives" value="far.bed" ftype="bed"/>
+            <conditional name="genome">
+                <param name="source" value="all_fasta"/>
+                <param name="build" value="fly"/>
+            </conditional>
+            <param name="motif" value="motifs.tsv" ftype="tabular"/>
+            <section name="pieces">
+                <param name="fragment" value="100"/>
+                <repeat name="tracks">
+                    <param name="name" value="mark"/>
+                    <param name="file" value="simulated.bw" ftype="bigwig"/>
+                </repeat>
+            </section>
+            <section name="advanced">
+                <param name="strand_from" value="simulated.bw" ftype="bigwig"/>
+                <param name="folds" value="3"/>
+                <param name="trees" value="20"/>
+            </section>
+            <output name="transitions" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="\nC>G\t1\tfavoured"/>
+                </assert_contents>
+            </output>
+            <output name="fragments" ftype="bed">
+                <metadata name="dbkey" value="dm3"/>
+                <assert_contents>
+                    <has_n_lines n="526"/>
+                </assert_contents>
+            </output>
+            <output_collection name="tables" type="list" count="4">
+                <element name="fragment-tests">
+                    <assert_contents>
+                        <has_text text="mark"/>
+                    </assert_contents>
+                </element>
+            </output_collection>
+        </test>
+    </tests>
+    <help><![CDATA[
+Compares two groups of long DNA or RNA sequences, such as lncRNAs, by how often each base follows each short
+word: their **transitions**. Sequences are read on one strand, as you give them.
+
+- **transitions**: each one's frequency in both groups, p-value, FDR and ROC AUC.
+- **accuracy**: how well a model of them tells unseen sequences apart, beside length and GC content alone.
+  The row marked *leaky* selects with the test set, and shows only how much that flatters.
+- **fragments**: the most and the least favoured stretch of each sequence of the first group;
+  **consistency** has the score all along them.
+- **paths and tests**: the words that favoured transitions spell, the permutation tests, the tests of the
+  fragments, and the agreement with a second data set.
+
+To score new sequences, train the method *Transitions with BART* in **crescout train-model**.
+
+@REPORT_HELP@
+    ]]></help>
+    <citations>
+        <citation type="doi">10.1038/srep41669</citation>
+    </citations>
+</tool>

@@ -1,0 +1,88 @@
+<tool id="crescout_predict_regulon" name="crescout predict-regulon" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>ranks a bacterium's transcription units as targets of a regulator</description>
+    <macros>
+        <import>macros.xml</import>
+    </macros>
+    <expand macro="requirements"/>
+    <command detect_errors="exit_code"><![CDATA[
+        #set $inputs = [('--units', [$units]), ('--operons', [$operons]), ('--targets', [$targets]), ('--non-targets', [$advanced.non_targets]), ('--annotation', [$advanced.annotation]), ('--motifs', $advanced.motifs)]
+        @LINK_INPUTS@
+        predict-regulon @COMMON@
+        @GENOME@ $linear
+        #if $regulators
+            --regulators='$regulators'
+        #end if
+        #if str($advanced.expected_targets)
+            --expected-targets $advanced.expected_targets
+        #end if
+        --method '$advanced.method' --operon-gap=$advanced.operon_gap --seed $advanced.seed
+        --report report.html @FIGURES@
+        --accuracy accuracy.tsv --gene-list genes.txt --output ranked.tsv
+        @KEEP_MESSAGES@
+    ]]></command>
+    <inputs>
+        <expand macro="genome"/>
+        <param argument="--linear" type="boolean" truevalue="--linear" falsevalue="" label="Its sequences are not circles" help="Such as the contigs of a draft"/>
+        <param argument="--units" type="data" format="gff3,gtf,gff,bed" label="Genes or transcription units" help="An annotation, or units as BED with strands"/>
+        <param argument="--operons" type="data" format="@GENE_FORMATS@" optional="true" label="Operons" help="Rows of an operon and its genes. Without it, an annotation's genes are joined by distance"/>
+        <param argument="--targets" type="data" format="@GENE_FORMATS@" label="Known targets" help="Names of genes or units, or rows of a regulator and a target"/>
+        <expand macro="words" argument="--regulators" label="Only these regulators of the table" help="Such as: Crp Fur"/>
+        <section name="advanced" title="Advanced">
+            <param argument="--method" type="select" label="Method">
+                <option value="weighted" selected="true">Four views, weighted: the most accurate</option>
+                <option value="two-view">Sequence and position, boosted, as in the paper</option>
+            </param>
+            <param argument="--non-targets" type="data" format="@GENE_FORMATS@" optional="true" label="Known non-targets"/>
+            <param argument="--expected-targets" type="float" min="1" optional="true" label="True target units, known or not" help="Your estimate. Without it the precision is a lower bound"/>
+            <param argument="--motifs" type="data" format="@MOTIF_FORMATS@" multiple="true" optional="true" label="The regulator's motifs" help="With none, they are discovered"/>
+            <expand macro="annotation" help="Names the genes in units that are BED"/>
+            <param argument="--operon-gap" type="integer" min="-1" value="50" label="Without operons, join genes this close" help="-1 joins none"/>
+            <expand macro="seed"/>
+            <expand macro="figure_format"/>
+        </section>
+    </inputs>
+    <outputs>
+        <data name="ranked" format="tabular" from_work_dir="ranked.tsv" label="${tool.name} on ${on_string}: ranked units"/>
+        <data name="genes" format="txt" from_work_dir="genes.txt" label="${tool.name} on ${on_string}: new genes"/>
+        <data name="accuracy" format="tabular" from_work_dir="accuracy.tsv" label="${tool.name} on ${on_string}: accuracy"/>
+        <expand macro="summary"/>
+        <expand macro="report"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="6">
+            <conditional name="genome">
+                <param name="source" value="all_fasta"/>
+                <param name="build" value="fly"/>
+            </conditional>
+            <param name="linear" value="true"/>
+            <param name="units" value="genes.bed" ftype="bed"/>
+            <param name="targets" value="dre_genes.txt" ftype="txt"/>
+            <output name="ranked" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="^unit\tscore.*\n.*TATCGATA"/>
+                </assert_contents>
+            </output>
+            <output name="accuracy" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="weighted\t0\.9"/>
+                </assert_contents>
+            </output>
+            <output_collection name="figures" type="list" count="1"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+Learns from some known targets of a transcription factor, and ranks every transcription unit by its promoter
+(the 400 bases before it) and its place on the chromosome. No unit is scored by a model that saw it.
+
+- **ranked units**: the score, the expected precision, the best site, and what each view adds.
+- **new genes**: those of the predicted units that you did not know, for **crescout enrich-terms**.
+- **accuracy**: of each view and each way to combine them, and the best period with its p-value.
+
+It needs at least six targets with separate promoters, and does well from about twenty.
+
+@REPORT_HELP@
+    ]]></help>
+    <citations>
+        <citation type="doi">10.1093/nar/gks1286</citation>
+    </citations>
+</tool>

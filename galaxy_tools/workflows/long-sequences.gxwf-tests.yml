@@ -1,0 +1,13 @@
+- doc: Promoters and stretches far from them stand in for two groups of lncRNAs.
+  job:
+    One group: {class: File, path: ../test-data/promoters.bed, filetype: bed}
+    Other group: {class: File, path: ../test-data/far.bed, filetype: bed}
+    Genome: {class: File, path: ../test-data/genome.fa.gz, filetype: fasta.gz}
+    Candidates: {class: File, path: ../test-data/far.bed, filetype: bed}
+  outputs:
+    transitions:
+      asserts:
+        - {that: has_text, text: "\nC>G\t1\tfavoured"}
+    scores:
+      asserts:
+        - {that: has_n_lines, n: 226}

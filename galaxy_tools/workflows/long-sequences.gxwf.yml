@@ -1,0 +1,94 @@
+class: GalaxyWorkflow
+label: 'crescout: long sequences by their transitions'
+doc: Finds what sets two groups of long sequences apart, trains a model of them, and scores new ones.
+license: MIT
+creator:
+  - {class: Organization, name: The crescout developers}
+inputs:
+  One group:
+    type: data
+    doc: Such as lncRNAs that bind PRC2.
+    position: {left: 0, top: 0}
+  Other group:
+    type: data
+    doc: Such as those that do not.
+    position: {left: 0, top: 150}
+  Genome:
+    type: data
+    doc: FASTA or 2bit.
+    position: {left: 0, top: 300}
+  Candidates:
+    type: data
+    doc: Sequences or regions to score.
+    position: {left: 0, top: 450}
+outputs:
+  transitions: {outputSource: Compare/transitions}
+  fragments: {outputSource: Compare/fragments}
+  report: {outputSource: Compare/report}
+  scores: {outputSource: Score/scores}
+steps:
+  Compare:
+    tool_id: crescout_compare_transitions
+    tool_version: 0.1.0+galaxy0
+    doc: Finds the favoured transitions and fragments.
+    position: {left: 320, top: -350}
+    state:
+      positives: {$link: One group}
+      negatives: {$link: Other group}
+      genome:
+        source: history
+        file: {$link: Genome}
+      motif: null
+      pieces:
+        fragment: 500
+        step: 50
+        tracks: []
+        conserved: null
+      second: {other_positives: null, other_negatives: null, other_genome: null}
+      advanced: {strand_from: null, order: 5, level: 0.05, permutations: 1000, folds: 10, fold_table: null,
+        trees: 500, seed: 1, figure_format: png}
+  Train:
+    tool_id: crescout_train_model
+    tool_version: 0.1.0+galaxy0
+    doc: Selects transitions, and fits BART.
+    position: {left: 320, top: 450}
+    state:
+      positives: {$link: One group}
+      genome:
+        source: history
+        file: {$link: Genome}
+      annotation: null
+      method: transition-bart
+      tracks: []
+      motifs:
+        files: null
+        names: null
+        built_in: null
+        typed: null
+        cutoff: {rule: default}
+      custom: {features: nOcc, learner: svm, whole: false}
+      tuning: {kernel: quadratic, cost: 1.0, nu: null, gamma: null, coef0: 0.0, trees: 500, max_depth: null,
+        max_parents: 3, weight_mode: predictor, pseudocount: 1.0, pair_distance: 219, pairing: null,
+        context: null, min_gc: 0.44, select: null, order: 5, paths_only: false}
+      ready: {table: null, columns: null}
+      background:
+        negatives: {$link: Other group}
+        kinds: null
+        assume_same_species: false
+        outside_repeats: false
+      advanced: {exclude: null, window: null, step: null, train_step: null, stranded: false, strand_from: null,
+        uncovered: zero, markov_order: 4, seed: 1, figure_format: png}
+  Score:
+    tool_id: crescout_score_sequences
+    tool_version: 0.1.0+galaxy0
+    doc: Scores each candidate as a whole.
+    position: {left: 640, top: 450}
+    state:
+      model: {$link: Train/model}
+      sequences: {$link: Candidates}
+      genome:
+        source: history
+        file: {$link: Genome}
+      tracks: []
+      table: null
+      advanced: {step: null, strand_from: null}
