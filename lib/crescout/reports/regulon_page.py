@@ -51,7 +51,9 @@ def _figure(regulon: Regulon) -> Figure:
     rows = figure.add_gridspec(2, 1, height_ratios=(1.15, 1))
     top, bottom = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
     roc, logo = top.subplots(1, 2, width_ratios=(1, 1.5))
-    for (method, scores), colour in zip(regulon.held_out.items(), (*COLOURS, GREY), strict=False):
+    for (method, scores), colour in zip(
+        regulon.held_out.items(), (GREY, *COLOURS)[-len(regulon.held_out) :], strict=False
+    ):
         roc.plot(
             GRID,
             curves(scores[is_target], scores[~is_target], 1)[1],
@@ -81,11 +83,12 @@ def _figure(regulon: Regulon) -> Figure:
 
     grid = bottom.add_gridspec(1, 2, width_ratios=(2.6, 1))
     spectrum, solenoid = bottom.add_subplot(grid[0]), bottom.add_subplot(grid[1], polar=True)
-    spectrum.plot(found.periods / 1000, found.scores, color=COLOURS[0], lw=0.6)
+    spectrum.plot(found.periods[1:] / 1000, found.scores[1:], color=COLOURS[0], lw=0.6)
+    spectrum.plot(found.periods[0] / 1000, found.scores[0], "o", color=COLOURS[0])
     spectrum.axhline(found.chance_level, color="black", ls="--", lw=1)
     spectrum.set(
         title="Spectrum",
-        xlabel="Period (kb); the longest means proximity",
+        xlabel="Period (kb); the dot is proximity",
         ylabel="Score",
         xscale="log",
     )
