@@ -13,7 +13,7 @@
         --max-motifs $advanced.max_motifs $advanced.spaced
         @RANDOMNESS@
         --report report.html @FIGURES@
-        --table motifs.tsv --output motifs.meme
+        --enrichment motifs.tsv --output motifs.meme
     ]]></command>
     <inputs>
         <expand macro="positives"/>

@@ -5,7 +5,7 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        #set $inputs = [('--genes', [$genes]), ('--associations', [$associations]), ('--ontology', [$ontology]), ('--background', [$background])]
+        #set $inputs = [('--genes', [$genes]), ('--associations', [$associations]), ('--ontology', [$ontology]), ('--background-genes', [$background_genes])]
         @LINK_INPUTS@
         enrich-terms @COMMON@
         --test '$advanced.test'
@@ -17,7 +17,7 @@
         <param argument="--genes" type="data" format="@GENE_FORMATS@" label="Genes" help="A name per line, or a table with a column titled gene; such as the gene list of annotate-targets"/>
         <param argument="--associations" type="data" format="@GENE_FORMATS@" label="Terms of all genes" help="GAF, or rows of a gene and a term"/>
         <param argument="--ontology" type="data" format="obo,txt" optional="true" label="Ontology" help="OBO, such as go-basic.obo. Without it, terms have no names and no ancestors"/>
-        <param argument="--background" type="data" format="@GENE_FORMATS@" optional="true" label="Genes to compare with" help="Those that could have been listed. With none, all that have a term"/>
+        <param argument="--background-genes" type="data" format="@GENE_FORMATS@" optional="true" label="Genes to compare with" help="Those that could have been listed. With none, all that have a term"/>
         <section name="advanced" title="Advanced">
             <param argument="--test" type="select" label="Test">
                 <option value="hypergeometric" selected="true">Hypergeometric</option>

@@ -14,6 +14,7 @@ from crescout.models.registry import METHODS
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "test-data"
+RELEASED_MODELS = sorted(EXAMPLE.glob("models/*.zip"))
 #: Those that score windows, and need no signal.
 SEQUENCE_METHODS = sorted(METHODS.keys() - {"enhancer-epi", "enhancer-all", "transition-bart"})
 SEEDS = range(8)

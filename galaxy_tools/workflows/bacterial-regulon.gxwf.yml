@@ -52,5 +52,5 @@ steps:
       genes: {$link: Rank/genes}
       associations: {$link: Terms}
       ontology: null
-      background: null
+      background_genes: null
       advanced: {test: hypergeometric, figure_format: png}

@@ -45,7 +45,7 @@ steps:
         tracks: []
         conserved: null
       second: {other_positives: null, other_negatives: null, other_genome: null}
-      advanced: {strand_from: null, order: 5, level: 0.05, permutations: 1000, folds: 10, fold_table: null,
+      advanced: {strand_from: null, order: 5, select: 0.05, permutations: 1000, folds: 10, fold_table: null,
         trees: 500, seed: 1, figure_format: png}
   Train:
     tool_id: crescout_train_model

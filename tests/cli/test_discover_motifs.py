@@ -13,7 +13,16 @@ from helpers import GAPPED, column, read_table, write_rows
 
 def test_the_planted_motif_is_found_tested_and_matched(run, peaks):
     database = write_rows(Path("known.tsv"), [("decoy", "GGGGCGGGG"), ("planted", GAPPED)])
-    run("discover-motifs", *peaks.training, "--database", database, "-o", "out", "--table", "table")
+    run(
+        "discover-motifs",
+        *peaks.training,
+        "--database",
+        database,
+        "-o",
+        "out",
+        "--enrichment",
+        "table",
+    )
     first = read_table("table")[0]
     assert first["best_match"] == "planted"
     assert float(first["positive_share"]) > 0.8 > 0.1 > float(first["negative_share"])
@@ -25,7 +34,7 @@ def test_the_planted_motif_is_found_tested_and_matched(run, peaks):
 def test_random_windows_have_no_enriched_motif(run, peaks):
     rows = [("chr1", start, start + 500) for start in range(100, 600_000, 4000)]
     inputs = "--positives", write_rows(Path("random.bed"), rows), "--genome", peaks.genome
-    run("discover-motifs", *inputs, "-o", "out", "--table", "table")
+    run("discover-motifs", *inputs, "-o", "out", "--enrichment", "table")
     assert (column(read_table("table"), "p_value") > 0.01).all()
 
 

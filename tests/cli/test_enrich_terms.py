@@ -104,7 +104,7 @@ def test_a_case_worked_by_hand(enrich):
 
 def test_a_background_holds_the_listed_genes(enrich):
     Path("background.txt").write_text("g1, g3, g5, g6\n")
-    assert counts(enrich("--background", "background.txt")[0]["development"]) == [3, 4, 4, 7]
+    assert counts(enrich("--background-genes", "background.txt")[0]["development"]) == [3, 4, 4, 7]
 
 
 @pytest.mark.parametrize(("test", "expected"), [("hypergeometric", 0.00744), ("ease", 0.0606)])

@@ -64,7 +64,7 @@ def test_planted_transitions_and_fragments_are_recovered(run, files):
         write_fasta(Path(f"{n}.fa"), {f"s{i}": locus(rng, n)[0] for i in range(20)}) for n in (1, 0)
     ]
     said = run(
-        "compare-transitions", *files.bare, "--strand-from", files.mark, *QUICK, "--level", 0.001,
+        "compare-transitions", *files.bare, "--strand-from", files.mark, *QUICK, "--select", 0.001,
         "--motif", f"iupac:{WORD}", "--track", f"bound={files.planted}",
         "--conserved", files.planted,
         "--other-positives", others[0], "--other-negatives", others[1], "-o", "out",
@@ -97,7 +97,15 @@ def test_planted_transitions_and_fragments_are_recovered(run, files):
     assert "Do they hold in the second set?" in Path("out/report.html").read_text()
 
     run(
-        "compare-transitions", *files.fasta, *QUICK, "--level", 0.001, "--threads", 1, "-o", "fasta"
+        "compare-transitions",
+        *files.fasta,
+        *QUICK,
+        "--select",
+        0.001,
+        "--threads",
+        1,
+        "-o",
+        "fasta",
     )
     assert Path("fasta/transitions.tsv").read_text() == Path("out/transitions.tsv").read_text()
 

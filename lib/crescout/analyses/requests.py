@@ -60,7 +60,7 @@ class Comparison:
 
     order: int = Settings.order
     #: The p-value under which a transition is favoured or disfavoured.
-    level: float = SELECTION_LEVEL
+    select: float = SELECTION_LEVEL
     permutations: int = 1000
     folds: int = 10
     trees: int = Settings.trees
@@ -71,7 +71,7 @@ class Comparison:
 
     def __post_init__(self) -> None:
         Settings(order=self.order, trees=self.trees, step=self.step)
-        require_range("--level", self.level, 1e-12, 0.5)
+        require_range("--select", self.select, 1e-12, 0.5)
         require_range("--permutations", self.permutations, 1, 20_000)
         require_range("--folds", self.folds, 2, 1000)
         require_range("--fragment", self.fragment, MIN_WINDOW, MAX_WINDOW)

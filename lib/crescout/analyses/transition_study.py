@@ -81,7 +81,7 @@ def compare_transitions(
     settings = Settings(
         "transition-bart",
         order=request.order,
-        select=request.level,
+        select=request.select,
         trees=request.trees,
         seed=request.seed,
     )
@@ -93,10 +93,10 @@ def compare_transitions(
         return FeatureSet([name], []).of_sequences(own, workers, is_whole=True)
 
     columns = measured(f"transitions:{request.order}", sequences)
-    found = tree.Differences.of(columns, labels, depth, request.level)
+    found = tree.Differences.of(columns, labels, depth, request.select)
     rng = random_stream(request.seed, "shuffles")
     batches = tree.shuffled_signs(
-        columns, labels, request.level, request.permutations, rng, workers
+        columns, labels, request.select, request.permutations, rng, workers
     )
     shuffled_labels, shuffled = (np.concatenate(own) for own in zip(*batches, strict=True))
     counts, by_chance = (
@@ -130,7 +130,7 @@ def compare_transitions(
     if other:
         second, its_labels = _joined(*other)
         its_columns = measured(f"transitions:{request.order}", second.oriented())
-        theirs = tree.Differences.of(its_columns, its_labels, depth, request.level)
+        theirs = tree.Differences.of(its_columns, its_labels, depth, request.select)
         agreements = models.agreements(
             (columns, labels, found), (its_columns, its_labels, theirs), learning
         )

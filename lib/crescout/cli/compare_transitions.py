@@ -28,7 +28,7 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_strand_from(parser)
     options.add_integer(parser, "--order", "the longest context", Comparison.order)
     options.add_number(
-        parser, "--level", "select transitions with a p-value under this", Comparison.level, "P"
+        parser, "--select", "select transitions with a p-value under this", Comparison.select, "P"
     )
     options.add_integer(parser, "--permutations", "shuffles of the groups", Comparison.permutations)
     options.add_input(

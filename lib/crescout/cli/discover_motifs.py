@@ -24,7 +24,7 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_input(parser, "--database", f"known motifs to compare with: {options.MOTIFS}")
     options.add_output(parser, "the motifs, in MEME format")
     parser.add_argument(
-        "--table", metavar="FILE", help="also write each motif's enrichment and best match"
+        "--enrichment", metavar="FILE", help="also write each motif's enrichment and best match"
     )
     options.add_report(parser)
 
@@ -36,7 +36,7 @@ def run(job: Job) -> None:
     from crescout.reports.motifs import motif_sentences, motifs_table, write_motifs
 
     args = job.args
-    output, table = job.outputs.stage(args.output), job.outputs.stage_optional(args.table)
+    output, table = job.outputs.stage(args.output), job.outputs.stage_optional(args.enrichment)
     report = job.stage_report()
     database = [] if args.database is None else load_motifs(args.database, limit=MAX_DATABASE)
     settings = Settings(background=args.background, markov_order=args.markov_order, seed=args.seed)

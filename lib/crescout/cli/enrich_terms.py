@@ -22,7 +22,7 @@ def add_options(parser: ArgumentParser) -> None:
     help = "OBO, such as go.obo; without it, terms have no names and no ancestors"
     options.add_input(parser, "--ontology", help)
     options.add_input(
-        parser, "--background", "genes to compare with (default: all that have a term)"
+        parser, "--background-genes", "genes to compare with (default: all that have a term)"
     )
     parser.add_argument(
         "--test",
@@ -44,7 +44,7 @@ def run(job: Job) -> None:
     args = job.args
     output, report = job.outputs.stage(args.output), job.stage_report()
     genes = read_gene_list(args.genes)
-    background = None if args.background is None else read_gene_list(args.background)
+    background = None if args.background_genes is None else read_gene_list(args.background_genes)
     ontology = [] if args.ontology is None else read_ontology(args.ontology)
     found = enrich_terms(
         genes, read_associations(args.associations), ontology, background, args.test
