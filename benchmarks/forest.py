@@ -32,7 +32,6 @@ def both_scores(mocca: str, motifs: str, training: list[Path], tests: list[Path]
         mocca,
         *(w for m in patterns for w in ("-motif:IUPAC", m.name, m.pattern, m.mismatches)),
     ]
-    start += ["-motif:No-FSM"]  # its automaton does not finish for a pattern with five mismatches
     files = [unpacked(f"{index}.fa", path) for index, path in enumerate(training)]
     test = "-validate:FASTA", "test.fa", 1, "-validate:outSCTable", "scores.tsv"
     run_once([*on_classes(start, RF_MOCCA, window, files), *test])
@@ -52,12 +51,6 @@ def main(data: Path, mocca: str) -> None:
     for kind in ("dummy_genomic", "dummy_pre", "genomic"):
         rows = np.isin(kinds, ["pre", kind])
         report(f"parity, against {kind}", kinds[rows] == "pre", [own[rows] for own in scores])
-    training, tests = (
-        [data / f"tasks/boundary/{part}.{name}.fa.gz" for name in ("pos", "neg")]
-        for part in ("train", "test")
-    )
-    scores = both_scores(mocca, "JASPAR-boundaries", training, tests)
-    report("boundary", np.arange(len(scores[0])) < len(load_examples(tests[0], None)), scores)
 
 
 if __name__ == "__main__":

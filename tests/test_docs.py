@@ -1,10 +1,12 @@
 import re
+import subprocess
+import sys
 
 import pytest
 
 from helpers import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLES = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)
 
 
@@ -25,3 +27,12 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_reference_is_current(tmp_path):
+    subprocess.run([sys.executable, ROOT / "scripts/write_reference.py", tmp_path], check=True)
+    written, kept = (
+        {path.name: path.read_text() for path in folder.iterdir()}
+        for folder in (tmp_path, ROOT / "docs/reference")
+    )
+    assert kept == written

@@ -18,7 +18,7 @@ from crescout.formats import archive
 from crescout.formats.fold_table import read_fold_table
 from crescout.formats.gene_lists import read_gene_list
 from crescout.formats.tracks import open_track
-from helpers import RELEASED_MODELS, random_dna, write_twobit
+from helpers import RELEASED_MODELS, random_dna, write_rows, write_twobit
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 1))
 DNA = random_dna(np.random.default_rng(0), 1500)
@@ -66,7 +66,7 @@ SAMPLES = {
         "fixedStep chrom=chr1 start=1 step=9 span=5\n1\n2\nvariableStep chrom=chr1\n70 3\n",
     ),
     "patterns": (motifs, "name\tpattern\tmismatches\na\tGAGAG\t1\nb\tGCCATHWY\n"),
-    "xml": (motifs, '<motifs><motif name="a" seq="GAGAG" mismatches="1"/></motifs>\n'),
+    "xml": (motifs, '<motifs><motif name="a" seq="GAGAG" misses="1"/></motifs>\n'),
     "jaspar": (motifs, ">M1 a\nA [1 9 0]\nC [2 0 0]\nG [3 0 9]\nT [3 0 0]\n"),
     "homer": (motifs, ">AC\ta\t5.2\n0.7\t0.1\t0.1\t0.1\n0.1\t0.7\t0.1\t0.1\n"),
     "transfac": (motifs, "ID a\nP0 A C G T\n01 1 2 3 4 N\n02 9 0 1 0 A\n//\n"),
@@ -77,7 +77,8 @@ SAMPLES = {
     "variants": (crescout.read_variants, "chrom\tpos\tref\talt\nchr1\t5\tA\tG\nchr1\t9\tAC\tA\n"),
     "vcf": (
         crescout.read_variants,
-        "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\nchr1\t5\t.\tA\tG,T\n",
+        "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
+        "chr1\t5\t.\tA\tG,T\t.\t.\t.\n",
     ),
     "features": (
         lambda path: crescout.read_feature_table([path]),
@@ -93,7 +94,8 @@ SAMPLES = {
     ),
     "gaf": (
         crescout.read_associations,
-        "!gaf-version: 2.2\nDB\tg1\teve\t\tGO:1\tr\tIDA\t\tP\t\tx|y\tgene\ttaxon:1\t2020\tDB\n",
+        "!gaf-version: "
+        "2.2\nDB\tg1\teve\t\tGO:0000001\tr\tIDA\t\tP\t\tx|y\tgene\ttaxon:1\t2020\tDB\n",
     ),
 }
 
@@ -141,8 +143,11 @@ def slots(data):
 
 
 @pytest.mark.parametrize("path", RELEASED_MODELS, ids=lambda path: path.stem)
-def test_a_model_with_a_changed_value(path, monkeypatch):
+def test_a_model_with_a_changed_value(path, monkeypatch, tmp_path):
     """A zip's checksum stops accidents, so these changes are inside a sound one."""
+    genome = Sequences.from_strings([DNA], ["chr1"])
+    crescout.add_tracks(genome, {"mark": write_rows(tmp_path / "mark", [("chr1", 9, 700, 2.5)])})
+    assert crescout.score_sequences(Model.load(path).scanner(), genome)
     original, stored = archive.read_archive(path)
     odd, refusals = [None, 0, -1, 1, 3, 10**9, 0.5, True, "", "nOcc", [], {}], 0
     for seed in range(25 * ROUNDS):
@@ -166,7 +171,6 @@ def test_a_model_with_a_changed_value(path, monkeypatch):
             refusals += 1
             continue
         with suppress(CrescoutError), np.errstate(all="ignore"):
-            if not model.scorer.signals:
-                assert len(crescout.score_sequences(model.scanner(), GENOME).scores) == 1
+            assert len(crescout.score_sequences(model.scanner(), genome).scores) == 1
             model.scorer.explain()
     assert refusals

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -31,8 +33,11 @@ def test_top_calls_find_the_highest_threshold_that_gives_enough(windows, monkeyp
     monkeypatch.setattr(calls, "_MIN_BUFFER", 20)
     top = calls.TopCalls(25)
     for first in range(0, len(windows[1]), 17):
-        top.add((windows[0][first : first + 17], windows[1][first : first + 17]))
-    assert top.finish()[0] == max(t for t in range(12) if len(slow_calls(windows, t)) >= 25)
+        part = windows[0][first : first + 17], windows[1][first : first + 17]
+        top.add(top.candidates(SimpleNamespace(at_least=lambda _, own=part: own)))
+    threshold, (regions, _) = top.finish()
+    assert threshold == max(t for t in range(12) if len(slow_calls(windows, t)) >= 25)
+    assert triples(regions) == [own[:3] for own in slow_calls(windows, threshold)]
 
 
 def test_the_counter_equals_merging_anew(rng, windows):

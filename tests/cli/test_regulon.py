@@ -153,6 +153,7 @@ def test_promoters_and_operons_cross_the_origin(tmp_path):
         ("araB\naraC\n", {"crp": ["araB", "araC"]}),
         ("gene,evidence\naraB,strong\naraC,weak\n", {"crp": ["araB", "araC"]}),
         ("Crp\taraB\nFur\tfepA\nCrp\taraC\n", {"Crp": ["araB", "araC"], "Fur": ["fepA"]}),
+        ('TF,gene,note\nCrp,araB,"two\nlines, here"\nCRP,araC\n', {"Crp": ["araB", "araC"]}),
         ('id,Target gene,TF\n1,"araB, araC",Crp\n', {"Crp": ["araB", "araC"]}),
     ],
 )

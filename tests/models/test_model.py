@@ -7,17 +7,18 @@ import numpy as np
 import pytest
 
 from crescout import CrescoutError, Model, Sequences
+from crescout.formats import archive
 from helpers import random_dna
 
 
 def rewritten(source, target, change):
-    with zipfile.ZipFile(source) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(source) as zipped:
+        members = {name: zipped.read(name) for name in zipped.namelist()}
     index = json.loads(members["model.json"])
     change(index, members)
-    with zipfile.ZipFile(target, "w") as archive:
+    with zipfile.ZipFile(target, "w") as zipped:
         for name, content in (members | {"model.json": json.dumps(index)}).items():
-            archive.writestr(name, content)
+            zipped.writestr(name, content)
     return target
 
 
@@ -52,6 +53,13 @@ def test_loading_and_saving_keeps_every_byte(planted, tmp_path):
 def test_a_changed_file_is_refused(planted, tmp_path, change, message):
     with pytest.raises(CrescoutError, match=message):
         Model.load(rewritten(planted.calibrated, tmp_path / "model.zip", change))
+
+
+def test_a_model_that_unpacks_past_the_limit_is_refused_unread(planted, monkeypatch):
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", planted.model.stat().st_size)
+    monkeypatch.delattr(zipfile.ZipFile, "read")
+    with pytest.raises(CrescoutError, match="unpacks to over"):
+        Model.load(planted.model)
 
 
 def test_random_damage_is_refused_or_harmless(planted, tmp_path, rng):

@@ -33,6 +33,14 @@ def merged(windows: Scored, threshold: float = UNSCORED) -> Scored:
     return intervals[passing].merged_with_best(scores[passing])
 
 
+def _without_plateaus(windows: Scored) -> Scored:
+    """Join neighbours of one score, which make the same calls. A flat track gives millions."""
+    intervals, scores = windows
+    is_break = np.ones(len(scores) + 1, np.bool_)
+    is_break[1:-1] = (scores[1:] != scores[:-1]) | (intervals.lo[1:] > intervals.hi[:-1])
+    return Intervals(intervals.lo[is_break[:-1]], intervals.hi[is_break[1:]]), scores[is_break[1:]]
+
+
 class TopCalls:
     """Finds the highest threshold that gives a number of calls, keeping only the best windows."""
 
@@ -45,7 +53,7 @@ class TopCalls:
 
     def candidates(self, scored: ScoredTile) -> Scored:
         """Return a tile's windows that may matter. Any thread may call this."""
-        return scored.at_least(self.floor)
+        return _without_plateaus(scored.at_least(self.floor))
 
     def add(self, windows: Scored) -> None:
         """Take the next windows along the genome."""

@@ -169,6 +169,8 @@ class _Genes:
         if lacking:
             log.warning("%s: left out %d rows without a strand", source.path, lacking)
         kept = np.flatnonzero((chrom >= 0) & (annotation.genes.strands != 0))
+        if not len(kept):
+            raise InputError(source.path, "has no gene with a strand on this genome's chromosomes")
         number = {row: gene for gene, row in enumerate(kept.tolist())}
         self.spans = Intervals.of(chrom[kept], spans.start[kept], spans.end[kept])
         self.strands, self._lengths = annotation.genes.strands[kept], genome.lengths

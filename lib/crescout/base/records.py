@@ -65,7 +65,7 @@ def rebuild(data: Any, annotation: Any, arrays: Mapping[str, Any]) -> Any:
         return np.ascontiguousarray(array.astype(dtype, casting="equiv"))
     if annotation in (bool, int, float, str, list, dict):
         require(type(data) in (annotation, int if annotation is float else None), "wrong type")
-        return data
+        return annotation(data)
     cls = _CLASS_OF_KIND[data["kind"]]
     require(issubclass(cls, annotation), f"a {data['kind']} is out of place")
     hints = typing.get_type_hints(cls)

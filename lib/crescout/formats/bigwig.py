@@ -1,6 +1,8 @@
 """Writing score tracks as bigWig."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self
 
 import numpy as np
@@ -11,6 +13,8 @@ from crescout.base.errors import CrescoutError, FilePath
 from crescout.base.sequences import SequenceSource
 
 _MAX_LENGTH = 2**32 - 1
+_MAGIC = bytes.fromhex("26fc8f88")
+_UNWRITTEN = "cannot write the bigWig; is the disk full?"
 
 
 class BigWigWriter:
@@ -19,20 +23,31 @@ class BigWigWriter:
     def __init__(self, path: FilePath, genome: SequenceSource, chromosomes: Ints) -> None:
         if genome.lengths[chromosomes].max() > _MAX_LENGTH:
             raise CrescoutError(f"bigWig cannot hold a chromosome of over {_MAX_LENGTH:,} bases")
-        self._names = genome.names
+        self._path, self._names = path, genome.names
         self._file = pyBigWig.open(os.fspath(path), "w")
-        self._file.addHeader([(genome.names[c], int(genome.lengths[c])) for c in chromosomes])
+        with _writing():
+            self._file.addHeader([(genome.names[c], int(genome.lengths[c])) for c in chromosomes])
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self._file.close()
+    def __exit__(self, error_class: type | None, *_: object) -> None:
+        self._file.close()  # reports no failure, but a whole file ends as it starts
+        with open(self._path, "rb") as written:
+            written.seek(max(os.path.getsize(self._path) - len(_MAGIC), 0))
+            if error_class is None and written.read() != _MAGIC:
+                raise CrescoutError(_UNWRITTEN)
 
     def add(self, chrom: int, start: int, span: int, step: int, values: Floats) -> None:
         """Add values that each cover `span` bases, the first from `start`, one every `step`."""
         entries = values.astype(np.float32) if pyBigWig.numpy else values.tolist()
-        try:
+        with _writing():
             self._file.addEntries(self._names[chrom], start, values=entries, span=span, step=step)
-        except RuntimeError as error:
-            raise CrescoutError("cannot write the bigWig; is the disk full?") from error
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        raise CrescoutError(_UNWRITTEN) from error

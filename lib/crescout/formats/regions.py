@@ -86,7 +86,7 @@ class Regions:
             return None
         column = self.rows.str.split_exact("\t", 9).struct[9].cast(pl.Float64, strict=False)
         offsets, lengths = column.to_numpy(), self.intervals.lengths
-        is_inside = (offsets >= -1) & (offsets <= lengths) & (offsets % 1 == 0)
+        is_inside = (offsets >= -1) & (offsets <= lengths) & (offsets == offsets.round())
         if is_inside.mean() <= 0.5 or offsets[is_inside].max() <= 1:
             return None
         if not is_inside.all():

@@ -1,6 +1,7 @@
 """Tables of operons and their genes, and of regulators and their targets."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,4 +59,9 @@ def _pairs(
         raise InputError(path, f"has more than two columns; title two of them {both}", wide[0])
     if not (pairs := [(key, names_in(path, n, cell)) for n, (key, cell) in named if key and cell]):
         raise InputError(path, f"needs rows with two columns, {both}")
-    return pairs, is_titled
+    spellings: dict[str, str] = {}  # "CRP" and "Crp" are one
+    return [(spellings.setdefault(_plain(key), key), own) for key, own in pairs], is_titled
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from statistics import mode
 
 _SAMPLE = 100
+_OPEN_CELL = re.compile(r'(^|[\t,;])"([^"]|"")*$')
 _NOT_DATA = re.compile(r'"?#|sep=.$|(track|browser)( |$|\t\D)')
 
 
@@ -42,9 +43,22 @@ def data_rows(
     usual = mode(
         [_separator(line.strip()) for line in lines[:_SAMPLE] if line.strip()][::-1] or " "
     )
-    for number, line in enumerate(lines, 1):
+    for number, line in _whole_rows(lines):
         if fields := split_row(line, usual, keep_leading=keep_leading):
             yield number, fields
+
+
+def _whole_rows(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """A spreadsheet quotes a cell that has line breaks. They become spaces."""
+    taken = 0
+    for index, line in enumerate(lines):
+        if index < taken:
+            continue
+        if line.count('"') % 2 and _OPEN_CELL.search(line) and not _NOT_DATA.match(line):
+            rest = lines[index + 1 : index + _SAMPLE]
+            if more := next((n for n, own in enumerate(rest, 1) if own.count('"') % 2), 0):
+                line, taken = " ".join([line, *rest[:more]]), index + more + 1
+        yield index + 1, line
 
 
 def whole_number(text: str) -> int | None:

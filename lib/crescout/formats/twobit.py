@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import io
 import threading
 
 import numpy as np
@@ -14,11 +15,20 @@ from crescout.base.errors import FilePath, InputError
 from crescout.base.sequences import SequenceSource
 
 
+class _WholeReads(io.BufferedReader):
+    """Past the end, Biopython would go on reading as many empty records as the header states."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        if len(data := super().read(size)) < (size or 0):
+            raise ValueError("the file ends early")
+        return data
+
+
 class TwoBit(SequenceSource):
     """An open 2bit file."""
 
     def __init__(self, path: FilePath) -> None:
-        self._file = open(path, "rb")  # noqa: SIM115 - closed by `close`
+        self._file = _WholeReads(io.FileIO(path))
         self._lock = threading.Lock()  # Biopython seeks in one shared handle
         self._table = dna.CODE_OF_BYTE.tobytes()
         try:
