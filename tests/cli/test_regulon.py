@@ -115,6 +115,10 @@ def test_given_motifs_and_non_targets(run, bacterium):
     run("predict-regulon", *bacterium.inputs, *options, "--method", "two-view", "-o", "two")
     assert [*read_table("two")[0]][-2:] == ["sequence_part", "position_part"]
 
+    write_rows(Path("yes"), [[f"a{unit}"] for unit in bacterium.bound[:6]])
+    run("predict-regulon", *bacterium.inputs, "--targets", "yes", "-o", "fewest")
+    assert np.isfinite(column(read_table("fewest"), "score")).all()
+
     write_rows(Path("yes"), [["a1"], ["a2"]])
     said = run("predict-regulon", *bacterium.inputs, "--targets", "yes", "-o", "few", status=1)
     assert "under 6 separate promoters" in said.err

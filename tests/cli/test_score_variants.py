@@ -6,7 +6,7 @@ import pysam
 import pytest
 
 from crescout import Model, Sequences, score_sequences
-from helpers import column, random_dna, read_table, write_fasta, write_rows
+from helpers import EXAMPLE, column, random_dna, read_table, write_fasta, write_rows
 
 HEADER = "##fileformat=VCFv4.2\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n"
 
@@ -133,3 +133,12 @@ def test_mutagenesis_equals_scoring_each_changed_sequence(run, peaks):
     assert len(set(changed)) == 3 * 63
     assert column(table, "alt_score") == pytest.approx(expected.scores, abs=1e-5)
     assert 20 < int(table[column(table, "difference").argmin()]["position"]) < 40
+
+
+def test_a_stranded_model_changes_a_region_on_its_own_strand(run):
+    regions = write_rows(Path("r.bed"), [("chr2R_part", 9138, 9638, "r", 0, "-")])
+    inputs = "--model", EXAMPLE / "models/kmer-motif-stranded.zip", "--sequences", regions
+    for command in ("score-sequences", "score-variants"):
+        run(command, *inputs, "--genome", EXAMPLE / "genome.fa.gz", "-o", command)
+    expected = column(read_table("score-sequences"), "score")[0]
+    assert column(read_table("score-variants"), "ref_score") == pytest.approx(expected)

@@ -11,6 +11,7 @@ from crescout.analyses.locating import Located, locate, with_signal
 from crescout.analyses.negatives import DERIVED_KINDS, NegativeMaker, repeats_of
 from crescout.base.errors import CrescoutError, UsageError
 from crescout.base.intervals import Intervals
+from crescout.base.names import named_apart
 from crescout.base.sequences import SequenceSource
 from crescout.base.tracks import RowValues
 from crescout.base.workers import Workers
@@ -160,10 +161,5 @@ class Dataset:
 
 def _named_apart(classes: list[Examples]) -> list[Examples]:
     """Number the classes whose files have one name."""
-    names = [examples.name for examples in classes]
-    return [
-        replace(examples, name=f"{examples.name}-{names[: i + 1].count(examples.name)}")
-        if examples.name in names[:i]
-        else examples
-        for i, examples in enumerate(classes)
-    ]
+    names = named_apart(examples.name for examples in classes)
+    return [replace(examples, name=name) for examples, name in zip(classes, names, strict=True)]

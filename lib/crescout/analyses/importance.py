@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from crescout.analyses.requests import CONTROL_RUNS
-from crescout.analyses.splits import Split, k_fold
+from crescout.analyses.splits import Split, k_fold, picked
 from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import CrescoutError, require_range
 from crescout.base.randomness import random_stream
@@ -97,10 +97,7 @@ def _areas(
     workers: Workers,
 ) -> list[float]:
     """The fold ranks the features itself, so that its test examples play no part in the choice."""
-    train, test = (
-        np.concatenate([own[rows] for own, rows in zip(classes, side, strict=True)])
-        for side in (split.train, split.test)
-    )
+    train, test = picked(classes, split.train), picked(classes, split.test)
     values, labels, rng = (
         sample.values[:, train],
         sample.is_positive[train],

@@ -8,7 +8,7 @@ import numpy as np
 from crescout.analyses.dataset import Dataset
 from crescout.analyses.examples import Examples
 from crescout.analyses.locating import Located
-from crescout.analyses.splits import Split, k_fold
+from crescout.analyses.splits import Split, k_fold, picked
 from crescout.analyses.study import Study
 from crescout.base.errors import CrescoutError
 from crescout.base.intervals import Intervals
@@ -40,7 +40,7 @@ def independent_split(study: Study, data: Dataset, rng: np.random.Generator) -> 
     n_training = 1 + len(data.negatives)
     for index in range(1, study.n_given if study.n_given > n_training else 0):
         train[index], test[index] = np.split(rows[index], [len(rows[index]) * (index < n_training)])
-    trained = np.concatenate([groups[own] for groups, own in zip(study.groups, train, strict=True)])
+    trained = picked(study.groups, train)
     for index, (examples, groups) in enumerate(zip(study.classes, study.groups, strict=True)):
         is_related = np.isin(groups[test[index]], trained)
         if is_related.any() and index < study.n_given:

@@ -32,8 +32,7 @@ def judge(positives: Tested, negatives: Tested) -> Standing:
     by_gc = _placements(*gc_scores(positives, negatives))
 
     def leads(gains: list[Floats]) -> bool:
-        variance = gains[0].var() / positives.distinct + gains[1].var() / negatives.distinct
-        return bool(gains[0].mean() > _LEAD * np.sqrt(variance))
+        return _leads(gains, positives.distinct, negatives.distinct)
 
     return Standing(
         negatives.name,
@@ -46,10 +45,13 @@ def judge(positives: Tested, negatives: Tested) -> Standing:
 
 def beats_chance(positives: Floats, negatives: Floats) -> bool:
     """Return whether positives score higher, beyond doubt."""
-    above, below = _placements(positives, negatives)
-    return bool(
-        above.mean() - 0.5 > _LEAD * np.sqrt(above.var() / len(above) + below.var() / len(below))
-    )
+    gains = [shares - 0.5 for shares in _placements(positives, negatives)]
+    return _leads(gains, len(positives), len(negatives))
+
+
+def _leads(gains: list[Floats], n_positives: int, n_negatives: int) -> bool:
+    variance = gains[0].var() / n_positives + gains[1].var() / n_negatives
+    return bool(gains[0].mean() > _LEAD * np.sqrt(variance))
 
 
 def gc_scores(positives: Tested, negatives: Tested) -> tuple[Floats, Floats]:

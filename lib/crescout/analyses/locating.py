@@ -29,10 +29,6 @@ class Located:
     places: Intervals
     element: Ints
 
-    @property
-    def n_elements(self) -> int:
-        return len(np.unique(self.element))
-
     def of_kept(self, is_kept: Bools) -> "Located":
         """Return the copies of some of the elements, numbered anew."""
         own = is_kept[self.element]

@@ -13,7 +13,7 @@ from crescout.analyses.held_out import Evidence
 from crescout.analyses.markov import MarkovChain
 from crescout.analyses.requests import Goal
 from crescout.analyses.search_space import SearchSpace
-from crescout.base.arrays import Floats
+from crescout.base.arrays import Floats, batch_sizes
 from crescout.base.intervals import Intervals
 from crescout.base.randomness import random_stream
 from crescout.base.sequences import Sequences
@@ -73,7 +73,7 @@ def calibrate_on_markov(
 def _batches(per_genome: int, length: int, repeats: int) -> list[tuple[int, int]]:
     """Return a number and a count of sequences for each batch, one random genome after another."""
     most = max(_BATCH_BASES // length, 1)
-    counts = [min(most, per_genome - first) for first in range(0, per_genome, most)]
+    counts = batch_sizes(per_genome, most)
     return list(enumerate(counts * repeats))
 
 

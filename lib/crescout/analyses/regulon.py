@@ -20,7 +20,7 @@ from crescout.analyses.groups import related_groups
 from crescout.analyses.periodicity import Periodicity
 from crescout.analyses.regulon_fusion import Fusion
 from crescout.analyses.requests import MIN_TARGETS, REGULON_METHODS
-from crescout.analyses.splits import k_fold
+from crescout.analyses.splits import k_fold, picked
 from crescout.analyses.units import Units
 from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.errors import CrescoutError, quoted, require_choice, require_range
@@ -154,8 +154,7 @@ class _Study:
             np.empty(len(known), np.int64),
         )
         for third, split in enumerate(k_fold(groups, _THIRDS, random_stream(seed, "thirds"))):
-            for members, rows in zip(classes, split.test, strict=True):
-                self._third[members[rows]] = third
+            self._third[picked(classes, split.test)] = third
 
     def _views(self, task: tuple[Bools, Bools]) -> ViewScores:
         trains, is_tested = task

@@ -23,8 +23,8 @@ from crescout.base.errors import CrescoutError, UsageError
 from crescout.base.randomness import random_stream
 from crescout.base.sequences import Sequences
 from crescout.base.workers import Workers
+from crescout.models.fitting import Fitting, fit_function
 from crescout.models.scan import Scanner
-from crescout.models.scorer import Fitting, fit_function
 from crescout.models.settings import Settings
 
 log = logging.getLogger(__name__)

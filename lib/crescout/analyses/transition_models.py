@@ -7,7 +7,7 @@ import numpy as np
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
-from crescout.analyses.splits import Split
+from crescout.analyses.splits import Split, picked
 from crescout.analyses.transition_tree import FAVOURED, Differences
 from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.workers import Workers
@@ -46,7 +46,7 @@ def held_out_scores(
     def test(task: tuple[str, Split]) -> tuple[str, Ints, Floats]:
         name, split = task
         positives, negatives = (own[rows] for own, rows in zip(classes, split.train, strict=True))
-        tested = np.concatenate([own[rows] for own, rows in zip(classes, split.test, strict=True)])
+        tested = picked(classes, split.test)
         if name in confounds:
             values, trained = confounds[name], np.append(positives, negatives)
             terms = np.column_stack([values, (values - values[trained].mean()) ** 2])

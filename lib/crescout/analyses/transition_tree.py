@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from crescout.base.arrays import Bools, Floats, Ints
+from crescout.base.arrays import Bools, Floats, Ints, batch_sizes
 from crescout.base.jit import kernel
 from crescout.base.workers import Workers
 from crescout.features.transitions import first_of_level, in_paths, tree_levels, tree_words
@@ -80,7 +80,7 @@ def shuffled_signs(
 ) -> Iterator[tuple[Bools, np.ndarray]]:
     """Yield batches of shuffled labels, in rows, and the transitions that each selects."""
     tester = WelchTester(columns)
-    sizes = np.diff([*range(0, count, _SHUFFLES_PER_BATCH), count])
+    sizes = batch_sizes(count, _SHUFFLES_PER_BATCH)
     batches = (rng.permuted(np.tile(labels, (size, 1)), axis=1) for size in sizes)
     return workers.map(lambda own: (own, tester.test(own).signs(level)), batches)
 
@@ -101,7 +101,7 @@ def path_p_value(
         np.bincount(tree_levels(depth)[is_chosen], minlength=depth + 1),
         in_paths(is_chosen).sum(),
     )
-    sizes = np.diff([*range(0, count, _REDRAWS_PER_BATCH), count])
+    sizes = batch_sizes(count, _REDRAWS_PER_BATCH)
 
     def reaching(batch: tuple[int, np.random.Generator]) -> int:
         order, marks = np.arange(len(is_chosen)), np.zeros((2, len(is_chosen)), np.int64)

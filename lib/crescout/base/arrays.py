@@ -8,6 +8,7 @@ Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float64]
 Hashes = NDArray[np.uint64]
 Ints = NDArray[np.int64]
+Singles = NDArray[np.float32]
 
 
 def offsets_of(lengths: Ints) -> Ints:
@@ -61,3 +62,13 @@ def evenly_spaced(total: int, count: int) -> Ints:
     """Return at most `count` distinct indices, spread evenly over `total` items."""
     count = min(count, total)
     return np.arange(count) * total // max(count, 1)
+
+
+def count_windows(length: int, window: int, step: int) -> int:
+    """Return how many whole windows, at 0, `step`, ..., fit in a length."""
+    return max((length - window) // step + 1, 0)
+
+
+def batch_sizes(total: int, most: int) -> list[int]:
+    """Return the sizes of batches that are all full but the last."""
+    return [min(most, total - first) for first in range(0, total, most)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
@@ -11,8 +10,6 @@ from crescout.cli.command import Command
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
-
-log = logging.getLogger(__name__)
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -55,8 +52,7 @@ def run(job: Job) -> None:
         from crescout.reports.pages import model_page
 
         report(model_page(model))
-    for sentence in calibration_sentences(model.calibration):
-        log.info("%s", sentence)
+    job.say(calibration_sentences(model.calibration))
 
 
 COMMAND = Command(

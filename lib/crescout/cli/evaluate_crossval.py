@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
@@ -13,8 +12,6 @@ from crescout.cli.command import Command
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
-
-log = logging.getLogger(__name__)
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -72,7 +69,7 @@ def run(job: Job) -> None:
     )
     report, methods = job.stage_report(), job.methods
     fold_table = None if args.fold_table is None else read_fold_table(args.fold_table)
-    names = training_options.split_words(args.screen_names)
+    names = options.split_words(args.screen_names)
     candidates = load_motifs(*args.screen, names=names, seed=args.seed)
     trials = motif_screen(methods, candidates, args.controls)
     trials += learning_curve(methods, args.learning_curve)
@@ -83,8 +80,7 @@ def run(job: Job) -> None:
     own, differences = accuracies(result)
     of_trials = trial_accuracies(result)
     write_table(output, accuracy_table(own + differences + of_trials))
-    for sentence in screen_sentences(of_trials):
-        log.info("%s", sentence)
+    job.say(screen_sentences(of_trials))
     if scores:
         write_table(scores, fold_scores_table(result))
     if report:

@@ -177,7 +177,7 @@ class Job(ExitStack):
         """The settings of each method that was asked for."""
         return settings_of(self.args)
 
-    def say(self, verdict: Sequence[str], warnings: Sequence[str]) -> None:
+    def say(self, verdict: Sequence[str], warnings: Sequence[str] = ()) -> None:
         """Print what a report opens with."""
         for level, sentences in ((logging.INFO, verdict), (logging.WARNING, warnings)):
             for sentence in sentences:

@@ -3,6 +3,7 @@
 import math
 import os
 from argparse import ArgumentParser, ArgumentTypeError, _ActionsContainer
+from collections.abc import Sequence
 from typing import Any, Self
 
 from crescout.analyses import requests
@@ -224,3 +225,8 @@ def add_overlap_conditions(parser: _ActionsContainer) -> None:
     add_inputs(parser, "--require", "a region must overlap every one of these sets")
     add_inputs(parser, "--any", "a region must overlap at least one of these sets")
     add_integer(parser, "--extend", "first grow those sets' intervals at both ends", 0, "BP")
+
+
+def split_words(texts: Sequence[str]) -> list[str]:
+    """Return the values of an option, which commas or spaces may also separate."""
+    return [word for text in texts for word in text.replace(",", " ").split()]

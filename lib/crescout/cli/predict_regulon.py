@@ -9,7 +9,6 @@ from crescout.analyses.requests import OPERON_GAP, REGULON_METHODS
 from crescout.base.errors import InputError, UsageError, quoted
 from crescout.cli import options
 from crescout.cli.command import Command
-from crescout.cli.training_options import split_words
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
@@ -46,8 +45,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.analyses.operons import make_units
     from crescout.analyses.regulon import predict_regulons
-    from crescout.analyses.units import make_units
     from crescout.formats.annotation import read_annotation
     from crescout.formats.regulons import read_operons
     from crescout.formats.tables import write_table
@@ -100,7 +99,7 @@ def _targets(job: Job) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
 
     args = job.args
     targets = read_targets(args.targets)
-    if chosen := split_words(args.regulators):
+    if chosen := options.split_words(args.regulators):
         names = list(targets)
         index = NameIndex((name, number) for number, name in enumerate(names))
         if lost := [name for name in chosen if index.find(name) is None]:

@@ -40,7 +40,8 @@ def run(job: Job) -> None:
         raise UsageError("--variants needs --genome")
     output, scanner = job.outputs.stage(args.output), job.model.scanner(job.workers)
     if args.variants is None:
-        sequences = job.examples(args.sequences).sequences
+        examples = job.examples(args.sequences)
+        sequences = examples.oriented() if scanner.scorer.is_stranded else examples.sequences
         table = mutagenesis_table(sequences.names, mutate_every_base(scanner, sequences))
     else:
         variants = read_variants(args.variants)

@@ -116,18 +116,15 @@ def _threshold(text: str) -> tuple[str, float]:
         raise ArgumentTypeError(f"{text!r} is neither SCORE nor NAME=SCORE") from error
 
 
-def split_words(texts: Sequence[str]) -> list[str]:
-    """Return the values of an option, which commas or spaces may also separate."""
-    return [word for text in texts for word in text.replace(",", " ").split()]
-
-
 def settings_of(args: Namespace) -> list[Settings]:
     """Return the settings of each method that was asked for."""
     from crescout.motifs.loading import load_motifs
 
     shared: dict[str, Any] = {own.name: getattr(args, own.name) for own in fields(Settings)}
     shared |= {
-        "motifs": load_motifs(*args.motifs, names=split_words(args.motif_names), seed=args.seed),
+        "motifs": load_motifs(
+            *args.motifs, names=options.split_words(args.motif_names), seed=args.seed
+        ),
         "motif_threshold": dict(args.motif_threshold),
         "context": args.context or Settings.context,
         "features": (),
@@ -140,7 +137,7 @@ def settings_of(args: Namespace) -> list[Settings]:
     for name in dict.fromkeys(methods):
         own: dict[str, Any] = {
             "method": name,
-            "features": split_words(args.features) * (name == CUSTOM),
+            "features": options.split_words(args.features) * (name == CUSTOM),
         }
         plain = Settings(**shared | own)
         learners = dict.fromkeys(

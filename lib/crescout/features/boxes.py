@@ -9,7 +9,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from crescout.base.arrays import Bytes, Floats, Ints
+from crescout.base.arrays import Bytes, Floats, Ints, count_windows
 from crescout.base.jit import kernel
 from crescout.base.lanes import filled, load, store
 from crescout.features.words import NO_WORD, REPEATED, WORD, Words, strand_merged
@@ -44,7 +44,7 @@ class Boxes:
 
     def count(self, length: int) -> int:
         """Return how many whole windows fit in a length."""
-        return max((length - self.window) // self.step + 1, 0)
+        return count_windows(length, self.window, self.step)
 
     def profile(self, taper: Floats) -> Floats:
         """Return the weight of the word at each offset in a window."""

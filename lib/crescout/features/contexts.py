@@ -12,16 +12,14 @@ from itertools import compress
 import numpy as np
 
 from crescout.base.arrays import Bools, Bytes, Floats, Hashes, Ints, offsets_of
-from crescout.base.dna import reverse_complement_kmers
 from crescout.base.jit import kernel
 from crescout.base.records import stored
-from crescout.features.words import word_names
+from crescout.features.words import strand_merged, word_names
 from crescout.motifs.matching import Occurrences
 
 RADIUS = 250
-_KEPT, _COLUMN_OF_DINUCLEOTIDE, _COPIES = np.unique(
-    np.minimum(np.arange(16), reverse_complement_kmers(2)), return_inverse=True, return_counts=True
-)
+_KEPT, _COLUMN_OF_DINUCLEOTIDE = strand_merged(2)
+_COPIES = np.bincount(_COLUMN_OF_DINUCLEOTIDE)
 _DINUCLEOTIDES = len(_KEPT)
 _GC_OF_DINUCLEOTIDE = np.isin([_KEPT // 4, _KEPT % 4], [1, 2]).mean(axis=0)
 # Five running counts share a word. They overflow, but a difference over one context is exact.

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from crescout.base.arrays import Bools, Bytes, Floats, Ints
+from crescout.base.arrays import Bools, Bytes, Floats, Ints, count_windows
 from crescout.base.dna import UNKNOWN
 from crescout.base.tracks import Tracks
 from crescout.features.window_sums import WindowSums
@@ -35,7 +35,7 @@ class Stretch:
     origin: int = 0
 
     def __len__(self) -> int:
-        return max((len(self.codes) - self.window) // self.step + 1, 0)
+        return count_windows(len(self.codes), self.window, self.step)
 
     def count(self, flags: Bools) -> Ints:
         """Return how many bases of each window are flagged."""
@@ -56,7 +56,9 @@ class Stretch:
             codes = self.codes[begin : begin + (size - 1) * self.step + self.window]
             own = found[slice(*np.searchsorted(centres, [begin, begin + len(codes)]))]
             own = replace(own, start=own.start - begin, end=own.end - begin)
-            yield Stretch(codes, own[own.start >= 0], self.window, self.step, self.tracks, begin)
+            yield replace(
+                self, codes=codes, occurrences=own[own.start >= 0], origin=self.origin + begin
+            )
 
 
 class FeatureSpace(ABC):

@@ -6,7 +6,7 @@ last. Weights are fixed-point integers, so sums are exact and cannot depend on w
 
 import numpy as np
 
-from crescout.base.arrays import Floats, Ints
+from crescout.base.arrays import Floats, Ints, count_windows
 from crescout.base.jit import kernel
 from crescout.motifs.matching import Occurrences
 
@@ -23,7 +23,7 @@ class WindowSums:
 
     def __init__(self, length: int, window: int, step: int, n_sums: int = 1) -> None:
         self.window, self.step = window, step
-        self.changes = np.zeros((max((length - window) // step + 1, 0) + 1, n_sums), np.int64)
+        self.changes = np.zeros((count_windows(length, window, step) + 1, n_sums), np.int64)
 
     def holding(self, occurrences: Occurrences) -> tuple[Ints, Ints]:
         """Return the first window that holds each occurrence whole, and the one after the last."""

@@ -6,17 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from crescout.base import dna
-from crescout.base.arrays import Bools, Bytes, Floats, Ints, evenly_spaced
+from crescout.base.arrays import Bools, Bytes, Floats, Ints, Singles, evenly_spaced
 from crescout.base.jit import kernel
 from crescout.base.lanes import filled, load, store
 from crescout.base.sequences import Sequences
 from crescout.features.boxes import Boxes
 from crescout.features.words import CONTEXT, Words, n_numbers, read_words, word_of_kmer
-
-Singles = NDArray[np.float32]
 
 #: Inner folds, which are all fitted at once: each has a lane of the processor's vectors.
 FOLDS = 8

@@ -11,9 +11,9 @@ import pyBigWig
 from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import CrescoutError, FilePath
 from crescout.base.sequences import SequenceSource
+from crescout.formats.tracks import BIGWIG_MAGIC
 
 _MAX_LENGTH = 2**32 - 1
-_MAGIC = bytes.fromhex("26fc8f88")
 _UNWRITTEN = "cannot write the bigWig; is the disk full?"
 
 
@@ -34,8 +34,8 @@ class BigWigWriter:
     def __exit__(self, error_class: type | None, *_: object) -> None:
         self._file.close()  # reports no failure, but a whole file ends as it starts
         with open(self._path, "rb") as written:
-            written.seek(max(os.path.getsize(self._path) - len(_MAGIC), 0))
-            if error_class is None and written.read() != _MAGIC:
+            written.seek(max(os.path.getsize(self._path) - len(BIGWIG_MAGIC), 0))
+            if error_class is None and written.read() != BIGWIG_MAGIC:
                 raise CrescoutError(_UNWRITTEN)
 
     def add(self, chrom: int, start: int, span: int, step: int, values: Floats) -> None:

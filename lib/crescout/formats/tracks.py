@@ -13,7 +13,7 @@ from crescout.formats.inputs import open_input
 log = logging.getLogger(__name__)
 
 MAX_TRACKS = 50
-_BIGWIG, _BAM = bytes.fromhex("26fc8f88"), b"BAM\1"
+BIGWIG_MAGIC, _BAM = bytes.fromhex("26fc8f88"), b"BAM\1"
 _UNREAD = {bytes.fromhex("ebf28987"): "bigBed", b"CRAM": "CRAM", b"@HD\t": "SAM", b"@SQ\t": "SAM"}
 
 
@@ -31,13 +31,13 @@ def open_track(path: FilePath, genome: SequenceSource) -> Track:
     """Open one file, whose format is told from its content."""
     with open_input(path) as stream:
         magic = stream.peek(4)[:4]
-        content = b"" if magic in (_BIGWIG, _BAM, *_UNREAD) else stream.read()
+        content = b"" if magic in (BIGWIG_MAGIC, _BAM, *_UNREAD) else stream.read()
     if magic in _UNREAD:
         raise InputError(path, f"is {_UNREAD[magic]}; give bigWig, BAM, bedGraph, wiggle or peaks")
-    if magic in (_BIGWIG, _BAM):
+    if magic in (BIGWIG_MAGIC, _BAM):
         from crescout.formats.indexed_tracks import BamTrack, BigWigTrack
 
-        return BigWigTrack(path, genome) if magic == _BIGWIG else BamTrack(path, genome)
+        return BigWigTrack(path, genome) if magic == BIGWIG_MAGIC else BamTrack(path, genome)
     from crescout.formats.text_tracks import parse_track
 
     steps = parse_track(path, content, genome)

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import binom
 
-from crescout.base.arrays import Bools, Bytes, Floats, Ints, offsets_of
+from crescout.base.arrays import Bools, Bytes, Floats, Ints, Singles, offsets_of
 from crescout.base.jit import kernel
 from crescout.base.workers import Workers
-from crescout.learners.forest import LEAF, Singles
+from crescout.learners.forest import LEAF
 from crescout.learners.forest_fit import batches_of, binned, grow_trees
 
 REJECTED, TENTATIVE, CONFIRMED = -1, 0, 1

@@ -10,12 +10,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from crescout.base.arrays import Bools, Floats, Hashes, Ints, offsets_of
+from crescout.base.arrays import Bools, Floats, Hashes, Ints, Singles, offsets_of
 from crescout.base.jit import kernel
 from crescout.base.records import require, stored
 from crescout.learners.forms import Form
-
-Singles = NDArray[np.float32]
 
 LEAF = -1
 _BLOCK = 1024

@@ -10,10 +10,10 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from crescout.base.arrays import Bools, Bytes, Floats, Ints
+from crescout.base.arrays import Bools, Bytes, Floats, Ints, Singles, batch_sizes
 from crescout.base.jit import kernel
 from crescout.base.workers import Workers
-from crescout.learners.forest import LEAF, Forest, Singles
+from crescout.learners.forest import LEAF, Forest
 
 _BINS = 64
 #: A node with no more examples than this is a leaf.
@@ -50,7 +50,7 @@ def fit_forest(
 
 def batches_of(n_trees: int, rng: np.random.Generator) -> list[tuple[int, np.random.Generator]]:
     """Return the trees of each batch and its random numbers, which no other thread draws from."""
-    counts = np.diff([*range(0, n_trees, _TREES_PER_BATCH), n_trees]).tolist()
+    counts = batch_sizes(n_trees, _TREES_PER_BATCH)
     return list(zip(counts, rng.spawn(len(counts)), strict=True))
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from crescout.base.arrays import Floats
-from crescout.features.windows import Singles, Windows
+from crescout.base.arrays import Floats, Singles
+from crescout.features.windows import Windows
 from crescout.learners.logistic import fit_logistic
 from crescout.learners.word_ridge import fit_word_tables
 

@@ -11,10 +11,10 @@ from functools import cache
 
 import numpy as np
 
-from crescout.base.arrays import Bools, Floats
+from crescout.base.arrays import Bools, Floats, Singles
 from crescout.base.jit import kernel
 from crescout.base.lanes import filled, load, store
-from crescout.features.windows import FOLDS, Singles, Windows
+from crescout.features.windows import FOLDS, Windows
 from crescout.features.words import MARKS, N_KMERS, WORD, Words, n_numbers, word_of_kmer
 
 #: The variance of the labels' noise, against that of a window's score under the prior.

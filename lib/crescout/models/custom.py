@@ -17,9 +17,10 @@ from crescout.learners.forms import Form, Polynomial
 from crescout.models.explanation import EFFECT, IMPORTANCE, MAX_PAIRED, WEIGHT, Weights
 from crescout.models.feature_names import STRANDED, WITHOUT_MOTIFS, FeatureName
 from crescout.models.feature_set import FeatureSet
+from crescout.models.fitting import Fitting
 from crescout.models.motif_classes import motifs_to_use
 from crescout.models.sample import MAX_FEATURES, Sample
-from crescout.models.scorer import Fitting, Scorer, WholeScorer
+from crescout.models.scorer import Scorer, WholeScorer
 from crescout.motifs.motif import AnyMotif
 
 _BATCH_VALUES = 1 << 22

@@ -11,8 +11,9 @@ from crescout.features.counts import GcShare
 from crescout.models.custom import FeatureScorer, fit_features
 from crescout.models.explanation import Weights
 from crescout.models.feature_names import FeatureName
+from crescout.models.fitting import Fitting
 from crescout.models.sample import Sample
-from crescout.models.scorer import Fitting, Scorer
+from crescout.models.scorer import Scorer
 from crescout.motifs.motif import AnyMotif
 
 _FEATURES = FeatureName.parse("nOcc")

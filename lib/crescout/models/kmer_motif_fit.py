@@ -20,9 +20,9 @@ from crescout.learners.logistic import fit_logistic
 from crescout.learners.refinement import held_out_affinities
 from crescout.learners.taper import BOX_PENALTY, box_scores, learn_taper
 from crescout.learners.word_ridge import fit_word_tables
+from crescout.models.fitting import Fitting
 from crescout.models.kmer_motif import KmerMotifScorer, WeightedMotif
 from crescout.models.sample import Sample
-from crescout.models.scorer import Fitting
 from crescout.models.settings import MIN_WINDOW
 from crescout.models.signal_terms import SignalTerms, box_means
 

@@ -12,10 +12,10 @@ from crescout.features.contexts import RADIUS, Surroundings
 from crescout.learners.effects import Spread
 from crescout.learners.forms import Form
 from crescout.learners.vote import Vote
+from crescout.models.fitting import Fitting
 from crescout.models.learning import MAX_SVM_EXAMPLES
 from crescout.models.mocca import MoccaScorer
 from crescout.models.motif_classes import MotifClass, class_log_odds, motif_classes, motifs_to_use
-from crescout.models.scorer import Fitting
 from crescout.models.settings import CONTEXTS
 
 _MAX_DRAFT_EXAMPLES = 500

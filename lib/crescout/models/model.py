@@ -16,9 +16,10 @@ from crescout.base.workers import Workers
 from crescout.features.fingerprints import Fingerprints
 from crescout.formats import archive
 from crescout.models.calibration import Calibration
+from crescout.models.fitting import fit_function
 from crescout.models.registry import METHODS
 from crescout.models.scan import Scanner
-from crescout.models.scorer import Scorer, fit_function
+from crescout.models.scorer import Scorer
 from crescout.models.settings import MAX_WINDOW
 from crescout.models.validation import BackgroundScores, Tested
 

@@ -10,7 +10,7 @@ from crescout.base.errors import CrescoutError
 from crescout.base.sequences import Sequences
 from crescout.features.composition import count_kmers
 from crescout.learners.log_odds import log_odds
-from crescout.models.scorer import Fitting
+from crescout.models.fitting import Fitting
 from crescout.models.settings import Settings
 from crescout.motifs.loading import matching_names
 from crescout.motifs.matching import Occurrences, find_occurrences

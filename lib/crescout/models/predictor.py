@@ -13,8 +13,9 @@ from crescout.features.pairs import PairRule, pair_numbers
 from crescout.features.window_sums import WindowSums
 from crescout.models.explanation import WEIGHT, Contributions, Weights
 from crescout.models.feature_names import MAX_PAIR_DISTANCE
+from crescout.models.fitting import Fitting
 from crescout.models.motif_classes import MotifClass, class_log_odds, motif_classes, motifs_to_use
-from crescout.models.scorer import Fitting, Scorer
+from crescout.models.scorer import Scorer
 from crescout.motifs.matching import find_occurrences
 from crescout.motifs.motif import AnyMotif
 

@@ -18,8 +18,8 @@ from crescout.learners.boosting import fit_stumps
 from crescout.learners.discovery import Found, discover_pool
 from crescout.learners.logistic import fit_logistic
 from crescout.learners.refinement import held_out_affinities
+from crescout.models.fitting import Fitting
 from crescout.models.kmer_motif_fit import fit_kmer_motif
-from crescout.models.scorer import Fitting
 from crescout.models.settings import Settings
 from crescout.motifs.motif import AnyMotif
 

@@ -7,6 +7,7 @@ import numpy as np
 from crescout.analyses.gene_sets import GeneSets, genes_by_class, regions_by_class
 from crescout.analyses.overlaps import OverlapFilter
 from crescout.analyses.targets import Targets
+from crescout.base.names import named_apart
 from crescout.reports.html import Page, Section
 from crescout.reports.set_figures import MAX_COMBINATIONS, combinations_figure, shares_figure
 
@@ -19,7 +20,7 @@ _COMBINATIONS = (
 def overlaps_page(result: OverlapFilter) -> Page:
     """Return the regions by the evidence for them, and how much of each set they find."""
     rows = [row for row in result.agreements() if row.stage == "input"]
-    names = _distinct([Path(row.other.path).name for row in rows])
+    names = named_apart([Path(row.other.path).name for row in rows])
     pairs = list(zip(names, rows, strict=True))
     shares = {
         "Regions on the set (precision)": {n: (r.regions_overlapping, r.regions) for n, r in pairs},
@@ -51,7 +52,7 @@ def targets_page(targets: Targets, gene_sets: GeneSets) -> Page:
     text = "A region with several genes counts once, in the first of these classes that fits."
     sections = [Section("Where do the regions lie?", text, ("loci", lambda: shares_figure(shares)))]
     if len(gene_sets.names) > 1:
-        names, members = _distinct(gene_sets.names), gene_sets.is_member
+        names, members = named_apart(gene_sets.names), gene_sets.is_member
         sections.append(
             Section(
                 "Do the genes agree with the other lists?",
@@ -72,7 +73,3 @@ def targets_page(targets: Targets, gene_sets: GeneSets) -> Page:
     n_genes = np.count_nonzero(gene_sets.is_member[0])
     verdict = f"{sum(regions.values()):,} regions have {n_genes:,} target genes."
     return Page("Target genes", [verdict], [], sections)
-
-
-def _distinct(names: list[str]) -> list[str]:
-    return [f"{n} ({i + 1})" if names.count(n) > 1 else n for i, n in enumerate(names)]

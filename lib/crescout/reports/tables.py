@@ -24,6 +24,7 @@ if TYPE_CHECKING:  # each command loads only the analysis that it runs
 
 
 def rounded(table: pl.DataFrame, digits: int) -> pl.DataFrame:
+    """Return the table with so many significant digits, and NaN as missing."""
     return table.with_columns(pl.col(pl.Float64).fill_nan(None).round_sig_figs(digits))
 
 

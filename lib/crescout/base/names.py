@@ -1,0 +1,14 @@
+"""Telling things apart that users gave one name."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+
+def named_apart(names: Iterable[str]) -> list[str]:
+    """Return the names, with a number after each that came before."""
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        distinct.append(name if seen[name] == 1 else f"{name}-{seen[name]}")
+    return distinct
