@@ -36,7 +36,7 @@ def test_a_full_disk(run, planted, words, share):
     run(*words, "out", *inputs)
     before = contents()
     limit = str(int(share * len(before["out"])))
-    command = [sys.executable, "-c", LIMITED, limit, *words, "out", *inputs]
+    command = [sys.executable, "-B", "-c", LIMITED, limit, *words, "out", *inputs]
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (1, "")
     assert result.stderr.splitlines()[-1].startswith(f"{words[0]}: error: ")
