@@ -9,25 +9,22 @@ import numpy as np
 from mocca_peer import NEGATIVES, RF_MOCCA, on_classes
 from sklearn.metrics import average_precision_score
 from timing import run_once
-from xopen import xopen
 
 from crescout import Dataset, Settings, load_examples, load_motifs, train
+from crescout.formats.inputs import read_bytes
 
 
-def unpacked(name: str, *paths: Path) -> str:
+def unpacked(name: str, path: Path) -> str:
     """MOCCA reads plain FASTA only."""
-    with open(name, "wb") as target:
-        for path in paths:
-            with xopen(path, "rb") as source:
-                target.write(source.read())
+    Path(name).write_bytes(read_bytes(path))
     return name
 
 
-def both_scores(mocca: str, motifs: str, training: list[Path], tests: list[Path]) -> list:
+def both_scores(mocca: str, training: list[Path], tested: Path) -> list:
     classes = [load_examples(path, None) for path in training]
-    window, patterns = int(classes[0].sequences.lengths[0]), load_motifs(motifs)
+    window, patterns = int(classes[0].sequences.lengths[0]), load_motifs("M2019")
     model = train(Dataset.assemble(classes[0], classes[1:]), Settings("rf-mocca", patterns))
-    ours = model.scanner().best_scores(load_examples(unpacked("test.fa", *tests), None).sequences)
+    ours = model.scanner().best_scores(load_examples(unpacked("test.fa", tested), None).sequences)
     start = [
         mocca,
         *(w for m in patterns for w in ("-motif:IUPAC", m.name, m.pattern, m.mismatches)),
@@ -46,7 +43,7 @@ def report(title: str, labels: np.ndarray, scores: list) -> None:
 def main(data: Path, mocca: str) -> None:
     print("| Test | Chance | MOCCA | crescout |\n|---|---|---|---|")
     training = [data / f"parity/train.{name}.gz" for name in ("pre.fa", *NEGATIVES)]
-    scores = both_scores(mocca, "M2019", training, [data / "parity/test.fa.gz"])
+    scores = both_scores(mocca, training, data / "parity/test.fa.gz")
     kinds = np.array([n.rpartition("_")[0] for n in load_examples("test.fa", None).sequences.names])
     for kind in ("dummy_genomic", "dummy_pre", "genomic"):
         rows = np.isin(kinds, ["pre", kind])

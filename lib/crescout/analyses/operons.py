@@ -118,10 +118,11 @@ class _Genes:
         """A gene goes to the first operon that lists it. One in none is a unit of its own."""
         index = NameIndex(((name, gene) for gene, name in enumerate(self.names)), self.aliases)
         pairs = [(operon, gene) for operon, genes in operons.rows for gene in genes]
-        known = [
-            sum(index.find(name) is not None for name in {own[i] for own in pairs}) for i in (0, 1)
-        ]
-        if not operons.is_titled and known[0] > known[1]:
+
+        def n_known(column: int) -> int:
+            return sum(index.find(name) is not None for name in {own[column] for own in pairs})
+
+        if not operons.is_titled and n_known(0) > n_known(1):
             pairs = [(operon, gene) for gene, operon in pairs]
         if not index.find_all([gene for _, gene in pairs], "operons' genes", "--units lacks"):
             problem = (

@@ -43,17 +43,18 @@ class Units:
             ((name, unit) for unit, name in enumerate(self.names)), of_genes, self.aliases
         )
 
-    def promoter_positions(self, offsets: Ints) -> Ints:
-        """Return the positions at some offsets from each unit's first base; -1 off an end."""
+    @cached_property
+    def _promoter_positions(self) -> Ints:
+        """By unit, where each base of its promoter lies; -1 off a linear end."""
         lengths, strands = self.genome.lengths[self.chrom, None], self.strands[:, None]
-        positions = self.edges[:, None] + strands * offsets - (strands < 0)
+        positions = self.edges[:, None] + strands * np.arange(-PROMOTER_LENGTH, 0) - (strands < 0)
         is_inside = self.is_circular | ((positions >= 0) & (positions < lengths))
         return np.where(is_inside, positions % lengths, -1)
 
     @cached_property
     def promoters(self) -> Sequences:
         """The bases before each unit, on its own strand."""
-        positions = self.promoter_positions(np.arange(-PROMOTER_LENGTH, 0))
+        positions = self._promoter_positions
         codes = np.empty(positions.shape, np.uint8)
         for chrom in np.unique(self.chrom):
             whole = self.genome.fetch(self.genome.whole()[chrom : chrom + 1], ()).codes
@@ -66,7 +67,7 @@ class Units:
     @property
     def room(self) -> Ints:
         """How many bases of each promoter lie in no gene."""
-        positions = self.promoter_positions(np.arange(-PROMOTER_LENGTH, 0)).ravel()
+        positions = self._promoter_positions.ravel()
         starts = np.maximum(positions, 0)
         bases = Intervals.of(self.chrom.repeat(PROMOTER_LENGTH), starts, starts + 1)
         is_free = (positions >= 0) & ~bases.overlaps(self.spans)

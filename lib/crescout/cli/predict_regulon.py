@@ -82,14 +82,15 @@ def run(job: Job) -> None:
     write_table(output, ranking)
     if genes:
         write_table(genes, reports.new_genes(units, regulons), header=False)
+    areas = reports.accuracy_table(regulons)
     if accuracy:
-        write_table(accuracy, reports.accuracy_table(regulons))
+        write_table(accuracy, areas)
     verdict = [reports.regulon_sentence(own, args.method) for own in regulons]
     warnings = reports.regulon_warnings(regulons, args.method)
     if report:
         from crescout.reports.regulon_page import regulon_page
 
-        report(regulon_page(regulons, ranking, reports.accuracy_table(regulons), verdict, warnings))
+        report(regulon_page(regulons, ranking, areas, verdict, warnings))
     job.say(verdict, warnings)
 
 

@@ -12,7 +12,7 @@ from crescout.base.arrays import Floats
 from crescout.base.errors import FilePath, InputError, quoted
 from crescout.formats.inputs import read_lines
 from crescout.formats.numbers import parse_numbers
-from crescout.formats.rows import data_rows, whole_number
+from crescout.formats.rows import column_titled, data_rows, whole_number
 
 log = logging.getLogger(__name__)
 
@@ -60,10 +60,10 @@ def _read(path: FilePath, wanted: Sequence[str]) -> FeatureTable:
     header, rows = _header_and_rows(path, list(data_rows(lines, keep_leading=True)))
     numbers = pl.Series([line for line, _ in rows])
     cells = [pl.Series([own[i] for _, own in rows]) for i in range(len(header))]
-    place = [_titled(header, title) for title in _PLACE]
+    place = [column_titled(header, title) for title in _PLACE]
     at = [index for index in place if index is not None]
     if len(at) < len(place):
-        at = [_titled(header, _NAME) or 0]
+        at = [column_titled(header, _NAME) or 0]
     keys = [_key(path, line, [own[i] for i in at]) for line, own in rows]
     columns = list(wanted) or _numeric(path, header, cells, at)
     for name in columns:
@@ -92,10 +92,6 @@ def _header_and_rows(
     if wide := [line for line, own in rows if len(own) > len(header)]:
         raise InputError(path, "this row has more columns than the header; title them", wide[0])
     return header, [(line, own + [""] * (len(header) - len(own))) for line, own in rows]
-
-
-def _titled(header: list[str], title: str) -> int | None:
-    return next((i for i, own in enumerate(header) if re.fullmatch(title, own, re.I)), None)
 
 
 def _key(path: FilePath, line: int, fields: list[str]) -> Key:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from crescout.base.errors import FilePath, InputError, quoted
 from crescout.formats.inputs import read_lines
-from crescout.formats.rows import data_rows
+from crescout.formats.rows import column_titled, data_rows
 
 #: Titles of a column of genes, the clearest first. R calls an unnamed one "x".
 GENE_TITLES = (
@@ -57,10 +57,9 @@ def _titled_column(
 ) -> list[tuple[int, str]] | None:
     for title in titles:
         for index, (_, header) in enumerate(rows[: 10 if title != GENE_TITLES[-1] else 1]):
-            for column, field in enumerate(header):
-                if re.fullmatch(title, field, re.I):
-                    body = rows[index + 1 :]
-                    # R writes row names without a title above them.
-                    column += bool(body) and all(len(own) == len(header) + 1 for _, own in body)
-                    return [(line, own[column]) for line, own in body if column < len(own)]
+            if (column := column_titled(header, title)) is not None:
+                body = rows[index + 1 :]
+                # R writes row names without a title above them.
+                column += bool(body) and all(len(own) == len(header) + 1 for _, own in body)
+                return [(line, own[column]) for line, own in body if column < len(own)]
     return None

@@ -1,6 +1,5 @@
 """Tables of operons and their genes, and of regulators and their targets."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 from crescout.base.errors import FilePath, InputError
 from crescout.formats.gene_lists import GENE_TITLES, names_in, parse_gene_list
 from crescout.formats.inputs import read_lines
-from crescout.formats.rows import data_rows, named_columns
+from crescout.formats.rows import column_titled, data_rows, named_columns
 
 _OPERON = r"(operon|(transcription.?)?unit|tu)(.?(name|id))?"
 _REGULATOR = r"(regulator|tf|(transcription.?|sigma.?)?factor)(.?name)?"
@@ -37,7 +36,7 @@ def read_targets(path: FilePath) -> dict[str, list[str]]:
     rows = [row for _, row in data_rows(lines)]
 
     def has_title(title: str) -> bool:
-        return any(re.fullmatch(title, own, re.I) for row in rows[:10] for own in row)
+        return any(column_titled(row, title) is not None for row in rows[:10])
 
     is_plain_pairs = len(rows) > 1 and all(len(row) == 2 for row in rows) and not has_title(_TARGET)
     if not is_plain_pairs and not has_title(_REGULATOR):

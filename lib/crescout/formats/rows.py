@@ -72,6 +72,11 @@ def whole_number(text: str) -> int | None:
     return None
 
 
+def column_titled(header: Sequence[str], pattern: str) -> int | None:
+    """Return the first column whose title matches, in any case."""
+    return next((i for i, title in enumerate(header) if re.fullmatch(pattern, title, re.I)), None)
+
+
 def named_columns(
     rows: list[tuple[int, list[str]]], patterns: Sequence[str], required: int
 ) -> list[tuple[int, list[str]]]:
@@ -82,10 +87,7 @@ def named_columns(
     """
     columns: list[int | None] = list(range(len(patterns)))
     for index, (_, fields) in enumerate(rows[:10]):
-        found = [
-            next((i for i, name in enumerate(fields) if re.fullmatch(pattern, name, re.I)), None)
-            for pattern in patterns
-        ]
+        found = [column_titled(fields, pattern) for pattern in patterns]
         if None not in found[:required]:
             columns, rows = found, rows[index + 1 :]
             break
