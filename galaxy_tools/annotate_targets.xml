@@ -59,7 +59,8 @@
         </test>
     </tests>
     <help><![CDATA[
-Gives a row for each region and each of its genes, and the list of those genes for an enrichment analysis.
+Gives a row for each region and each of its genes, and the list of those genes. To test their terms, give
+**crescout enrich-terms** the regions and not this list, in which long genes are more likely to be.
 
 The **distance** is 0 if they overlap, and negative if the region is upstream of the gene. The **class** says
 whether the region lies in a promoter, in coding sequence, or elsewhere. The nearest gene is a guess: an

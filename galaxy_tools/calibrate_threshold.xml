@@ -61,12 +61,12 @@
             </output>
             <output name="curve" ftype="tabular">
                 <assert_contents>
-                    <has_text_matching expression="^threshold\tprecision\trecall"/>
+                    <has_text_matching expression="^threshold\tprecision_with_known\trecall"/>
                 </assert_contents>
             </output>
             <output name="summary" ftype="txt">
                 <assert_contents>
-                    <has_text text="holds 350 true elements"/>
+                    <has_text text="holds 350 elements"/>
                 </assert_contents>
             </output>
             <output_collection name="figures" type="list" count="3">
@@ -96,9 +96,13 @@
 Scans the genome, and works out how many calls each threshold makes and how many of them are right. Give
 the **calibrated model** to **crescout scan-genome**.
 
-The precision is "at least" some share, because each new prediction counts as wrong. If you can estimate how
-many true elements the genome holds, give that number for a real estimate. If the precision that you ask for
-cannot be reached, the error names the best that can.
+By default the threshold is lowered until it finds 95% of your known elements, or until the new calls cover 1%
+of the sequence. A model that was calibrated on another genome keeps its threshold, and one that is no better
+than chance gets none.
+
+How many new calls are true depends on how many elements are still unknown. If you can estimate all the true
+elements in the genome, give that number. If the precision that you ask for cannot be reached, the error names
+the best that can.
 
 @REPORT_HELP@
     ]]></help>

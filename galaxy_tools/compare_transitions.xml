@@ -5,7 +5,7 @@
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        #set $inputs = [('--positives', [$positives]), ('--negatives', [$negatives]), ('--motif', [$motif]), ('--conserved', [$pieces.conserved]), ('--fold-table', [$advanced.fold_table]), ('--other-positives', [$second.other_positives]), ('--other-negatives', [$second.other_negatives]), ('--other-genome', [$second.other_genome])]
+        #set $inputs = [('--positives', [$positives]), ('--negatives', [$negatives]), ('--motif', [$motif]), ('--conserved', [$pieces.conserved]), ('--fold-table', [$advanced.fold_table]), ('--groups', [$advanced.groups]), ('--other-positives', [$second.other_positives]), ('--other-negatives', [$second.other_negatives]), ('--other-genome', [$second.other_genome])]
         @LINK_INPUTS@
         #set $tracks = $pieces.tracks
         @LINK_TRACKS@
@@ -41,6 +41,7 @@
             <param argument="--permutations" type="integer" min="1" value="1000" label="Shuffles of the groups"/>
             <param argument="--folds" type="integer" min="2" value="10" label="Folds"/>
             <param argument="--fold-table" type="data" format="tabular,csv,txt" optional="true" label="Your own folds" help="Rows of name and fold"/>
+            <expand macro="groups"/>
             <param argument="--trees" type="integer" min="1" value="500" label="BART: trees"/>
             <expand macro="seed"/>
             <expand macro="figure_format"/>

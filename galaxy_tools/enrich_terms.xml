@@ -1,11 +1,11 @@
 <tool id="crescout_enrich_terms" name="crescout enrich-terms" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>finds the GO terms that genes are rich in</description>
+    <description>finds the GO terms that regions or genes are rich in</description>
     <macros>
         <import>macros.xml</import>
     </macros>
     <expand macro="requirements"/>
     <command detect_errors="exit_code"><![CDATA[
-        #set $inputs = [('--genes', [$genes]), ('--associations', [$associations]), ('--ontology', [$ontology]), ('--background-genes', [$background_genes])]
+        #set $inputs = [('--regions', [$regions]), ('--annotation', [$annotation]), ('--genes', [$genes]), ('--associations', [$associations]), ('--ontology', [$ontology]), ('--background-genes', [$background_genes])]
         @LINK_INPUTS@
         enrich-terms @COMMON@
         --test '$advanced.test'
@@ -14,12 +14,14 @@
         @KEEP_MESSAGES@
     ]]></command>
     <inputs>
-        <param argument="--genes" type="data" format="@GENE_FORMATS@" label="Genes" help="A name per line, or a table with a column titled gene; such as the gene list of annotate-targets"/>
+        <param argument="--regions" type="data" format="@REGION_FORMATS@" optional="true" label="Regions" help="Predictions or peaks. Give these with the genome's genes, or else a list of genes"/>
+        <expand macro="annotation" help="Of the regions' genome"/>
+        <param argument="--genes" type="data" format="@GENE_FORMATS@" optional="true" label="Or a list of genes" help="A name per line, or a table with a column titled gene; such as the new genes of predict-regulon"/>
         <param argument="--associations" type="data" format="@GENE_FORMATS@" label="Terms of all genes" help="GAF, or rows of a gene and a term"/>
         <param argument="--ontology" type="data" format="obo,txt" optional="true" label="Ontology" help="OBO, such as go-basic.obo. Without it, terms have no names and no ancestors"/>
-        <param argument="--background-genes" type="data" format="@GENE_FORMATS@" optional="true" label="Genes to compare with" help="Those that could have been listed. With none, all that have a term"/>
+        <param argument="--background-genes" type="data" format="@GENE_FORMATS@" optional="true" label="Genes to compare with" help="For a list: those that could have been in it. With none, all that have a term"/>
         <section name="advanced" title="Advanced">
-            <param argument="--test" type="select" label="Test">
+            <param argument="--test" type="select" label="Test of a list">
                 <option value="hypergeometric" selected="true">Hypergeometric</option>
                 <option value="ease">EASE, which is more cautious</option>
             </param>
@@ -47,10 +49,24 @@
                 </assert_contents>
             </output>
         </test>
+        <test expect_num_outputs="4">
+            <param name="regions" value="promoters.bed" ftype="bed"/>
+            <param name="annotation" value="genes.bed" ftype="bed"/>
+            <param name="associations" value="promoter_terms.tsv" ftype="tabular"/>
+            <output name="terms" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="\tregions_with_term\texpected_regions\nDRE\t"/>
+                </assert_contents>
+            </output>
+        </test>
     </tests>
     <help><![CDATA[
-Finds the terms that your genes have more often than the background does. A gene also has the broader terms
-of its own.
+Finds the terms that the genes near your regions, or the genes of a list, have more often than by chance. A gene
+also has the broader terms of its own.
+
+For predictions or peaks, give the **regions** and not a list of their genes. Long genes catch more regions by
+chance, and only the test of regions allows for that. If a list has a column titled operon, each operon counts
+once.
 
 Trust a term if its **fdr** is under 0.05. The **summary** names the genes that were not recognised; if they
 are many, your list and the terms use different kinds of name.

@@ -142,9 +142,13 @@
                 <option value="published">Those of the method's paper</option>
             </param>
             <expand macro="same_species"/>
+            <expand macro="groups"/>
         </section>
     </xml>
-    <token name="@EXAMPLES@">('--positives', [$positives]), ('--negatives', $background.negatives), ('--annotation', [$annotation]), ('--exclude', $advanced.exclude)</token>
+    <xml name="groups">
+        <param argument="--groups" type="data" format="tabular,csv,txt" optional="true" label="Groups of related sequences" help="Rows of a sequence's name and its group, such as a family of orthologues. Copies and close relatives are found without it"/>
+    </xml>
+    <token name="@EXAMPLES@">('--positives', [$positives]), ('--negatives', $background.negatives), ('--groups', [$background.groups]), ('--annotation', [$annotation]), ('--exclude', $advanced.exclude)</token>
     <token name="@NEGATIVES@"><![CDATA[
         #for $kind in $background.kinds or []
             --background '$kind'
@@ -164,14 +168,14 @@
     <xml name="goal">
         <conditional name="goal">
             <param name="rule" type="select" label="Choose the threshold for">
-                <option value="balance">The best balance of recall and number of calls</option>
+                <option value="balance">A short list: new calls cover about 1% of the sequence</option>
                 <option value="precision">A precision</option>
                 <option value="false_positives">A number of false calls</option>
                 <option value="top">A number of calls</option>
             </param>
             <when value="balance"/>
             <when value="precision">
-                <param argument="--precision" type="float" min="0.001" max="1" value="0.3" label="Share of calls that should be right"/>
+                <param argument="--precision" type="float" min="0.001" max="1" value="0.3" label="Share of calls that should be right" help="This counts the calls on your known elements too"/>
             </when>
             <when value="false_positives">
                 <param argument="--false-positives" type="float" min="0" value="10" label="False calls to allow"/>
@@ -180,7 +184,7 @@
                 <expand macro="top"/>
             </when>
         </conditional>
-        <param argument="--expected-elements" type="float" min="1" optional="true" label="True elements in the genome, known or not" help="Your estimate. Without it every discovery counts as false, and the precision is a lower bound"/>
+        <param argument="--expected-elements" type="float" min="1" optional="true" label="True elements in the genome, known or not" help="Your estimate. With it, each new call gets a precision"/>
     </xml>
     <xml name="top">
         <param argument="--top" type="integer" min="1" value="500" label="Calls to make"/>

@@ -81,8 +81,9 @@ If the report opens as source text, download it and open it in your browser. Its
 Predictions have BED's six columns, and four more:
 
 - **raw_score**: the score of the best window.
-- **precision**: the share of calls this good that are expected to be right.
+- **precision**: of a new call, the share of new calls this good that should be true. It is NaN unless you
+  gave your estimate of the true elements in the genome.
 - **repeat_share**: how much of the region is simple repeat.
-- **known**: 1 if it overlaps one of your known elements.
+- **known**: 1 if it overlaps one of your known elements, or a copy of one.
     ]]></token>
 </macros>

@@ -99,6 +99,7 @@
             <output name="summary" ftype="txt">
                 <assert_contents>
                     <has_text_matching expression="is at least \d\d%"/>
+                    <has_text text="of the new calls overlap genes.bed"/>
                 </assert_contents>
             </output>
             <output name="report" ftype="html">
@@ -116,7 +117,7 @@
             <output name="predictions" ftype="bed">
                 <metadata name="dbkey" value="dm3"/>
                 <assert_contents>
-                    <has_text text="precision_at_least"/>
+                    <has_text text="raw_score&#9;precision&#9;"/>
                     <has_n_lines min="300"/>
                 </assert_contents>
             </output>
@@ -185,11 +186,11 @@ Fifty elements can be enough, and a few hundred do better.
 
 **Reading the result**
 
-Read the **summary** or the **report** first. If it says that the model is no better than chance or than GC
-content, do not use the predictions.
+Read the **summary** or the **report** first. A model that is no better than chance gives no predictions. If
+it is no better than GC content or repeat share alone, do not use them.
 
-The precision is "at least" some share, because each new prediction counts as wrong. If you can estimate how
-many true elements the genome holds, give that number for a real estimate.
+By default the new predictions cover about 1% of the sequence. For a longer list, choose the threshold for a
+number of calls. To learn what their genes do, give the **predictions** to **crescout enrich-terms**.
 
 @PREDICTIONS_HELP@
 

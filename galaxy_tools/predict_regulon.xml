@@ -17,7 +17,7 @@
         #end if
         --method '$advanced.method' --operon-gap=$advanced.operon_gap --seed $advanced.seed
         --report report.html @FIGURES@
-        --accuracy accuracy.tsv --gene-list genes.txt --output ranked.tsv
+        --accuracy accuracy.tsv --gene-list genes.tsv --output ranked.tsv
         @KEEP_MESSAGES@
     ]]></command>
     <inputs>
@@ -33,7 +33,7 @@
                 <option value="two-view">Sequence and position, boosted, as in the paper</option>
             </param>
             <param argument="--non-targets" type="data" format="@GENE_FORMATS@" optional="true" label="Known non-targets"/>
-            <param argument="--expected-targets" type="float" min="1" optional="true" label="True target units, known or not" help="Your estimate. Without it the precision is a lower bound"/>
+            <param argument="--expected-targets" type="float" min="1" optional="true" label="True target units, known or not" help="Your estimate. With it, each new unit gets a precision"/>
             <param argument="--motifs" type="data" format="@MOTIF_FORMATS@" multiple="true" optional="true" label="The regulator's motifs" help="With none, they are discovered"/>
             <expand macro="annotation" help="Names the genes in units that are BED"/>
             <param argument="--operon-gap" type="integer" min="-1" value="50" label="Without operons, join genes this close" help="-1 joins none"/>
@@ -43,7 +43,7 @@
     </inputs>
     <outputs>
         <data name="ranked" format="tabular" from_work_dir="ranked.tsv" label="${tool.name} on ${on_string}: ranked units"/>
-        <data name="genes" format="txt" from_work_dir="genes.txt" label="${tool.name} on ${on_string}: new genes"/>
+        <data name="genes" format="tabular" from_work_dir="genes.tsv" label="${tool.name} on ${on_string}: new genes"/>
         <data name="accuracy" format="tabular" from_work_dir="accuracy.tsv" label="${tool.name} on ${on_string}: accuracy"/>
         <expand macro="summary"/>
         <expand macro="report"/>
@@ -74,8 +74,9 @@
 Learns from some known targets of a transcription factor, and ranks every transcription unit by its promoter
 (the 400 bases before it) and its place on the chromosome. No unit is scored by a model that saw it.
 
-- **ranked units**: the score, the expected precision, the best site, and what each view adds.
-- **new genes**: those of the predicted units that you did not know, for **crescout enrich-terms**.
+- **ranked units**: the score, the best site, and what each view adds. A unit whose site lies in a known
+  target's promoter, as between divergent genes, names it under **shares_site_with** and is not a discovery.
+- **new genes**: those of the new predicted units, each with its operon, for **crescout enrich-terms**.
 - **accuracy**: of each view and each way to combine them, and the best period with its p-value.
 
 It needs at least six targets with separate promoters, and does well from about twenty.

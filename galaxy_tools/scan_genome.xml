@@ -111,7 +111,8 @@ Slides a model along a genome, and calls the regions that score well. Calibrate 
 
 @PREDICTIONS_HELP@
 
-The precision is given only for the genome on which the model was calibrated.
+The precision is given only for the genome on which the model was calibrated. The **summary** says how much of
+the genome was called, and how much better than chance the calls are.
 
 @REPORT_HELP@
     ]]></help>

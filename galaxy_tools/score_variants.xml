@@ -61,7 +61,7 @@
     </tests>
     <help><![CDATA[
 Scores the DNA around each variant with the reference allele and with the alternative. Insertions and
-deletions work too.
+deletions work too: a long one is scored by the best window that it adds or removes.
 
 A negative **difference** means that the variant makes the place less like your elements. The **percentile**
 says how many of 100 random single-base changes do less, in either direction.

@@ -46,9 +46,11 @@ steps:
   Enrich:
     tool_id: crescout_enrich_terms
     tool_version: 0.1.0+galaxy0
-    doc: Tests the terms of the new genes.
+    doc: Tests the terms of the new genes, counting each operon once.
     position: {left: 640, top: 300}
     state:
+      regions: null
+      annotation: null
       genes: {$link: Rank/genes}
       associations: {$link: Terms}
       ontology: null

@@ -50,7 +50,8 @@ steps:
       learning_curve: null
       screen: {files: null, names: null, built_in: null, typed: null, controls: 19}
       ready: {table: null, columns: null}
-      background: {negatives: null, kinds: null, assume_same_species: false, outside_repeats: false}
+      background: {negatives: null, kinds: null, assume_same_species: false, outside_repeats: false,
+        groups: null}
       advanced: {exclude: null, window: 500, step: null, train_step: null, stranded: false, strand_from: null,
         uncovered: zero, markov_order: 4, seed: 1, figure_format: png}
   Motifs:
@@ -65,5 +66,6 @@ steps:
         file: {$link: Genome}
       database: null
       annotation: null
-      background: {negatives: null, kinds: null, assume_same_species: false, outside_repeats: false}
+      background: {negatives: null, kinds: null, assume_same_species: false, outside_repeats: false,
+        groups: null}
       advanced: {max_motifs: 16, spaced: false, exclude: null, markov_order: 4, seed: 1, figure_format: png}

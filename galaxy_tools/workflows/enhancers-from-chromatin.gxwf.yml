@@ -50,7 +50,8 @@ steps:
         context: null, min_gc: 0.44, select: null, order: 5, paths_only: false}
       goal: {rule: balance}
       expected_elements: null
-      background: {negatives: null, kinds: null, assume_same_species: false, outside_repeats: false}
+      background: {negatives: null, kinds: null, assume_same_species: false, outside_repeats: false,
+        groups: null}
       space:
         chromosomes: null
         regions: null

@@ -45,7 +45,7 @@ steps:
         tracks: []
         conserved: null
       second: {other_positives: null, other_negatives: null, other_genome: null}
-      advanced: {strand_from: null, order: 5, select: 0.05, permutations: 1000, folds: 10, fold_table: null,
+      advanced: {strand_from: null, order: 5, select: 0.05, permutations: 1000, folds: 10, fold_table: null, groups: null,
         trees: 500, seed: 1, figure_format: png}
   Train:
     tool_id: crescout_train_model
@@ -76,6 +76,7 @@ steps:
         kinds: null
         assume_same_species: false
         outside_repeats: false
+        groups: null
       advanced: {exclude: null, window: null, step: null, train_step: null, stranded: false, strand_from: null,
         uncovered: zero, markov_order: 4, seed: 1, figure_format: png}
   Score:

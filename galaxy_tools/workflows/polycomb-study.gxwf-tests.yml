@@ -5,7 +5,11 @@
     H3K27me3: {class: File, path: ../test-data/promoters.bed, filetype: bed}
     Polycomb peaks: {class: File, path: ../test-data/genes.bed, filetype: bed}
     Genes: {class: File, path: ../test-data/genes.bed, filetype: bed}
+    Terms: {class: File, path: ../test-data/promoter_terms.tsv, filetype: tabular}
   outputs:
+    terms:
+      asserts:
+        - {that: has_text, text: expected_regions}
     accuracy:
       asserts:
         - {that: has_text, text: svm-mocca}

@@ -1,6 +1,6 @@
 class: GalaxyWorkflow
 label: 'crescout: Polycomb study'
-doc: From known Polycomb response elements to high-confidence cores and their target genes, in the
+doc: From known Polycomb response elements to high-confidence cores, their genes and terms, in the
   steps of Bredesen and Rehmsmeier 2019, but against real genomic background.
 license: MIT
 creator:
@@ -26,6 +26,10 @@ inputs:
     type: data
     doc: GTF, GFF3 or BED.
     position: {left: 1620, top: -120}
+  Terms:
+    type: data
+    doc: GAF, or rows of a gene and a term.
+    position: {left: 1620, top: 160}
 outputs:
   accuracy: {outputSource: Cross-validate/accuracy}
   model: {outputSource: Calibrate/calibrated}
@@ -33,6 +37,7 @@ outputs:
   predictions: {outputSource: Scan/predictions}
   confident: {outputSource: Confident cores/kept}
   targets: {outputSource: Target genes/targets}
+  terms: {outputSource: Enriched terms/terms}
 steps:
   Negatives:
     tool_id: crescout_generate_negatives
@@ -86,6 +91,7 @@ steps:
         kinds: null
         assume_same_species: false
         outside_repeats: false
+        groups: null
       advanced: {exclude: null, window: null, step: null, train_step: null, stranded: false, strand_from: null,
         uncovered: zero, markov_order: 4, seed: 1, figure_format: png}
   Train:
@@ -117,6 +123,7 @@ steps:
         kinds: null
         assume_same_species: false
         outside_repeats: false
+        groups: null
       advanced: {exclude: null, window: null, step: null, train_step: null, stranded: false, strand_from: null,
         uncovered: zero, markov_order: 4, seed: 1, figure_format: png}
   Calibrate:
@@ -193,3 +200,16 @@ steps:
       max_distance: null
       compare_genes: null
       advanced: {upstream: 3000, downstream: 500, shrink_cds: 0, figure_format: png}
+  Enriched terms:
+    tool_id: crescout_enrich_terms
+    tool_version: 0.1.0+galaxy0
+    doc: Tests the terms near those cores, allowing for each gene's territory.
+    position: {left: 1890, top: 120}
+    state:
+      regions: {$link: Confident cores/kept}
+      annotation: {$link: Genes}
+      genes: null
+      associations: {$link: Terms}
+      ontology: null
+      background_genes: null
+      advanced: {test: hypergeometric, figure_format: png}

@@ -1,28 +1,38 @@
 """Choosing a model's threshold against the real genome."""
 
+import logging
 from dataclasses import replace
 
 import numpy as np
 
 from crescout.analyses.calls import CallCounter, CallCounts, TopCalls
-from crescout.analyses.curves import build_curve, candidate_thresholds, true_calls, unreachable
+from crescout.analyses.curves import build_curve, candidate_thresholds, unreachable
 from crescout.analyses.examples import Examples
 from crescout.analyses.held_out import Evidence, gather_evidence
+from crescout.analyses.judging import judge
 from crescout.analyses.markov_calibration import calibrate_on_markov
+from crescout.analyses.new_precision import new_precision
 from crescout.analyses.requests import Goal
 from crescout.analyses.search_space import SearchSpace
+from crescout.analyses.thresholds import ENOUGH_RECALL, allowed_share, default_row
 from crescout.analyses.track_levels import levels_in
 from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import CrescoutError, UsageError
+from crescout.base.intervals import Intervals
 from crescout.base.workers import Workers
-from crescout.models.calibration import Calibration, Curve
+from crescout.models.calibration import Calibration, Coverage, Curve
 from crescout.models.model import Model
-from crescout.models.scan import Scanner, require_windows
+from crescout.models.scan import Scanner, ScoredTile, require_windows
 
-#: A weak model has its best recall per call when it calls nearly everything, which helps no one.
-_MAX_SHARE_CALLED = 0.5
+log = logging.getLogger(__name__)
+
 #: A precision that rests on fewer calls than this is mostly luck.
 _MIN_CALLS = 15
+#: Thresholds at even steps through the held-out scores, and as far again above them.
+_STEPS_WITHIN, _STEPS_ABOVE = 250, 50
+
+#: A threshold, or None for no calls, and its rule in words.
+_Choice = tuple[float | None, str]
 
 
 def calibrate(
@@ -32,14 +42,33 @@ def calibrate(
     positives: Examples | None = None,
     workers: Workers | None = None,
 ) -> Model:
-    """Return the model with a threshold. `positives` are known elements that did not train it."""
+    """Return the model with a threshold. `positives` are known elements that did not train it.
+
+    With the default goal, a model that was calibrated on another genome keeps its threshold, and
+    one that is no better than chance gets None, which gives no calls.
+    """
     goal, workers = goal or Goal(), workers or Workers()
     require_windows(model.scorer, space.genome)
     if model.scorer.signals and goal.background == "markov":
         raise UsageError("random sequence has no signal; leave out --against markov")
-    evidence = gather_evidence(model, space, positives, workers)
-    run = calibrate_on_markov if goal.background == "markov" else _calibrate_on_genome
-    threshold, rule, curve = run(model.scanner(workers), space, evidence, goal)
+    evidence, scanner = gather_evidence(model, space, positives, workers), model.scanner(workers)
+    threshold: float | None
+    if goal.background == "markov":
+        threshold, rule, curve = calibrate_on_markov(scanner, space, evidence, goal)
+    else:
+        if goal.precision and not (goal.expected_elements or evidence.n_known):
+            raise CrescoutError(
+                "no known element lies in the scanned sequence, so there is no precision to aim "
+                "for; give the number of true elements as --expected-elements, or ask for the "
+                "--top calls"
+            )
+        choice = _counted_threshold(scanner, space, evidence, goal)
+        if goal.is_default:
+            choice = _settled_threshold(model, space, has_positives=positives is not None)
+        curve = _measure_curve(scanner, space, evidence, goal, choice[0] if choice else None)
+        threshold, rule = choice or _threshold_on_curve(curve, evidence, goal)
+        if goal.is_default and not (choice or evidence.n_known or model.calibration):
+            log.info("To use the threshold of the training genome, calibrate on that one first")
     calibration = Calibration(
         threshold,
         rule,
@@ -50,70 +79,91 @@ def calibrate(
         len(evidence.scores),
         np.unique(space.signatures),
         levels_in(model.scorer, space.genome),
+        evidence.warnings,
     )
     return replace(model, calibration=calibration)
 
 
-def _calibrate_on_genome(
-    scanner: Scanner, space: SearchSpace, evidence: Evidence, goal: Goal
-) -> tuple[float, str, Curve]:
-    expected = goal.expected_elements or evidence.n_known
-    if not expected and goal.precision:
-        raise CrescoutError(
-            "no known element lies in the scanned sequence, so there is no precision to aim for; "
-            "give the number of true elements as --expected-elements, or ask for the --top calls"
-        )
-    if not expected and goal.top is None and goal.false_positives is None:
-        goal = replace(goal, top=len(evidence.scores))
-    candidates = candidate_thresholds(evidence.scores)
-    fixed = _counted_threshold(scanner, space, evidence, goal)
-    thresholds = np.union1d(candidates, [fixed[0]]) if fixed else candidates
-    counts = _count_calls(scanner, space, evidence, thresholds)
+def _settled_threshold(model: Model, space: SearchSpace, *, has_positives: bool) -> _Choice | None:
+    """Return the default threshold if the sequence to be scanned has no say in it."""
+    if not judge(*model.training.tested[:2]).beats_chance:
+        return None, "the model is no better than chance"
+    earlier = model.calibration
+    if earlier and not has_positives and not earlier.is_of(space.signatures):
+        return earlier.threshold, "as chosen on the first genome"
+    return None
 
-    recall = evidence.recalled(thresholds) / len(evidence.scores)
-    if evidence.n_known:
-        # The held-out scores are other fits'. This one finds no more than it does of its own.
-        recall = np.minimum(recall, counts.elements / evidence.n_known)
-    # Close elements share a call. The known ones say how often; they are counted at the held-out
-    # recall, since the model calls its own training positives more readily than any others.
-    calls_per_element = np.where(
-        counts.elements > 0, counts.known / np.maximum(counts.elements, 1), 1
-    )
-    new_calls, held_out = counts.new.astype(np.float64), len(evidence.scores)
-    true = true_calls(expected, evidence.n_known, held_out, recall, calls_per_element, new_calls)
-    calls = counts.new + counts.known
-    highest_trusted = min(candidates[-1], _highest_with_enough(thresholds, calls, evidence))
-    curve = build_curve(
-        thresholds,
-        recall,
-        new_calls,
-        evidence.n_known * recall * calls_per_element,
-        true if expected else None,
-        highest_trusted,
-    )
-    if fixed:
-        return *fixed, curve
+
+def _threshold_on_curve(curve: Curve, evidence: Evidence, goal: Goal) -> _Choice:
     if goal.precision:
         if not len(reached := np.flatnonzero(curve.precision >= goal.precision - 1e-12)):
             raise unreachable(goal.precision, curve.precision[-1], not goal.expected_elements)
-        return float(thresholds[reached[0]]), f"precision {goal.precision:g}", curve
-    merit = recall**2 / np.maximum(curve.new_calls + curve.known_calls, 1)
-    is_selective = counts.bases <= max(
-        _MAX_SHARE_CALLED * space.stretches.lengths.sum(), counts.bases[-1]
-    )
-    merit *= is_selective * np.where(thresholds <= highest_trusted, 1, 1e-9)
-    return float(thresholds[np.argmax(merit)]), "best recall^2 / calls", curve
+        return float(curve.thresholds[reached[0]]), f"precision {goal.precision:g}"
+    assert curve.coverage
+    scanned = curve.coverage.scanned
+    allowed = allowed_share(evidence.known_bases / scanned)
+    # A call can run far past a known element, and all of it is then known.
+    new_shares = np.where(2 * curve.coverage.bases > scanned, 1, curve.coverage.new_bases / scanned)
+    limit = f"{100 * allowed:.2g}% of the sequence"
+    if (row := default_row(curve.recall, new_shares, allowed)) is None:
+        return None, f"even the best windows cover over {limit}"
+    if curve.recall[row] >= ENOUGH_RECALL:
+        return float(curve.thresholds[row]), f"find {ENOUGH_RECALL:.0%} of the positives"
+    return float(curve.thresholds[row]), f"new calls may cover {limit}"
 
 
-def _highest_with_enough(thresholds: Floats, calls: Ints, evidence: Evidence) -> float:
+def _measure_curve(
+    scanner: Scanner, space: SearchSpace, evidence: Evidence, goal: Goal, fixed: float | None
+) -> Curve:
+    """Scan once, and return what many thresholds would give; among them a `fixed` one."""
+    candidates = candidate_thresholds(evidence.scores)
+    lowest, highest = evidence.scores.min(), evidence.scores.max()
+    steps: list[Floats] = [
+        candidates,
+        np.linspace(lowest, highest, _STEPS_WITHIN),
+        np.linspace(highest, 2 * highest - lowest, _STEPS_ABOVE),
+        np.array([] if fixed is None else [fixed]),
+    ]
+    thresholds = np.unique(np.concatenate(steps))
+    counts, scanned = _count_calls(scanner, space, evidence, thresholds)
+    # Keep one threshold above the best window, for a model whose best windows are too many.
+    is_needed = (counts.bases > 0) | (thresholds <= (lowest if fixed is None else fixed))
+    n_kept = int(is_needed.sum()) + 1
+    thresholds, counts = thresholds[:n_kept], counts.lowest(n_kept)
+
+    known, held_out = evidence.n_known, len(evidence.scores)
+    recall = evidence.recalled(thresholds) / held_out
+    calls_each = np.ones(len(thresholds))
+    if known:
+        # The held-out scores are other fits'. This one finds no more than it does of its own.
+        recall = np.minimum(recall, counts.elements / known)
+        np.divide(counts.known, counts.elements, out=calls_each, where=counts.elements > 0)
+    # Merging everything into a few long calls must not look precise.
+    fewest_calls = counts.bases // (2 * (evidence.called_length + 2 * scanner.window))
+    new_calls = np.maximum(counts.new, fewest_calls - counts.known).astype(np.float64)
+    # At the held-out recall, since the model calls its own positives more readily than any others.
+    known_calls = known * recall * calls_each
+
+    of_new, true_calls = None, known_calls if known else None
+    if elements := goal.expected_elements:
+        of_new = new_precision(elements - known, known, held_out, recall, new_calls, calls_each)
+        true_calls = min(elements, known) * recall * calls_each + of_new * new_calls
+    calls = counts.new + counts.known
+    highest_trusted = min(candidates[-1], _highest_with_enough(thresholds, calls))
+    curve = build_curve(thresholds, recall, new_calls, known_calls, true_calls, highest_trusted)
+    coverage = Coverage(scanned, calls, counts.bases, counts.new_bases)
+    return replace(curve, new_precision=of_new, coverage=coverage)
+
+
+def _highest_with_enough(thresholds: Floats, calls: Ints) -> float:
     """Return the highest threshold with enough calls to base a precision on."""
-    enough = np.flatnonzero(calls >= min(_MIN_CALLS, evidence.n_known, calls.max()))
+    enough = np.flatnonzero(calls >= min(_MIN_CALLS, calls.max()))
     return float(thresholds[enough[-1]])
 
 
 def _counted_threshold(
     scanner: Scanner, space: SearchSpace, evidence: Evidence, goal: Goal
-) -> tuple[float, str] | None:
+) -> _Choice | None:
     """Return the threshold and rule for a goal that is a number of calls."""
     if goal.top is not None:
         return _top(scanner, space, goal.top).finish()[0], f"top {goal.top}"
@@ -136,9 +186,15 @@ def _top(scanner: Scanner, space: SearchSpace, count: int) -> TopCalls:
 
 def _count_calls(
     scanner: Scanner, space: SearchSpace, evidence: Evidence, thresholds: Floats
-) -> CallCounts:
-    counter = CallCounter(thresholds, evidence.known, evidence.element_length + 2 * scanner.window)
-    targets = space.targets(scanner.grid)
-    for windows, levels in scanner.map(counter.levels, space.genome, targets, "Calibrating"):
+) -> tuple[CallCounts, int]:
+    """Return the counts at each threshold, and the bases that were scanned."""
+    counter, targets = CallCounter(thresholds, evidence.known), space.targets(scanner.grid)
+
+    def measure(scored: ScoredTile) -> tuple[Intervals, Ints, int]:
+        return *counter.levels(scored), scored.windows_on_gaps
+
+    on_gaps = 0
+    for windows, levels, skipped in scanner.map(measure, space.genome, targets, "Calibrating"):
         counter.add(windows, levels)
-    return counter.finish()
+        on_gaps += skipped
+    return counter.finish(), scanner.bases_scanned(targets, on_gaps)

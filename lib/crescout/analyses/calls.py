@@ -14,8 +14,8 @@ from crescout.models.scan import UNSCORED, ScoredTile
 #: Sorted intervals, and the score of each.
 Scored = tuple[Intervals, Floats]
 
-_NEW, _KNOWN, _HELD, _BASES = range(4)
-_OPENED, _REACH, _PASSED = range(3)
+_NEW, _KNOWN, _HELD, _BASES, _NEW_BASES = range(5)
+_OPENED, _REACH, _PASSED, _COUNTED = range(4)
 _MIN_BUFFER = 1 << 18
 
 
@@ -113,27 +113,27 @@ def _best_on_left(lo: Ints, hi: Ints, scores: Floats, queue: Ints, best: Floats)
 
 @dataclass(frozen=True)
 class CallCounts:
-    """Per threshold: calls without and with a known element, elements held, and bases called."""
+    """Per threshold: calls without and with a known element, elements found, and bases called."""
 
     new: Ints
     known: Ints
     elements: Ints
     bases: Ints
+    new_bases: Ints
+
+    def lowest(self, count: int) -> "CallCounts":
+        """Return the counts at the lowest thresholds."""
+        return CallCounts(*(column[:count] for column in vars(self).values()))
 
 
 class CallCounter:
-    """Counts the calls at many thresholds in one pass, in memory that does not grow.
+    """Counts the calls at many thresholds in one pass, in memory that does not grow."""
 
-    A region counts as `length / unit` calls, rounded, and at least one: merging everything into a
-    few long calls must not look precise. Of those, one per known element in it is a known call.
-    """
-
-    def __init__(self, thresholds: Floats, known: Intervals, unit: int) -> None:
-        self._thresholds, self._unit = thresholds, unit
-        self._known = np.sort(known.lo), np.sort(known.hi)
+    def __init__(self, thresholds: Floats, known: Intervals) -> None:
+        self._thresholds, self._known = thresholds, known.merged()
         # Row n is about the n-th threshold; the open calls are nested, so rows 1 to `top` are open.
-        self._open = np.zeros((len(thresholds) + 1, 3), np.int64)
-        self._counts = np.zeros((len(thresholds) + 1, 4), np.int64)
+        self._open = np.zeros((len(thresholds) + 1, 4), np.int64)
+        self._counts = np.zeros((len(thresholds) + 1, 5), np.int64)
         self._top = 0
 
     def levels(self, scored: ScoredTile) -> tuple[Intervals, Ints]:
@@ -144,7 +144,7 @@ class CallCounter:
     def add(self, windows: Intervals, levels: Ints) -> None:
         """Take the next windows along the genome."""
         self._top = _count_calls(
-            windows.lo, windows.hi, levels, *self._known, self._unit,
+            windows.lo, windows.hi, levels, self._known.lo, self._known.hi,
             self._top, self._open, self._counts,
         )  # fmt: skip
 
@@ -162,7 +162,6 @@ def _count_calls(
     levels: Ints,
     known_lo: Ints,
     known_hi: Ints,
-    unit: int,
     top: int,
     open_calls: Ints,
     counts: Ints,
@@ -174,11 +173,15 @@ def _count_calls(
             end = open_calls[top, _REACH]
             while begun < len(known_lo) and known_lo[begun] < end:
                 begun += 1
-            length, held = end - open_calls[top, _OPENED], begun - open_calls[top, _PASSED]
-            calls = max((length + unit // 2) // unit, 1)
-            counts[top, _NEW] += max(calls - held, 0)
-            counts[top, _KNOWN] += min(calls, held)
-            counts[top, _HELD] += held
+            length, first = end - open_calls[top, _OPENED], open_calls[top, _PASSED]
+            if begun > first:
+                counts[top, _KNOWN] += 1
+                # A wide element may lie under several calls, and counts once.
+                counts[top, _HELD] += begun - max(first, open_calls[top, _COUNTED])
+                open_calls[top, _COUNTED] = begun
+            else:
+                counts[top, _NEW] += 1
+                counts[top, _NEW_BASES] += length
             counts[top, _BASES] += length
             top -= 1
             open_calls[top, _REACH] = max(open_calls[top, _REACH], end)

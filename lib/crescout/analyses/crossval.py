@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -16,15 +17,19 @@ from crescout.analyses.splits import Split
 from crescout.analyses.study import Study
 from crescout.analyses.trials import Trial, possible
 from crescout.base.errors import CrescoutError, UsageError
+from crescout.base.names import named_apart
 from crescout.base.randomness import random_stream
 from crescout.base.workers import Workers
 from crescout.formats.fold_table import FoldTable
+from crescout.models.registry import METHODS
 from crescout.models.settings import Settings
 from crescout.models.validation import Tested
 
 _FOLDS, _REVERSED_FOLDS = 5, 10
 # The hold-out of Bredesen and Rehmsmeier 2019.
 _TRAIN_SIZE, _TEST_SIZE, _REPEATS, _HOLD_OUT_RATIO = 110, 50, 50, 100
+#: Folds allow for the widest window of any method, so that all methods get the same ones.
+_REACH = max(method.window for method in METHODS.values())
 
 
 @dataclass(frozen=True)
@@ -37,15 +42,13 @@ class CrossValidation:
     ratio: float | None
     #: Tested per training positive, which says how much the splits share.
     test_to_train: float
-    #: How often a positive was tested, on average.
-    times_tested: float
     #: Each trial's areas, by class of negatives and split.
     trials: list[tuple[Trial, dict[str, list[Areas]]]]
 
     def tested(self) -> dict[str, list[Tested]]:
         """Return each method's classes, pooled over the splits."""
         return {
-            method: pooled([own for own in self.scores if own.method == method], self.times_tested)
+            method: pooled([own for own in self.scores if own.method == method])
             for method in dict.fromkeys(part.method for part in self.scores)
         }
 
@@ -61,59 +64,93 @@ def cross_validate(
 ) -> CrossValidation:
     """Fit each method from scratch on each split, and score the sequences that it did not see.
 
-    `trials` are variations on the methods, which are tested on the same splits. A `test_set`
-    takes the place of the splits.
+    Each method has the negatives and the results that it would have alone, and is also tested
+    against the others' kinds of negatives. `trials` are variations on the methods, which are tested
+    on the same splits. A `test_set` takes the place of the splits.
     """
     scheme, workers = scheme or Scheme(), workers or Workers()
-    is_hold_out = scheme.name == "holdout"
     if (fold_table or test_set) and (
         scheme != Scheme(ratio=scheme.ratio) or (fold_table and test_set)
     ):
         option = "--fold-table" if fold_table else "--test-positives"
         raise UsageError(f"{option} sets the splits; leave out the other options that do")
+    data.require_used(methods)
+    data = data.distinct()
+    everything = combined(data, test_set.distinct()) if test_set else data
+    is_hold_out = scheme.name == "holdout"
     ratio = scheme.ratio or (_HOLD_OUT_RATIO if is_hold_out else FOLD_RATIO)
+    stated_ratio = ratio if is_hold_out or not everything.negatives else scheme.ratio
     n_train, n_test = _hold_out_sizes(scheme, len(data.positives))
     pool_size = n_train + n_test * ratio if is_hold_out else len(data.positives) * ratio
-    if test_set:  # whose negatives must not count as given ones in training
-        methods = [replace(own, background=data.negative_kinds(own)) for own in methods]
-    everything = combined(data, test_set) if test_set else data
-    study = Study(everything, methods, workers, max(int(pool_size), 1))
-    rng = random_stream(methods[0].seed, "splits")
-    if test_set:
-        all_splits = [independent_split(study, data, rng)]
-    elif fold_table:
-        all_splits = splits.from_table(fold_table, study.classes, study.n_given, study.groups, rng)
-    elif is_hold_out:
-        extra = study.extra_background * any(own.recipe.wants_background for own in methods)
-        all_splits = _hold_outs(study, n_train, extra, n_test, ratio, scheme.repeats, rng)
-    else:
-        all_splits = _folds(study, scheme, rng)
+    all_kinds = list(dict.fromkeys(kind for own in methods for kind in data.tested_kinds(own)))
+    seed = methods[0].seed
 
-    stated_ratio = ratio if is_hold_out or not everything.negatives else scheme.ratio
-    trials = possible(trials, min(len(split.train[0]) for split in all_splits))
+    def splits_of(study: Study, settings: Settings) -> list[Split]:
+        if test_set:
+            return [independent_split(study, data, random_stream(seed, "splits"))]
+        if fold_table:
+            rng = random_stream(seed, "splits")
+            return splits.from_table(fold_table, study.classes, study.n_given, study.groups, rng)
+        if is_hold_out:
+            extra = study.extra_background if settings.recipe.wants_background else 0
+            return _hold_outs(study, n_train, extra, n_test, ratio, scheme.repeats, seed)
+        return _folds(study, scheme, seed)
 
-    def test(alone: Study, split: Split) -> tuple[list[FoldScores], list[dict[str, Areas]]]:
-        scanners = [alone.fit(own, split)[0] for own in methods]
-        tested = alone.test_classes(split, ratio)
-        scores = [
-            alone.scores(method, split.label, scanner, examples)
-            for method, scanner in zip(methods, scanners, strict=True)
-            for examples in tested
-        ]
-        return scores, [trial.areas(alone, split, tested, stated_ratio) for trial in trials]
-
-    by_split = list(study.map_splits(test, all_splits))
-    scores = [part for parts, _ in by_split for part in parts]
-    of_trials = [(trial, defaultdict[str, list[Areas]](list)) for trial in trials]
-    for _, results in by_split:
-        for (_, by_class), own in zip(of_trials, results, strict=True):
-            for name in own:
-                by_class[name].append(own[name])
+    scores: list[FoldScores] = []
+    of_trials: list[tuple[Trial, dict[str, list[Areas]]]] = []
+    for label, settings in zip(_labels(methods), methods, strict=True):
+        own_trials = [replace(own, method=label) for own in trials if own.settings == settings]
+        if test_set:  # whose negatives must not count as given ones in training
+            settings = replace(settings, background=data.negative_kinds(settings))
+        study = Study(
+            everything,
+            settings,
+            workers,
+            max(int(pool_size), 1),
+            also_tested=all_kinds,
+            reach=0 if test_set or fold_table else _REACH,
+        )
+        all_splits = splits_of(study, settings)
+        own_trials = possible(own_trials, min(len(split.train[0]) for split in all_splits))
+        test = partial(_test, settings, own_trials, ratio, stated_ratio)
+        by_split = list(study.map_splits(test, all_splits))
+        scores += [replace(part, method=label) for parts, _ in by_split for part in parts]
+        for index, trial in enumerate(own_trials):
+            by_class = defaultdict(list)
+            for _, results in by_split:
+                for name, areas in results[index].items():
+                    by_class[name].append(areas)
+            of_trials.append((trial, by_class))
     shared = float(np.mean([len(split.test[0]) / len(split.train[0]) for split in all_splits]))
-    times_tested = sum(len(split.test[0]) for split in all_splits) / len(study.classes[0])
-    return CrossValidation(
-        scores, study.classes[0].name, stated_ratio, shared, times_tested, [*of_trials]
-    )
+    return CrossValidation(scores, study.classes[0].name, stated_ratio, shared, of_trials)
+
+
+def _test(
+    settings: Settings,
+    trials: Sequence[Trial],
+    ratio: float,
+    stated_ratio: float | None,
+    study: Study,
+    split: Split,
+) -> tuple[list[FoldScores], list[dict[str, Areas]]]:
+    """Return a method's scores on one split, and the areas of each trial."""
+    tested = study.test_classes(split, ratio)
+    scores = study.scores(settings, split, study.fit(settings, split)[0], tested)
+    return scores, [trial.areas(study, split, tested, stated_ratio) for trial in trials]
+
+
+def _labels(methods: Sequence[Settings]) -> list[str]:
+    """Return a label for each method. Those of one name get the options in which they differ."""
+    labels = []
+    for settings in methods:
+        namesakes = [other.departures() for other in methods if other.label == settings.label]
+        differences = [
+            f"{option} {value}"
+            for option, value in settings.departures().items()
+            if any(other.get(option) != value for other in namesakes)
+        ]
+        labels.append(" ".join([settings.label, *differences]))
+    return named_apart(labels)
 
 
 def _hold_out_sizes(scheme: Scheme, n_positives: int) -> tuple[int, int]:
@@ -135,7 +172,7 @@ def _hold_outs(
     n_test: int,
     ratio: float,
     repeats: int | None,
-    rng: np.random.Generator,
+    seed: int,
 ) -> list[Split]:
     # A small class of negatives keeps the same share for testing as the positives do.
     train_sizes = [
@@ -144,18 +181,24 @@ def _hold_outs(
         for examples in study.classes
     ]
     test_sizes = [n_test] + [max(round(n_test * ratio), 1)] * (len(study.classes) - 1)
+    labels = [str(repeat + 1) for repeat in range(repeats or _REPEATS)]
     return [
-        splits.hold_out(study.groups, train_sizes, test_sizes, rng, str(repeat + 1))
-        for repeat in range(repeats or _REPEATS)
+        splits.hold_out(
+            study.groups, train_sizes, test_sizes, random_stream(seed, "splits", label), label
+        )
+        for label in labels
     ]
 
 
-def _folds(study: Study, scheme: Scheme, rng: np.random.Generator) -> list[Split]:
+def _folds(study: Study, scheme: Scheme, seed: int) -> list[Split]:
     if scheme.name == "chromosome":
+        rng = random_stream(seed, "splits")
         return splits.by_chromosome(study.classes, study.groups, study.data.genome, rng)
     repeats = scheme.repeats or 1
     tags = [f"r{repeat + 1}-" if repeats > 1 else "" for repeat in range(repeats)]
     is_reversed = scheme.name == "reversed"
     n_folds = scheme.folds or (_REVERSED_FOLDS if is_reversed else _FOLDS)
-    folds = [split for tag in tags for split in splits.k_fold(study.groups, n_folds, rng, tag)]
+    folds = []
+    for tag in tags:
+        folds += splits.k_fold(study.groups, n_folds, random_stream(seed, f"{tag}splits"), tag)
     return [Split(own.label, own.test, own.train) for own in folds] if is_reversed else folds

@@ -53,10 +53,12 @@ class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         positives = Examples.unplaced("positives", sequences[labels == 1])
         negatives = Examples.unplaced("negatives", sequences[labels == 0])
         self.model_ = train(Dataset.assemble(positives, [negatives]), Settings(**self.get_params()))
-        scores = np.empty(len(labels))
-        scores[labels == 1] = self.model_.training.held_out_scores
-        scores[labels == 0] = self._scores(negatives.sequences)
-        false, true, thresholds = roc_curve(labels, scores, drop_intermediate=False)
+        # Both classes are held out: a fit gives its own negatives scores that no new one gets.
+        held_out = [own.scores for own in self.model_.training.tested[:2]]
+        is_positive = np.repeat([True, False], [len(own) for own in held_out])
+        false, true, thresholds = roc_curve(
+            is_positive, np.concatenate(held_out), drop_intermediate=False
+        )
         best = 1 + np.argmax((true - false)[1:])
         self.threshold_ = float(thresholds[best : best + 2].mean())
         return self

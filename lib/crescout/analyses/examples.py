@@ -10,11 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from crescout.base.arrays import Bools, Ints
+from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.errors import CrescoutError, FilePath, InputError
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import Sequences, SequenceSource
 from crescout.base.tracks import RowValues, Tracks
+from crescout.base.workers import Workers
+from crescout.features.composition import masked_share
 from crescout.formats.fasta import Fasta, is_fasta
 from crescout.formats.inputs import open_input
 
@@ -34,6 +36,10 @@ class Examples:
     summits: Ints | None = None
     #: Of regions: 1, -1, or 0 for none. `sequences` are of the plus strand all the same.
     strands: Ints | None = None
+    #: Of FASTA that was read without a genome: the share of each sequence in lower case.
+    lower_case: Floats | None = None
+    #: What was left out on the way here. A model keeps these.
+    warnings: tuple[str, ...] = ()
 
     @classmethod
     def concatenate(cls, parts: Sequence[Examples]) -> Examples:
@@ -46,6 +52,7 @@ class Examples:
         strands = [
             np.ones(len(own), np.int64) if own.strands is None else own.strands for own in parts
         ]
+        cases = [own.lower_case for own in parts if own.lower_case is not None]
         return cls(
             parts[-1].name,
             Sequences.concatenate([own.sequences for own in parts]),
@@ -53,6 +60,7 @@ class Examples:
             is_placed,
             np.concatenate(summits) if has_summits else None,
             np.concatenate(strands) if any(own.strands is not None for own in parts) else None,
+            np.concatenate(cases) if len(cases) == len(parts) else None,
         )
 
     @classmethod
@@ -72,11 +80,15 @@ class Examples:
         return len(self.sequences)
 
     def __getitem__(self, which: Ints | Bools) -> Examples:
-        summits, strands = (
-            None if own is None else own[which] for own in (self.summits, self.strands)
+        return replace(
+            self,
+            sequences=self.sequences[which],
+            places=self.places[which],
+            is_placed=self.is_placed[which],
+            summits=None if self.summits is None else self.summits[which],
+            strands=None if self.strands is None else self.strands[which],
+            lower_case=None if self.lower_case is None else self.lower_case[which],
         )
-        sequences, places = self.sequences[which], self.places[which]
-        return Examples(self.name, sequences, places, self.is_placed[which], summits, strands)
 
     @property
     def is_reverse(self) -> Bools:
@@ -99,8 +111,17 @@ class Examples:
             return self
         if is_dropped.all():
             raise CrescoutError(f"{self.name}: all {len(self)} sequences {reason}; give others")
-        log.warning("%s: left out %d of %d that %s", self.name, is_dropped.sum(), len(self), reason)
-        return self[~is_dropped]
+        warning = f"{self.name}: left out {is_dropped.sum()} of {len(self)} that {reason}"
+        log.warning("%s", warning)
+        return replace(self[~is_dropped], warnings=(*self.warnings, warning))
+
+    def repeat_shares(self, genome: SequenceSource | None, workers: Workers) -> Floats:
+        """Return each example's share of lower case, which marks repeats; NaN where unknown."""
+        if genome is None:
+            return np.full(len(self), np.nan) if self.lower_case is None else self.lower_case
+        shares = np.full(len(self), np.nan)
+        shares[self.is_placed] = masked_share(genome, self.known_places, workers)
+        return shares
 
     def outside(self, regions: Intervals, what: str) -> Examples:
         """Return the examples that are not known to overlap the regions."""
@@ -115,7 +136,7 @@ class Examples:
     def _rows(self) -> Tracks:
         return {k: v for k, v in self.sequences.tracks.items() if isinstance(v, RowValues)}
 
-    def resized(self, length: int, genome: SequenceSource | None) -> Examples:
+    def resized(self, length: int | Ints, genome: SequenceSource | None) -> Examples:
         """Return the examples cut to a length about their centres, or grown to it if placed."""
         sequences, places = self.sequences, self.places
         if genome is not None and self.summits is not None:
@@ -148,13 +169,18 @@ class Selection:
     #: Reads the summits of a narrowPeak file.
     summits: Callable[[], Ints | None] = lambda: None
     strands: Ints | None = None
+    warnings: tuple[str, ...] = ()
 
 
 @contextmanager
 def open_sequences(
-    path: FilePath, genome: SequenceSource | None, *, may_be_empty: bool = False
+    path: FilePath,
+    genome: SequenceSource | None,
+    *,
+    name: str | None = None,
+    may_be_empty: bool = False,
 ) -> Iterator[Selection]:
-    """Open FASTA, or intervals of the genome, without loading the bases."""
+    """Open FASTA, or intervals of the genome, without loading the bases. Warnings use `name`."""
     with open_input(path) as stream:
         content = Fasta(path, stream) if is_fasta(stream) else stream.read()
     if isinstance(content, Fasta):
@@ -163,21 +189,24 @@ def open_sequences(
         return
     if not content.strip():
         raise InputError(path, "is empty; give FASTA, BED or GFF")
-    from crescout.formats.regions import parse_regions  # FASTA need not wait for polars
+    # FASTA need not wait for polars.
+    from crescout.formats.regions import off_genome_warning, parse_regions
 
     regions = parse_regions(path, content, may_be_empty=may_be_empty)
     if genome is None:
         raise InputError(path, "holds intervals, not sequences; add --genome")
-    intervals, kept = regions.on_genome(genome)
+    intervals, kept = regions.on_genome(genome, is_quiet=True)
+    warnings = () if kept.all() else (off_genome_warning(name or path, kept),)
+    for warning in warnings:
+        log.warning("%s", warning)
     intervals = intervals.widened_points().clipped(genome.lengths)
 
     def summits() -> Ints | None:
         offsets = regions.summits()
         return None if offsets is None else offsets[kept]
 
-    yield Selection(
-        genome, intervals, regions.names.filter(kept).to_list(), summits, regions.strands[kept]
-    )
+    names = regions.names.filter(kept).to_list()
+    yield Selection(genome, intervals, names, summits, regions.strands[kept], warnings)
 
 
 def load_examples(
@@ -185,11 +214,14 @@ def load_examples(
 ) -> Examples:
     """Load one class of examples. It is named after its file unless `name` is given."""
     name = name or Path(Path(path).name.removesuffix(".gz")).stem
-    with open_sequences(path, genome) as selection:
+    with open_sequences(path, genome, name=name) as selection:
         examples = Examples.placed(name, selection.source, selection.intervals, selection.names)
         if selection.source is not genome:
             examples = Examples.unplaced(name, examples.sequences)
-        examples = replace(examples, strands=selection.strands)
+        if genome is None:
+            lower_case = masked_share(selection.source, selection.intervals, Workers(1))
+            examples = replace(examples, lower_case=lower_case)
+        examples = replace(examples, strands=selection.strands, warnings=selection.warnings)
         if (summits := selection.summits()) is not None:
             log.info("%s: centring each peak on its summit", name)
             examples = replace(examples, summits=summits)

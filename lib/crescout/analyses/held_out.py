@@ -5,17 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crescout.analyses.dataset import MIN_POSITIVES
 from crescout.analyses.examples import Examples
 from crescout.analyses.in_context import best_overlapping_windows
-from crescout.analyses.locating import locate, training_positives_in, with_signal
+from crescout.analyses.locating import (
+    Located,
+    locate_every_copy,
+    training_positives_in,
+    with_signal,
+)
+from crescout.analyses.requests import MIN_POSITIVES, MIN_SHARE_FOUND
 from crescout.analyses.search_space import SearchSpace
 from crescout.analyses.track_levels import are_same
-from crescout.base.arrays import Floats, Ints
+from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.intervals import Intervals
 from crescout.base.workers import Workers
 from crescout.features.fingerprints import MIN_SHARED_ANCHORS, find_copies
-from crescout.models.model import Model
+from crescout.models.model import Model, Training
 
 log = logging.getLogger(__name__)
 
@@ -24,17 +29,51 @@ log = logging.getLogger(__name__)
 class Evidence:
     """Held-out scores, and the known elements in the searched sequence."""
 
-    #: Each positive's best window: in its own sequence, and in its chromosome if known.
+    #: Each positive's best window in its own sequence, and each element's in its chromosome.
     own_scores: Floats
     scores: Floats
+    #: Every copy of a known element. A call on one is not new.
     known: Intervals
-    n_known: int
-    element_length: int
+    #: Those in the searched sequence, each once, however many peaks or copies it has.
+    elements: Intervals
+    #: How many of the searched bases they cover.
+    known_bases: int
+    #: Of the elements, or of the positives if none lies here.
+    lengths: Ints
+    warnings: list[str]
+
+    @property
+    def n_known(self) -> int:
+        return len(self.elements)
+
+    @property
+    def element_length(self) -> int:
+        return int(np.median(self.lengths))
+
+    @property
+    def called_length(self) -> int:
+        """The length of the element that a typical known base is in. Wide ones are found first."""
+        return int(np.average(self.lengths, weights=self.lengths))
 
     def recalled(self, thresholds: Floats, *, in_context: bool = True) -> Ints:
         """Return how many held-out positives reach each threshold."""
         scores = np.sort(self.scores if in_context else self.own_scores)
         return len(scores) - np.searchsorted(scores, thresholds)
+
+
+def element_scores(training: Training) -> Floats:
+    """Return the held-out score of each element that trained a model."""
+    recorded = Located(training.places.positives, training.places.positive_index)
+    return _best_per_element(training.held_out_in_context, recorded.first_copies())
+
+
+def _best_per_element(scores: Floats, placed: Located) -> Floats:
+    """Positives that overlap are one element, which a call on any of them finds."""
+    elements = placed.places.merged()
+    best = np.full(len(elements), -np.inf)
+    owner = np.searchsorted(elements.lo, placed.places.lo, "right") - 1
+    np.maximum.at(best, owner, scores[placed.element])
+    return np.append(best, np.delete(scores, placed.element))
 
 
 def gather_evidence(
@@ -43,39 +82,73 @@ def gather_evidence(
     """Use `positives` that did not train the model, or else its own out-of-fold scores."""
     training, genome = model.training, space.genome
     trained = training_positives_in(training, genome, space.signatures, genome.whole(), workers)
-    known, element = trained.places, trained.element
-    own, in_context = training.held_out_scores, training.held_out_in_context
-    n_trained = len(own)
+    own, scores, n_trained = (
+        training.held_out_scores,
+        element_scores(training),
+        len(training.fingerprints),
+    )
+    known, counted, warnings = trained, trained, []
+    is_own_genome = np.isin(training.places.signatures, space.signatures).any()
+    if not is_own_genome and len(np.unique(trained.element)) < MIN_SHARE_FOUND * n_trained:
+        counted = Located.none()  # a few stray copies are no sample of this genome's elements
+    has_other_tracks = not are_same(training.tracks, model.scorer, genome)
+    if has_other_tracks:
+        # An element of the training tissue may be off in this one, so it is not known to be true.
+        counted = Located.none()
+
     if positives is not None:
-        positives, copies = locate(positives, genome, workers)
+        positives, copies = locate_every_copy(positives, genome, workers)
         if model.scorer.signals:
             positives, copies = with_signal(positives, copies, genome)
-        is_new = ~(positives.is_placed & positives.places.overlaps(trained.places))
-        sequences = positives.sequences
-        shared = find_copies(training.fingerprints, sequences, sequences.whole(), workers)
-        is_new[shared.places.chrom[shared.votes >= MIN_SHARED_ANCHORS]] = False
+        is_new = ~_is_seen(training, positives, trained.places, workers)
         is_new &= ~(positives.is_placed & positives.places.overlaps(space.excluded))
-        known = Intervals.concatenate([known, copies.places[is_new[copies.element]]])
-        element = np.append(element, n_trained + copies.element[is_new[copies.element]])
+        copies = copies.of_kept(is_new)
+        given = Located(copies.places, n_trained + copies.element)
+        known, counted = known + given, counted + given
         if np.count_nonzero(is_new) >= MIN_POSITIVES:
             positives = positives.dropping(~is_new, "trained the model or are excluded")
             own, in_context = _scores(model, space, positives, trained.places, workers)
+            scores = _best_per_element(in_context, copies.first_copies())
         else:
-            log.warning(
-                "only %d of the positives did not train the model; using its out-of-fold scores",
-                np.count_nonzero(is_new),
+            warnings.append(
+                f"only {np.count_nonzero(is_new)} of the positives did not train the model; "
+                "using its out-of-fold scores"
             )
-    if not are_same(training.tracks, model.scorer, genome):
-        # An element of the training tissue may be off in this one, so it is not known to be true.
-        known, element = known[element >= n_trained], element[element >= n_trained]
-        if own is training.held_out_scores:
-            log.warning(
-                "these are not the tracks that trained the model, so its recall is assumed to "
-                "carry over; to measure it, give --positives of this tissue"
-            )
-    is_searched = known.overlaps(space.stretches) & ~known.overlaps(space.excluded)
-    length = int(np.median(known.lengths if len(known) else training.fingerprints.lengths))
-    return Evidence(own, in_context, known, len(np.unique(element[is_searched])), length)
+        warnings += positives.warnings
+    if has_other_tracks and own is training.held_out_scores:
+        warnings.append(
+            "these are not the tracks that trained the model, so its recall is assumed to "
+            "carry over; to measure it, give --positives of this tissue"
+        )
+    for warning in warnings:
+        log.warning("%s", warning)
+
+    is_searched = counted.places.overlaps(space.stretches) & ~counted.places.overlaps(
+        space.excluded
+    )
+    searched = Located(counted.places[is_searched], counted.element[is_searched])
+    elements = searched.first_copies().places.merged()
+    outside, _ = elements.without(space.stretches)
+    return Evidence(
+        own,
+        scores,
+        known.places,
+        elements,
+        int(elements.lengths.sum() - outside.lengths.sum()),
+        elements.lengths if len(elements) else training.fingerprints.lengths,
+        warnings,
+    )
+
+
+def _is_seen(
+    training: Training, positives: Examples, trained: Intervals, workers: Workers
+) -> Bools:
+    """Return which positives overlap or copy one that trained the model."""
+    is_seen = positives.is_placed & positives.places.overlaps(trained)
+    sequences = positives.sequences
+    shared = find_copies(training.fingerprints, sequences, sequences.whole(), workers)
+    is_seen[shared.places.chrom[shared.votes >= MIN_SHARED_ANCHORS]] = True
+    return is_seen
 
 
 def _scores(

@@ -11,7 +11,6 @@ from crescout.analyses.locating import Located
 from crescout.analyses.splits import Split, k_fold, picked
 from crescout.analyses.study import Study
 from crescout.base.errors import CrescoutError
-from crescout.base.intervals import Intervals
 
 log = logging.getLogger(__name__)
 
@@ -22,10 +21,7 @@ _PARTS = 3
 def combined(data: Dataset, test: Dataset) -> Dataset:
     """Return both as one: the test positives after the others, and so the classes of negatives."""
     positives = Examples.concatenate([data.positives, test.positives])
-    copies = Located(
-        Intervals.concatenate([data.copies.places, test.copies.places]),
-        np.append(data.copies.element, len(data.positives) + test.copies.element),
-    )
+    copies = data.copies + Located(test.copies.places, len(data.positives) + test.copies.element)
     return replace(
         data, positives=positives, negatives=[*data.negatives, *test.negatives], copies=copies
     )
@@ -49,6 +45,6 @@ def independent_split(study: Study, data: Dataset, rng: np.random.Generator) -> 
             )
             log.warning(message, examples.name, is_related.sum(), len(is_related))
         test[index] = test[index][~is_related]
-    if not len(test[0]) or not (study.derived_kinds or any(map(len, test[1:]))):
+    if not len(test[0]) or not (study.kinds_per_split or any(map(len, test[1:]))):
         raise CrescoutError("a whole class of the test set overlaps the training set; give another")
     return Split("test", train, test)

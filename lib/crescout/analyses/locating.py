@@ -11,6 +11,7 @@ from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
 from crescout.base.workers import Workers
 from crescout.features.fingerprints import (
+    WORD,
     Fingerprints,
     best_copies,
     chromosome_signatures,
@@ -29,10 +30,24 @@ class Located:
     places: Intervals
     element: Ints
 
+    @classmethod
+    def none(cls) -> "Located":
+        """Return no copies."""
+        return cls(Intervals.none(), np.empty(0, np.int64))
+
+    def first_copies(self) -> "Located":
+        """Return one copy of each element: its own place, if that is among them."""
+        first = np.unique(self.element, return_index=True)[1]
+        return Located(self.places[first], self.element[first])
+
     def of_kept(self, is_kept: Bools) -> "Located":
         """Return the copies of some of the elements, numbered anew."""
         own = is_kept[self.element]
         return Located(self.places[own], (np.cumsum(is_kept) - 1)[self.element[own]])
+
+    def __add__(self, other: "Located") -> "Located":
+        places = Intervals.concatenate([self.places, other.places])
+        return Located(places, np.append(self.element, other.element))
 
 
 def locate(
@@ -53,6 +68,35 @@ def locate(
     log.info("%s: found %d of %d in the genome", examples.name, len(found), len(examples))
     placed = replace(examples, places=Intervals(lo, hi), is_placed=is_placed)
     return placed, Located(copies.places, copies.sequence)
+
+
+def fingerprint_examples(examples: Examples, genome: SequenceSource | None) -> Fingerprints:
+    """Summits and start sites are too short to recognise, so they are known by their flanks."""
+    if genome is None or not examples.is_placed.all():
+        return fingerprint(examples.sequences)
+    flank = np.maximum(2 * WORD - examples.places.lengths // 2, 0)
+    places = examples.places.extended(flank, flank).clipped(genome.lengths)
+    return fingerprint(genome.fetch(places, ()) if flank.any() else examples.sequences)
+
+
+def locate_every_copy(
+    examples: Examples, genome: SequenceSource | None, workers: Workers
+) -> tuple[Examples, Located]:
+    """As `locate`, but regions too are sought elsewhere: on an alt contig, or in a duplication."""
+    placed, located = locate(examples, genome, workers)
+    if genome is None or not examples.is_placed.any():
+        return placed, located
+    found = _copies_in(fingerprint_examples(examples, genome), genome, genome.whole(), workers)
+    own = examples.places[found.element]
+    is_elsewhere = (found.places.hi <= own.lo) | (found.places.lo >= own.hi)
+    return placed, located + Located(found.places[is_elsewhere], found.element[is_elsewhere])
+
+
+def _copies_in(
+    prints: Fingerprints, genome: SequenceSource, targets: Intervals, workers: Workers
+) -> Located:
+    copies, _ = best_copies(prints, find_copies(prints, genome, targets, workers))
+    return Located(copies.places, copies.sequence)
 
 
 def with_signal(
@@ -90,22 +134,13 @@ def training_positives_in(
 ) -> Located:
     """Return the copies of a model's positives in a genome; at least all that touch `near`.
 
-    On the chromosomes of the training genome their places are on record. Others are searched for.
+    On the chromosomes that training used, their places are on record. Others are searched.
     """
     recorded, prints = training.places, training.fingerprints
     row, chrom = equal_pairs(recorded.signatures[recorded.positives.chrom], signatures)
     places = Intervals.of(chrom, recorded.positives.start[row], recorded.positives.end[row])
-    is_sought = np.ones(len(prints), np.bool_)
-    if np.isin(recorded.signatures, signatures).any():
-        is_sought[recorded.positive_index] = False
-    sought = np.flatnonzero(is_sought)
-    if not len(sought):
-        return Located(places, recorded.positive_index[row])
-    prints = Fingerprints(prints.lengths[sought], prints.hashes[sought])
     reach = int(prints.lengths.max())
-    targets = near.extended(reach, reach).clipped(genome.lengths).merged()
-    copies, _ = best_copies(prints, find_copies(prints, genome, targets, workers))
-    return Located(
-        Intervals.concatenate([places, copies.places]),
-        np.concatenate([recorded.positive_index[row], sought[copies.sequence]]),
-    )
+    elsewhere = near[~np.isin(signatures, recorded.signatures)[near.chrom]]
+    targets = elsewhere.extended(reach, reach).clipped(genome.lengths).merged()
+    on_record = Located(places, recorded.positive_index[row])
+    return on_record + _copies_in(prints, genome, targets, workers)

@@ -45,7 +45,7 @@ def trial_accuracies(result: CrossValidation) -> list[Accuracy]:
     """Return the gain from each added motif, and the accuracy at each size of the training set."""
     rows, by_class = [], _areas(result)
     for trial, of_trial in result.trials:
-        method = trial.settings.label
+        method = trial.method
         for negatives, own in of_trial.items():
             baseline = (method, by_class[negatives][method]) if trial.added else (None, None)
             rows.append(replace(_accuracy(result, negatives, method, own, *baseline), trial=trial))

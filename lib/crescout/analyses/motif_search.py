@@ -56,7 +56,8 @@ def discover_motifs(
     """Find motifs in four fifths of the sequences, and test them on the rest."""
     require_range("--max-motifs", limit, 1, 3 * MAX_FOUND)
     settings = settings or Settings()
-    study = Study(data, [settings], workers or Workers(), len(data.positives))
+    data = data.distinct()
+    study = Study(data, settings, workers or Workers(), len(data.positives))
     split = k_fold(study.groups, _HELD_OUT_PARTS, random_stream(settings.seed, "held-out"))[0]
     fitting, classes = study.fitting(settings, split)
     windows = fitting.windows()

@@ -33,25 +33,34 @@ class Predictions:
     #: The best window's score, and the share of held-out positives that score no higher.
     scores: Floats
     rank_among_positives: Floats
-    #: Of the calls that score at least as well; NaN without a calibration for this genome.
+    #: Of the new calls that score at least as well. NaN for a known call, and unless the model was
+    #: calibrated on this genome with its expected number of elements.
     precision: Floats
     repeat_share: Floats
-    #: Whether the region overlaps a training positive.
+    #: Whether the region overlaps a training positive, or a copy of one.
     is_known: Bools
     #: The calibration behind `precision`.
     calibration: Calibration | None
-    #: The score that a window had to reach, if a scan made these.
+    #: Whether `repeat_share` counts lower case, and not only simple repeats.
+    counts_lower_case: bool
+    #: Of the scan that made these: its bases, and the score that a window had to reach.
+    scanned_bases: int = 0
     threshold: float | None = None
 
     def __len__(self) -> int:
         return len(self.regions)
 
     def __getitem__(self, which: Bools) -> "Predictions":
-        return Predictions(
-            self.regions[which], list(compress(self.names, which)), self.scores[which],
-            self.rank_among_positives[which], self.precision[which], self.repeat_share[which],
-            self.is_known[which], self.calibration, self.threshold,
-        )  # fmt: skip
+        columns = (
+            "regions",
+            "scores",
+            "rank_among_positives",
+            "precision",
+            "repeat_share",
+            "is_known",
+        )
+        chosen = {name: getattr(self, name)[which] for name in columns}
+        return replace(self, names=list(compress(self.names, which)), **chosen)
 
 
 def scan(
@@ -84,12 +93,14 @@ def scan(
         log.warning(
             "the model was calibrated at step %d, so its precision is approximate", model.step
         )
-    regions, scores = _calls(scanner, space, threshold, top, on_tile)
+    lowest = np.inf if threshold is None and top is None else threshold
+    (regions, scores), scanned_bases = _calls(scanner, space, lowest, top, on_tile)
     soft_masked |= max_masked is not None
     found = describe(
         model, space, regions, scores, soft_masked=soft_masked, workers=scanner.workers
     )
-    found = replace(found, threshold=float(scores.min()) if threshold is None else threshold)
+    threshold = float(scores.min()) if lowest is None else threshold
+    found = replace(found, scanned_bases=scanned_bases, threshold=threshold)
     if max_masked is None or (is_kept := found.repeat_share <= max_masked).all():
         return found
     message = "left out %d of %d calls for --max-masked; the precision and recall count them"
@@ -103,7 +114,8 @@ def _calls(
     threshold: float | None,
     top: int | None,
     on_tile: Callable[[ScoredTile], None],
-) -> Scored:
+) -> tuple[Scored, int]:
+    """Return the calls, and the bases that were scanned."""
     best, on_gaps = TopCalls(top or 0), 0
     parts: list[Scored] = []
 
@@ -121,13 +133,14 @@ def _calls(
         log.warning("skipped %d sequences too short for a window of %d", too_short, scanner.window)
     if on_gaps:
         log.info("Skipped %d windows that touch an assembly gap", on_gaps)
+    scanned_bases = scanner.bases_scanned(targets, on_gaps)
     if threshold is not None:
-        return merged(concatenated(parts))
+        return merged(concatenated(parts)), scanned_bases
     regions, scores = best.finish()[1]
     kept = np.sort(np.argsort(-scores, kind="stable")[:top])  # ties may give a few too many
     if len(kept) < best.count:
         log.warning("no threshold gives %d separate regions; the most is %d", top, len(kept))
-    return regions[kept], scores[kept]
+    return (regions[kept], scores[kept]), scanned_bases
 
 
 def describe(
@@ -141,7 +154,7 @@ def describe(
 ) -> Predictions:
     """Return scored regions as predictions. Lower case counts as repeat only if `soft_masked`."""
     genome, calibration = space.genome, model.calibration
-    if calibration and not np.isin(space.signatures, calibration.genome).any():
+    if calibration and not calibration.is_of(space.signatures):
         log.warning("the model was calibrated on another genome, so it states no precision here")
         calibration = None
     if calibration and not are_same(calibration.tracks, model.scorer, genome):
@@ -152,13 +165,17 @@ def describe(
     if soft_masked:
         repeats = np.maximum(repeats, masked_share(genome, regions, workers))
     held_out = np.sort(model.training.held_out_in_context)
+    is_known, precision = regions.overlaps(known.places), np.full(len(scores), np.nan)
+    if calibration:
+        precision = calibration.precision_beside(scores, is_known)
     return Predictions(
         regions,
         genome.describe(regions),
         scores,
         np.searchsorted(held_out, scores, "right") / len(held_out),
-        calibration.curve.precision_at(scores) if calibration else np.full(len(scores), np.nan),
+        precision,
         repeats,
-        regions.overlaps(known.places),
+        is_known,
         calibration,
+        soft_masked,
     )

@@ -1,8 +1,9 @@
 """Ranking a bacterium's transcription units as targets of a regulator (Elati et al. 2013).
 
 The units are dealt into thirds. A third is always scored by views that trained on the other two:
-with their targets only, to measure accuracy and to score its known units, and with all the targets,
-to rank its others. Those two thirds also train and test each other, which weighs the views.
+with their targets only, to measure accuracy and to score its known units and their relatives, and
+with all the targets, to rank its others. Those two thirds also train and test each other, which
+weighs the views.
 """
 
 from __future__ import annotations
@@ -13,14 +14,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from crescout.analyses.examples import Examples
 from crescout.analyses.groups import related_groups
+from crescout.analyses.judging import beats_chance
+from crescout.analyses.new_precision import new_precision
 from crescout.analyses.periodicity import Periodicity
 from crescout.analyses.regulon_fusion import Fusion
+from crescout.analyses.regulon_sites import NO_UNIT, BestSites, best_sites
 from crescout.analyses.requests import MIN_TARGETS, REGULON_METHODS
 from crescout.analyses.splits import k_fold, picked
+from crescout.analyses.thresholds import NEW_SHARE, default_row
 from crescout.analyses.units import Units
 from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.errors import CrescoutError, quoted, require_choice, require_range
@@ -35,8 +39,6 @@ log = logging.getLogger(__name__)
 
 TARGET, UNKNOWN, NON_TARGET = 1, 0, -1
 _THIRDS = 3
-#: A precision that rests on fewer units than this is mostly luck.
-_MIN_CALLS = 15
 
 
 @dataclass(frozen=True)
@@ -49,15 +51,19 @@ class Regulon:
     scores: Floats
     #: What each view adds to the score.
     parts: dict[str, Floats]
-    #: Of all the units that score at least as well.
+    sites: BestSites
+    #: Whether it would be a discovery: not known, and with a site that no known target has.
+    is_new: Bools
+    #: Of the new units that score at least as well. NaN for others, and without `expected_targets`.
     precision: Floats
+    #: Whether a known target or a new unit passes the threshold. None does if chance ranks as well.
     is_predicted: Bools
+    beats_chance: bool
     #: By method, its cross-validated scores, and whether they pass its threshold.
     held_out: dict[str, Floats]
     passes: dict[str, Bools]
-    #: The motifs of the sequence view that scored each third, and each unit's third.
+    #: The motifs that the sequence view found in each of its fits.
     motifs: list[list[Found]]
-    third: Ints
     periodicity: Periodicity
 
 
@@ -86,7 +92,7 @@ def predict_regulons(
         )
     promoters = Promoters.of(
         units.promoters,
-        related_groups([examples], 1, workers)[0],
+        related_groups([examples])[0],
         np.where(units.chrom == main, units.edges, -1),
         int(units.genome.lengths[main]),
         units.room,
@@ -100,7 +106,9 @@ def predict_regulons(
 
     spectra = list(workers.map(periodicity, labels.values()))
     return [
-        _Study(promoters, known, method, motifs, seed, workers).regulon(name, expected_targets, own)
+        _Study(promoters, known, method, motifs, seed, workers).regulon(
+            name, units, expected_targets, own
+        )
         for (name, known), own in zip(labels.items(), spectra, strict=True)
     ]
 
@@ -166,9 +174,13 @@ class _Study:
             with_default=self._method == REGULON_METHODS[0],
         )  # fmt: skip
 
-    def regulon(self, name: str, expected: float | None, periodicity: Periodicity) -> Regulon:
-        thirds, is_known = [self._third == own for own in range(_THIRDS)], self._known != UNKNOWN
-        tasks = [(~own | is_known, own & ~is_known) for own in thirds]
+    def regulon(
+        self, name: str, units: Units, expected: float | None, periodicity: Periodicity
+    ) -> Regulon:
+        thirds, groups = [self._third == own for own in range(_THIRDS)], self._promoters.groups
+        # A unit that shares promoter sequence with a known one is held out with it.
+        is_known = np.isin(groups, groups[self._known != UNKNOWN])
+        tasks = [(~own | (self._known != UNKNOWN), own & ~is_known) for own in thirds]
         tasks += [(~own, own) for own in thirds] + [(own, ~own) for own in thirds]
         fits = list(self._workers.map(self._views, tasks))
         ranking, measuring, weighing = fits[:_THIRDS], fits[_THIRDS:-_THIRDS], fits[-_THIRDS:]
@@ -195,23 +207,48 @@ class _Study:
                 for view, values in fusion.parts(views, self._method).items():
                     parts[view][rows] = values
         scores = np.sum([*parts.values()], axis=0)
-        precision, is_predicted = _expectations(scores, self._is_target, expected)
-        motifs = [own.motifs for own in (*ranking, *measuring)]
+        motifs = [fit.motifs for fit in (*ranking, *measuring)]
+        first_motifs = [found[0].frequencies for found in motifs]
+        sites = best_sites(units, first_motifs, self._third + _THIRDS * is_known, self._is_target)
+        is_new = (self._known == UNKNOWN) & (sites.shared_with == NO_UNIT)
+        tested = held_out[self._method]
+        is_better = beats_chance(tested[self._is_target], tested[~self._is_target])
+        precision, is_predicted = _expectations(scores, self._is_target, is_new, expected)
         return Regulon(
-            name, self._known, scores, dict(parts), precision, is_predicted, dict(held_out),
-            dict(passes), motifs, self._third + _THIRDS * is_known, periodicity,
-        )  # fmt: skip
+            name=name,
+            known=self._known,
+            scores=scores,
+            parts=dict(parts),
+            sites=sites,
+            is_new=is_new,
+            precision=precision,
+            is_predicted=is_predicted & is_better,
+            beats_chance=is_better,
+            held_out=dict(held_out),
+            passes=dict(passes),
+            motifs=motifs,
+            periodicity=periodicity,
+        )
 
 
-def _expectations(scores: Floats, is_target: Bools, expected: float | None) -> tuple[Floats, Bools]:
-    """Return each unit's precision, and whether it passes the best recall squared over calls."""
-    levels, level, sizes = np.unique(-scores, return_inverse=True, return_counts=True)
-    rates = isotonic_regression(
-        np.bincount(level, is_target) / sizes, weights=sizes, increasing=False
-    ).x
-    calls, found = np.cumsum(sizes), np.cumsum(rates * sizes)
-    trusted = min(int(np.searchsorted(calls, _MIN_CALLS)), len(levels) - 1)
-    precision = np.minimum(found / calls, found[trusted] / calls[trusted])
-    precision = np.minimum(precision * max((expected or 0) / is_target.sum(), 1), 1)
-    merit = np.where((calls <= len(scores) / 2) & (calls >= calls[trusted]), found**2 / calls, 0)
-    return precision[level], level <= merit.argmax()
+def _expectations(
+    scores: Floats, is_target: Bools, is_new: Bools, expected: float | None
+) -> tuple[Floats, Bools]:
+    """Return each new unit's precision, and which units pass the default threshold.
+
+    The rule is that of a scan, with as many new units as known targets at the most.
+    """
+    levels, level = np.unique(scores, return_inverse=True)
+
+    def reaching(is_member: Bools) -> Floats:
+        return np.bincount(level, is_member, len(levels))[::-1].cumsum()[::-1].astype(np.float64)
+
+    known = int(is_target.sum())
+    recall, new_calls = reaching(is_target) / known, reaching(is_new)
+    precision = np.full(len(scores), np.nan)
+    if expected:
+        ones = np.ones(len(levels))
+        by_level = new_precision(expected - known, known, known, recall, new_calls, ones)
+        precision[is_new] = by_level[level[is_new]]
+    row = default_row(recall, new_calls / len(scores), max(NEW_SHARE, known / len(scores)))
+    return precision, (is_target | is_new) & (level >= (len(levels) if row is None else row))

@@ -22,6 +22,9 @@ PROMOTER_LENGTH, OPERON_GAP, MIN_TARGETS = 400, 50, 6
 TARGET_MODES = ("overlap-or-closest", "tss", "flanking")
 PROMOTER_UPSTREAM, PROMOTER_DOWNSTREAM = 3000, 500
 MAX_CALLS = 10_000_000
+MIN_POSITIVES = 5
+#: A genome that holds a smaller share of the positives is not theirs.
+MIN_SHARE_FOUND = 0.1
 #: Negatives per positive at which the precision of a k-fold cross-validation is stated.
 FOLD_RATIO = 10
 #: Random motifs beside each kind of candidate in a screen, as in Bredesen and Rehmsmeier 2019.
@@ -52,6 +55,10 @@ class Scheme:
         require_range("--test-size", self.test_size, 1, MAX_CALLS)
         if self.name != "holdout" and (self.train_size or self.test_size):
             raise UsageError("--train-size and --test-size belong to --scheme holdout")
+        if self.folds and self.name in ("holdout", "chromosome"):
+            raise UsageError(f"--scheme {self.name} has no use for --folds; leave it out")
+        if self.repeats and self.name == "chromosome":
+            raise UsageError("--scheme chromosome has no use for --repeats; leave it out")
 
 
 @dataclass(frozen=True)
@@ -79,7 +86,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Goal:
-    """How to choose a threshold. With no target, it maximises recall squared over calls."""
+    """How to choose a threshold. With no target, the rule is that of `thresholds.py`."""
 
     precision: float | None = None
     false_positives: float | None = None
@@ -105,5 +112,15 @@ class Goal:
             > 1
         ):
             raise UsageError("give only one of --precision, --false-positives and --top")
+        if self.background != "markov" and self.repeats != Goal.repeats:
+            raise UsageError(
+                "--repeats counts random genomes; add --against markov, or leave it out"
+            )
         if self.top and self.background == "markov":
             raise UsageError("--top counts calls in the real genome; leave out --against markov")
+
+    @property
+    def is_default(self) -> bool:
+        """Whether the user has left the choice of the threshold to us."""
+        targets = self.precision, self.false_positives, self.top
+        return self.background == "genome" and all(target is None for target in targets)

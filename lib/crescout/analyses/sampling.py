@@ -20,6 +20,7 @@ BIN_WIDTH = {"GC content": 0.02, "repeat share": 0.1}
 _LENGTH_FACTOR = 1.2
 #: Candidates tried per wanted window before a looser match is taken, and the bases that may cost.
 _MAX_CANDIDATES, _MAX_CANDIDATE_BASES = 100, 10**9
+_NOTABLE_SHARE_LOOSE = 0.05
 
 
 def sample_windows(
@@ -57,8 +58,8 @@ def sample_windows(
         filled, n_loose = members[slots >= 0], n_loose + loose
         starts[filled] = slots[slots >= 0] + (size - lengths[filled]) // 2
         allowed, _ = allowed.without(Intervals(starts[filled], starts[filled] + lengths[filled]))
-    if n_loose:
-        message = "%d of %d genomic negatives match in %s only loosely: the genome has few alike"
+    if n_loose > _NOTABLE_SHARE_LOOSE * len(lengths):
+        message = "%d of %d genomic windows match in %s only loosely: the genome has few alike"
         log.warning(message, n_loose, len(lengths), " and ".join(traits))
     return Intervals(starts, starts + lengths)[starts >= 0]
 

@@ -33,6 +33,7 @@ class SearchSpace:
     ) -> "SearchSpace":
         """Search the regions (or everything) on the chromosomes (or all), but not the excluded."""
         stretches = genome.whole() if regions is None else regions.merged()
+        chromosomes = [chromosomes] if isinstance(chromosomes, str) else chromosomes
         if chromosomes:
             numbers = match_names("--chromosomes", chromosomes, genome.names)
             if (numbers < 0).any():

@@ -91,7 +91,8 @@ def hold_out(
     label: str,
 ) -> Split:
     """Shuffle the groups; the first of each class train, and the last test."""
-    rank = rng.permutation(max(int(members.max()) for members in groups) + 1)
+    # A group's rank does not depend on how many follow it, so methods get the same positives.
+    rank = rng.random(max(int(members.max()) for members in groups) + 1)
     is_taken = np.zeros(len(rank), np.bool_)
     orders = [np.argsort(rank[members], kind="stable") for members in groups]
     train = [np.sort(order[:size]) for order, size in zip(orders, train_sizes, strict=True)]

@@ -1,9 +1,8 @@
-"""Classes of examples made once, from which any method can be fitted on any split."""
+"""Classes of examples made once, from which a method can be fitted on any split."""
 
 from __future__ import annotations
 
 import copy
-import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -14,20 +13,19 @@ import numpy as np
 from crescout.analyses.dataset import Dataset
 from crescout.analyses.examples import Examples
 from crescout.analyses.fold_scores import FoldScores
-from crescout.analyses.groups import related_groups
-from crescout.analyses.judging import beats_chance
+from crescout.analyses.groups import groups_from, place_links
+from crescout.analyses.lengths import covering_pieces, longest_usual, pieces_like, shared_lengths
 from crescout.analyses.negatives import DERIVED_KINDS
 from crescout.analyses.splits import Split
 from crescout.base.arrays import Ints
 from crescout.base.errors import CrescoutError, UsageError
+from crescout.base.intervals import Intervals
 from crescout.base.randomness import random_stream
 from crescout.base.sequences import Sequences
 from crescout.base.workers import Workers
 from crescout.models.fitting import Fitting, fit_function
 from crescout.models.scan import Scanner
-from crescout.models.settings import Settings
-
-log = logging.getLogger(__name__)
+from crescout.models.settings import MIN_WINDOW, Settings
 
 Result = TypeVar("Result")
 
@@ -37,45 +35,45 @@ _PROMOTER_REACH = 500
 
 
 class Study:
-    """The positives, the user's negatives, and pools of made ones, for one or more methods."""
+    """The positives, the user's negatives, and pools of made ones, for one method.
+
+    It is also tested against the kinds of negatives in `also_tested`, which never train it.
+    Positives and given negatives share a fold if windows of `reach` bases on them would overlap.
+    """
 
     def __init__(
         self,
         data: Dataset,
-        methods: Sequence[Settings],
+        settings: Settings,
         workers: Workers,
         pool_size: int,
+        *,
+        also_tested: Sequence[str] = (),
+        reach: int = 0,
     ) -> None:
-        self.data, self.workers, self._seed = data, workers, methods[0].seed
-        if data.positives.sequences.tracks and not any(own.reads_signal for own in methods):
-            raise UsageError(
-                f"{methods[0].label} reads no signal; leave out --track and --table, or use "
-                "kmer-motif, enhancer-epi, enhancer-all or the feature space 'tracks'"
-            )
-        self._kinds_of = {settings.label: data.negative_kinds(settings) for settings in methods}
-        kinds = [kind for own in self._kinds_of.values() for kind in own]
-        # Real negatives differ from the positives in GC content too, so test against matched ones.
-        kinds = list(dict.fromkeys(kinds + ["genomic-gc"] * ("genomic" in kinds)))
-        widest = max(own.window or own.recipe.window_for(data.median_length) for own in methods)
-        self._is_whole, is_stranded = (
-            any(own.is_whole for own in methods),
-            any(own.is_stranded for own in methods),
-        )
-        given, self.length = data.at_one_length(
-            widest, is_whole=self._is_whole, is_stranded=is_stranded
-        )
-        if self._is_whole:
-            _warn_of_lengths(given)
-        if is_stranded and data.genome and data.genome.tracks and data.positives.strands is None:
+        self.data, self.workers, self._seed, self._reach = data, workers, settings.seed, reach
+        if (
+            settings.is_stranded
+            and data.genome
+            and data.genome.tracks
+            and data.positives.strands is None
+        ):
             raise UsageError("a stranded model with tracks needs regions, and not sequences")
-        if clashes := {examples.name for examples in given} & set(kinds):
+        self._training_kinds = data.negative_kinds(settings)
+        kinds = data.tested_kinds(settings)
+        given, self._as_tested, self.length = _given_classes(data, settings)
+        self._is_ragged = given is not self._as_tested
+        if clashes := {examples.name for examples in given} & {*kinds, *also_tested}:
             raise UsageError(
                 f"'{min(clashes)}' names both made and given negatives; rename the file"
             )
-        self._maker = data.maker(kinds, given[0], methods[0].markov_order, workers)
-        self.derived_kinds = [kind for kind in kinds if kind in DERIVED_KINDS]
+        self._maker = data.maker([*kinds, *also_tested], given[0], settings.markov_order, workers)
+        #: The kinds that have no pool: those that derive from the positives, or are only tested.
+        self.kinds_per_split = [kind for kind in kinds if kind in DERIVED_KINDS]
+        self.kinds_per_split += [kind for kind in also_tested if kind not in kinds]
         self.n_given = len(given)
-        typical = max(int(given[0].sequences.lengths.mean()), self.length)
+        like = self._as_tested[0]
+        typical = max(int(like.sequences.lengths.mean()), self.length)
         room = 0 if data.genome is None else int(data.genome.offsets[-1]) // typical
         #: How many more genomic negatives than positives a method may train on.
         self.extra_background = min(_BACKGROUND_BASES // self.length, _BACKGROUND_COUNT, room // 3)
@@ -83,17 +81,30 @@ class Study:
             "genomic": min(pool_size + self.extra_background, room * 3 // 4),
             "genomic-gc": self.extra_background // 4,
         }
-        #: The positives first. Kinds that derive from the positives are made per split instead.
-        self.classes = given + [
-            self.make(kind, given[0], max(sizes.get(kind, 0), pool_size), "pool")
+        pools = [
+            self.make(kind, like, max(sizes.get(kind, 0), pool_size), "pool")
             for kind in kinds
             if kind not in DERIVED_KINDS
         ]
+        #: The positives, the user's negatives, and then the pools.
+        self.classes = given + pools
+        self._as_tested = self._as_tested + pools
 
     @cached_property
     def groups(self) -> list[Ints]:
         """Per class, the group of related examples that each belongs to."""
-        return related_groups(self.classes, self.n_given, self.workers)
+        links = np.hstack([self.data.relatives, place_links(self.classes)])
+        groups = groups_from(self.classes, links)
+        if not self._reach or self.data.genome is None:
+            return groups
+        sizes = self.data.genome.lengths
+        widened = [
+            replace(examples, places=examples.places.resized(self._reach, sizes))
+            for examples in self.classes[: self.n_given]
+        ]
+        wider = groups_from(self.classes, np.hstack([links, place_links(widened)]))
+        is_too_dense = 2 * len(np.unique(wider[0])) < len(np.unique(groups[0]))
+        return groups if is_too_dense else wider
 
     def make(self, kind: str, like: Examples, count: int, purpose: str) -> Examples:
         """Make negatives; the same ones whenever the arguments are the same."""
@@ -127,7 +138,7 @@ class Study:
         classes = [self.classes[i][rows] for i, rows in self._training_rows(settings, split)]
         classes += [
             self.make(kind, classes[0], len(classes[0]), f"train {split.label}")
-            for kind in self._kinds_of[settings.label]
+            for kind in self._training_kinds
             if kind in DERIVED_KINDS
         ]
         if len(classes) < 2:
@@ -137,29 +148,41 @@ class Study:
     def _training_rows(self, settings: Settings, split: Split) -> Iterator[tuple[int, Ints]]:
         for index, (examples, rows) in enumerate(zip(self.classes, split.train, strict=True)):
             if index >= self.n_given:
-                is_background = examples.name == "genomic" and settings.recipe.wants_background
-                wanted = len(split.train[0]) + is_background * self.extra_background
-                rows = rows[: wanted * (examples.name in self._kinds_of[settings.label])]
+                if examples.name not in self._training_kinds:
+                    continue
+                wanted = len(split.train[0])
+                if examples.name == "genomic" and settings.recipe.wants_background:
+                    wanted += self.extra_background
+                rows = rows[:wanted]
             if len(rows):
                 yield index, rows
 
     def test_classes(self, split: Split, ratio: float) -> list[Examples]:
-        """Return what a split tests, with `ratio` negatives of each derived kind per positive."""
+        """Return what a split tests. A kind without a pool has `ratio` negatives per positive."""
         if not len(split.test[0]):
             raise CrescoutError("every positive is related to one that trains; lower --train-size")
-        pairs = zip(self.classes, split.test, strict=True)
+        pairs = zip(self._as_tested, split.test, strict=True)
         classes = [examples[rows] for examples, rows in pairs if len(rows)]
-        for kind in self.derived_kinds:
+        count = max(round(len(split.test[0]) * ratio), 1)
+        for kind in self.kinds_per_split:
             # A chain is a fit, so it is the training positives'; a shuffle is of the tested ones.
-            like = self.classes[0][split.test[0] if kind == "shuffle" else split.train[0]]
-            count = max(round(len(split.test[0]) * ratio), 1)
-            classes.append(self.make(kind, like, count, f"test {split.label}"))
+            like = self._as_tested[0][split.test[0] if kind == "shuffle" else split.train[0]]
+            made = self.make(kind, like, count, f"test {split.label}")
+            if made.is_placed.any():
+                made = made[~made.places.overlaps(self._training_places(split))]
+            classes += [made] if len(made) else []
         return classes
 
+    def _training_places(self, split: Split) -> Intervals:
+        trained = (
+            examples.places[rows[examples.is_placed[rows]]]
+            for index, (examples, rows) in enumerate(zip(self.classes, split.train, strict=True))
+            if index < self.n_given or examples.name in self._training_kinds
+        )
+        return Intervals.concatenate(trained)
+
     def as_read(self, settings: Settings, examples: Examples) -> Sequences:
-        """Return the sequences that a method reads: whole or of one length, and on which strand."""
-        if self._is_whole and not settings.is_whole:
-            examples = examples.resized(self.length, None)
+        """Return the sequences on the strand that a method reads."""
         return examples.oriented() if settings.is_stranded else examples.sequences
 
     def window_of(self, settings: Settings) -> int:
@@ -183,6 +206,12 @@ class Study:
             self.workers,
             is_draft,
         )
+        if self._is_ragged and not settings.train_step:
+            tested_lengths = self._as_tested[0].sequences.lengths[split.train[0]]
+            positives, *negatives = (examples.sequences.lengths for examples in classes)
+            pieces = covering_pieces(positives, np.minimum(tested_lengths, fitting.window))
+            others = [pieces_like(lengths, pieces.lengths) for lengths in negatives]
+            return fitting.in_pieces([pieces, *others]), classes
         step = settings.train_step or fitting.window * settings.recipe.trains_on_windows
         return (fitting.in_windows(step) if step else fitting), classes
 
@@ -196,20 +225,42 @@ class Study:
         return Scanner(scorer, fitting.window, step, self.workers), classes
 
     def scores(
-        self, settings: Settings, fold: str, scanner: Scanner, tested: Examples
-    ) -> FoldScores:
-        """Score a class that a fit did not see."""
+        self, settings: Settings, split: Split, scanner: Scanner, tested: Sequence[Examples]
+    ) -> list[FoldScores]:
+        """Score the `test_classes` of a split with a fit that did not see them."""
         promoters = self.data.start_sites.extended(_PROMOTER_REACH, _PROMOTER_REACH)
-        read = replace(tested, sequences=self.as_read(settings, tested))
-        return FoldScores.of(settings.label, fold, scanner, read, promoters)
+        groups = {
+            examples.name: members[rows]
+            for examples, members, rows in zip(self.classes, self.groups, split.test, strict=True)
+        }
+        return [
+            FoldScores.of(
+                settings.label,
+                split.label,
+                scanner,
+                replace(examples, sequences=self.as_read(settings, examples)),
+                groups.get(examples.name),
+                promoters,
+                self.data.genome,
+            )
+            for examples in tested
+        ]
 
 
-def _warn_of_lengths(classes: Sequence[Examples]) -> None:
-    positives, *negatives = (own.sequences.lengths.astype(np.float64) for own in classes)
-    for examples, own in zip(classes[1:], negatives, strict=True):
-        if beats_chance(positives, own) or beats_chance(own, positives):
-            log.warning(
-                "the positives have a median length of %d and %s of %d, so a model of whole "
-                "sequences can win on length alone",
-                np.median(positives), examples.name, np.median(own),
-            )  # fmt: skip
+def _given_classes(data: Dataset, settings: Settings) -> tuple[list[Examples], list[Examples], int]:
+    """Return the user's classes as they train and as they are tested, and their usual length."""
+    if settings.is_whole:
+        classes, length = data.whole()
+        return classes, classes, length
+    window = settings.window or settings.recipe.window_for(data.median_length)
+    classes, length = data.at_one_length(window, is_stranded=settings.is_stranded)
+    lengths = [examples.sequences.lengths for examples in classes]
+    as_tested = classes
+    all_grew = all(examples.is_placed.all() for examples in classes) and not settings.is_stranded
+    if not all_grew and np.ptp(np.concatenate(lengths)):
+        shared = shared_lengths(lengths)
+        as_tested = [own.resized(kept, None) for own, kept in zip(classes, shared, strict=True)]
+        length = min(length, longest_usual(shared[0]))
+    if length < MIN_WINDOW:
+        raise CrescoutError(f"sequences of {length} bases are too short; give longer ones")
+    return classes, as_tested, length

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -13,7 +13,8 @@ from crescout.analyses.dataset import Dataset
 from crescout.analyses.examples import Examples
 from crescout.analyses.fold_scores import FoldScores, pooled
 from crescout.analyses.in_context import best_between, best_overlapping_windows
-from crescout.analyses.locating import record_places
+from crescout.analyses.judging import model_warnings
+from crescout.analyses.locating import fingerprint_examples, record_places
 from crescout.analyses.splits import Split, k_fold
 from crescout.analyses.study import Study
 from crescout.analyses.track_levels import levels_in
@@ -23,7 +24,6 @@ from crescout.base.intervals import Intervals
 from crescout.base.randomness import random_stream
 from crescout.base.sequences import Sequences
 from crescout.base.workers import Workers
-from crescout.features.fingerprints import WORD, Fingerprints, fingerprint
 from crescout.models.model import Model, Training
 from crescout.models.scan import UNSCORED, Scanner
 from crescout.models.settings import Settings
@@ -50,7 +50,9 @@ class _Fit:
 
 def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> Model:
     """Fit a method on all the data, and score each sequence with a fit that did not see it."""
-    study = Study(data, [settings], workers or Workers(), pool_size=len(data.positives))
+    data.require_used([settings])
+    data = data.distinct()
+    study = Study(data, settings, workers or Workers(), pool_size=len(data.positives))
     n_folds = max(min(HELD_OUT_FOLDS, len(np.unique(study.groups[0]))), 2)
     splits = k_fold(study.groups, n_folds, random_stream(settings.seed, "held-out"))
     fit = partial(_fit, settings)
@@ -59,15 +61,23 @@ def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> 
     else:
         final, *folds = study.map_splits(fit, [study.everything(), *splits])
     scanner, classes = final.scanner, final.classes
+    warnings = [
+        text for examples in (data.positives, *data.negatives) for text in examples.warnings
+    ]
     if scanner.scorer.reads_sequence and "TRAP" not in map(str, settings.feature_names):
-        _warn_of_absent_motifs(settings, scanner, classes[0])
+        warnings += _absent_motifs(settings, scanner, classes[0])
+    if data.is_foreign and any(own.is_placed.any() for own in classes[1:]):
+        warnings.append(
+            "The positives were not found in the genome that gave the negatives. If they are of "
+            "another species, the model may have learned the species in place of the element."
+        )
 
     positives, *negatives = pooled([part for fold in folds for part in fold.scores])
     order = np.argsort(np.concatenate([split.test[0] for split in splits]))
-    positives = replace(positives, scores=positives.scores[order], gc=positives.gc[order])
+    positives = positives.reordered(order)
     in_context = np.concatenate([fold.in_context for fold in folds])[order]
     training = Training(
-        _fingerprints(data),
+        fingerprint_examples(data.positives, data.genome),
         [positives, *negatives],
         np.maximum(positives.scores, in_context),
         of_whole_sequences(negatives[0].scores)
@@ -77,14 +87,18 @@ def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> 
             data.genome, data.copies, Intervals.concatenate(c.known_places for c in classes[1:])
         ),
         levels_in(scanner.scorer, data.genome),
+        warnings,
     )
     sizes = ", ".join(f"{len(examples)} {examples.name}" for examples in classes)
     extent = "whole sequences" if settings.is_whole else f"a window of {scanner.window}"
     log.info("Trained %s with %s on %s", settings.label, extent, sizes)
     provenance = _provenance(settings, classes)
-    return Model(
+    model = Model(
         settings.method, scanner.window, scanner.step, provenance, scanner.scorer, training
     )
+    for warning in model_warnings(model):
+        log.warning("%s", warning)
+    return model
 
 
 def _fit(settings: Settings, study: Study, split: Split) -> _Fit:
@@ -101,37 +115,29 @@ def _fit(settings: Settings, study: Study, split: Split) -> _Fit:
         places = data.positives.places[split.test[0][is_placed]]
         in_context[is_placed] = best_overlapping_windows(scanner, data.genome, places, seen)
     if len(tested) > 1 and not is_placed.all() and not settings.is_whole and not signals:
-        unplaced = tested[0].sequences[~is_placed]
+        unplaced = study.classes[0].sequences[split.test[0][~is_placed]]
         in_context[~is_placed] = best_between(scanner, unplaced, tested[1].sequences)
     return _Fit(
         scanner,
         [],
-        [study.scores(settings, split.label, scanner, examples) for examples in tested],
+        study.scores(settings, split, scanner, tested),
         in_context,
         study.as_read(settings, tested[1]) if len(tested) > 1 else None,
     )
 
 
-def _fingerprints(data: Dataset) -> Fingerprints:
-    """Summits and start sites are too short to recognise, so they are known by their flanks."""
-    positives = data.positives
-    if data.genome is None or not positives.is_placed.all():
-        return fingerprint(positives.sequences)
-    flank = np.maximum(2 * WORD - positives.places.lengths // 2, 0)
-    places = positives.places.extended(flank, flank).clipped(data.genome.lengths)
-    return fingerprint(data.genome.fetch(places, ()) if flank.any() else positives.sequences)
-
-
-def _warn_of_absent_motifs(settings: Settings, scanner: Scanner, positives: Examples) -> None:
+def _absent_motifs(settings: Settings, scanner: Scanner, positives: Examples) -> list[str]:
+    """Return a warning if some of the user's motifs never occur."""
     as_used = {motif.name: motif for motif in scanner.scorer.used_motifs()}  # with their thresholds
     motifs = [as_used.get(motif.name, motif) for motif in settings.motifs]
     found = set(
         np.unique(find_occurrences(motifs, positives.sequences.spaced(1)[0]).motif).tolist()
     )
     if absent := [quoted(motif.name) for index, motif in enumerate(motifs) if index not in found]:
-        log.warning(
-            "%d of the motifs never occur in the positives: %s", len(absent), ", ".join(absent[:5])
-        )
+        return [
+            f"{len(absent)} of the motifs never occur in the positives: {', '.join(absent[:5])}"
+        ]
+    return []
 
 
 def _provenance(settings: Settings, classes: Sequence[Examples]) -> dict[str, str]:

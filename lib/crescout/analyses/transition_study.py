@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -10,7 +11,6 @@ import numpy as np
 from crescout.analyses import splits
 from crescout.analyses import transition_models as models
 from crescout.analyses import transition_tree as tree
-from crescout.analyses.dataset import MIN_POSITIVES
 from crescout.analyses.examples import Examples
 from crescout.analyses.fragments import (
     Consistency,
@@ -20,7 +20,7 @@ from crescout.analyses.fragments import (
     local_consistency,
 )
 from crescout.analyses.groups import related_groups
-from crescout.analyses.requests import Comparison
+from crescout.analyses.requests import MIN_POSITIVES, Comparison
 from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.errors import CrescoutError
 from crescout.base.intervals import Intervals
@@ -70,12 +70,14 @@ def compare_transitions(
     tracks: Tracks = NO_TRACKS,
     conserved: Intervals | None = None,
     fold_table: FoldTable | None = None,
+    groups: Mapping[str, str] | None = None,
     workers: Workers | None = None,
 ) -> TransitionStudy:
     """Run every analysis. `other` is a second pair of groups, such as another species's.
 
     Fragments, `tracks` and `conserved` are in the genome if both groups are regions of one, and
-    else on the sequences, numbered from the first positive.
+    else on the sequences, numbered from the first positive. `groups` names the group of relatives
+    that a sequence belongs to.
     """
     request, workers = request or Comparison(), workers or Workers()
     settings = Settings(
@@ -107,7 +109,7 @@ def compare_transitions(
 
     gc = gc_share(code_counts(sequences, sequences.whole(), workers))
     confounds = {models.LENGTH: np.log(sequences.lengths), models.GC: gc}
-    folds = _folds([positives, negatives], request, fold_table, workers)
+    folds = _folds([positives, negatives], request, fold_table, groups)
     kmers = measured(f"words:{depth}", sequences)
     scores = models.held_out_scores(columns, kmers, confounds, labels, folds, learning, workers)
 
@@ -170,12 +172,12 @@ def _joined(positives: Examples, negatives: Examples) -> tuple[Examples, Bools]:
 
 
 def _folds(
-    classes: list[Examples], request: Comparison, table: FoldTable | None, workers: Workers
+    classes: list[Examples],
+    request: Comparison,
+    table: FoldTable | None,
+    named_groups: Mapping[str, str] | None,
 ) -> list[splits.Split]:
-    groups, rng = (
-        related_groups(classes, len(classes), workers),
-        random_stream(request.seed, "splits"),
-    )
+    groups, rng = related_groups(classes, named_groups), random_stream(request.seed, "splits")
     if table:
         return splits.from_table(table, classes, len(classes), groups, rng)
     return splits.k_fold(groups, min(request.folds, max(len(set(groups[0])), 2)), rng)

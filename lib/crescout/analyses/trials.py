@@ -5,9 +5,8 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from crescout.analyses.areas import Areas, areas
-from crescout.analyses.dataset import MIN_POSITIVES
 from crescout.analyses.examples import Examples
-from crescout.analyses.requests import MAX_CALLS, SCREEN_CONTROLS
+from crescout.analyses.requests import MAX_CALLS, MIN_POSITIVES, SCREEN_CONTROLS
 from crescout.analyses.splits import Split
 from crescout.analyses.study import Study
 from crescout.base.errors import UsageError, quoted, require_range
@@ -31,6 +30,8 @@ class Trial:
     added: AnyMotif | None = None
     is_control: bool = False
     size: int | None = None
+    #: What the cross-validation calls the method.
+    method: str = ""
 
     def areas(
         self, study: Study, split: Split, tested: Sequence[Examples], ratio: float | None

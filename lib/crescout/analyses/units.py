@@ -44,7 +44,7 @@ class Units:
         )
 
     @cached_property
-    def _promoter_positions(self) -> Ints:
+    def promoter_positions(self) -> Ints:
         """By unit, where each base of its promoter lies; -1 off a linear end."""
         lengths, strands = self.genome.lengths[self.chrom, None], self.strands[:, None]
         positions = self.edges[:, None] + strands * np.arange(-PROMOTER_LENGTH, 0) - (strands < 0)
@@ -54,7 +54,7 @@ class Units:
     @cached_property
     def promoters(self) -> Sequences:
         """The bases before each unit, on its own strand."""
-        positions = self._promoter_positions
+        positions = self.promoter_positions
         codes = np.empty(positions.shape, np.uint8)
         for chrom in np.unique(self.chrom):
             whole = self.genome.fetch(self.genome.whole()[chrom : chrom + 1], ()).codes
@@ -67,7 +67,7 @@ class Units:
     @property
     def room(self) -> Ints:
         """How many bases of each promoter lie in no gene."""
-        positions = self._promoter_positions.ravel()
+        positions = self.promoter_positions.ravel()
         starts = np.maximum(positions, 0)
         bases = Intervals.of(self.chrom.repeat(PROMOTER_LENGTH), starts, starts + 1)
         is_free = (positions >= 0) & ~bases.overlaps(self.spans)

@@ -17,14 +17,16 @@ from crescout.base.tracks import laid_out
 from crescout.formats import chromosomes
 from crescout.formats.variants import Variants
 from crescout.models.scan import Scanner, require_windows
+from crescout.models.scorer import WholeScorer
 from crescout.models.settings import DEFAULT_SEED
 
 log = logging.getLogger(__name__)
 
-#: Every change is scored in the whole sequence, so time grows with the square of its length.
 MAX_MUTATED_LENGTH = 20_000
 _RANDOM_CHANGES, _RANDOM_BASES = 10_000, 15_000_000
 _BATCH_BASES = 1 << 20
+#: An allele longer than this share of the window is scored by its best window, not its middle one.
+_LONG_ALLELE = 0.25
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,10 @@ def score_variants(
     skip_mismatches: bool = False,
     seed: int = DEFAULT_SEED,
 ) -> Effects:
-    """Score the window that is centred on each allele, beside random changes to the genome."""
+    """Score the window that is centred on each allele, beside random changes to the genome.
+
+    A long allele, such as the REF of a deletion, scores as the best window that is centred in it.
+    """
     require_windows(scanner.scorer, genome)
     places, is_scored = _checked_places(genome, variants, skip_mismatches)
     rows = [variants.rows[index] for index in np.flatnonzero(is_scored)]
@@ -115,39 +120,65 @@ def _checked_places(
 def _both_scores(
     scanner: Scanner, genome: SequenceSource, places: Intervals, alleles: Sequences
 ) -> tuple[Floats, Floats]:
-    """Return the score of the window centred on each place, as it is and with the allele in it."""
-    # Each allele has a row: context, the window and context, with a step from row to row.
+    """Return the score of each place, as it is and with the allele in it."""
+    before = _allele_scores(scanner, genome, places, genome.fetch(places, ()))
+    return before, _allele_scores(scanner, genome, places, alleles)
+
+
+def _allele_scores(
+    scanner: Scanner, genome: SequenceSource, places: Intervals, alleles: Sequences
+) -> Floats:
     width = scanner.window + 2 * scanner.scorer.context
+    is_long = alleles.lengths > _LONG_ALLELE * scanner.window
+    batches = []
+    # A short allele has one window, so the next can be a whole window further on.
+    for is_chosen, step in ((~is_long, width), (is_long, scanner.step)):
+        rows = np.flatnonzero(is_chosen)[np.argsort(places.lo[is_chosen])]
+        sizes = offsets_of(alleles.lengths[rows] + width)[:-1]
+        batches += [(rows[run], step) for run in run_slices(sizes // _BATCH_BASES)]
 
-    def scores(places: Intervals, alleles: Sequences) -> Floats:
-        alleles = alleles.fetch(alleles.whole().resized(width, alleles.lengths), ())
-        left = (width - alleles.lengths) // 2
-        at = np.arange(len(places)) * width + left
-        before = Intervals(places.lo, places.lo).extended(left, 0)
-        after = Intervals(places.hi, places.hi + width - left - alleles.lengths)
-        codes = np.full(len(places) * width, dna.UNKNOWN, np.uint8)
-        genome.copy_into(codes, at - before.lengths, before)
-        alleles.copy_into(codes, at, alleles.whole())
-        genome.copy_into(codes, at + alleles.lengths, after.clipped(genome.lengths))
-        around = Intervals(before.lo, places.lo - left + width).clipped(genome.lengths)
-        tracks = laid_out(genome.tracks, around, at - before.lengths)
-        return scanner.scorer.on_either_strand().score_rows(
-            codes.reshape(-1, width), scanner.window, tracks
-        )
+    def score(batch: tuple[Ints, int]) -> Floats:
+        rows, step = batch
+        own = alleles.fetch(alleles.whole()[rows], ())
+        return _best_in_place(scanner, genome, places[rows], own, step)
 
-    def both(batch: slice) -> Floats:
-        own = order[batch]
-        return np.array(
-            [scores(places[own], a) for a in (genome.fetch(places[own], ()), alleles[own])]
-        )
-
-    order, result = np.argsort(places.lo), np.empty((2, len(places)))
-    batches = run_slices(np.arange(len(places)) * width // _BATCH_BASES)
+    scores = np.empty(len(places))
     with scanner.workers.progress("Scoring", len(places) * width) as advance:
-        for batch, part in zip(batches, scanner.workers.map(both, batches), strict=True):
-            result[:, order[batch]] = part
-            advance(part.shape[1] * width)
-    return result[0], result[1]
+        for (rows, _), part in zip(batches, scanner.workers.map(score, batches), strict=True):
+            scores[rows] = part
+            advance(len(rows) * width)
+    return scores
+
+
+def _best_in_place(
+    scanner: Scanner, genome: SequenceSource, places: Intervals, alleles: Sequences, step: int
+) -> Floats:
+    """Put each allele in its place. Return the best of the windows at `step` from its middle."""
+    context = scanner.scorer.context
+    n_windows = 1 + 2 * (alleles.lengths // 2 // step)
+    widths = scanner.window + (n_windows - 1) * step + 2 * context
+    # The edited stretches lie in one array, with the first window of each at a multiple of `step`.
+    origins = -context % step + step * offsets_of(-(-widths // step))
+    left = (widths - alleles.lengths) // 2
+    at = origins[:-1] + left
+    before = Intervals(places.lo, places.lo).extended(left, 0)
+    after = Intervals(places.hi, places.hi + widths - left - alleles.lengths).clipped(
+        genome.lengths
+    )
+    codes = np.full(origins[-1], dna.UNKNOWN, np.uint8)
+    genome.copy_into(codes, at - before.lengths, before)
+    alleles.copy_into(codes, at, alleles.whole())
+    genome.copy_into(codes, at + alleles.lengths, after)
+    # The allele has the signal of the bases from its place on.
+    to_end = Intervals(before.lo, places.lo + alleles.lengths).clipped(genome.lengths)
+    tracks = laid_out(
+        genome.tracks,
+        Intervals.concatenate([to_end, after]),
+        np.append(at - before.lengths, at + alleles.lengths),
+    )
+    scores = scanner.scorer.on_either_strand().score_windows(codes, scanner.window, step, tracks)
+    _, windows = expand_ranges((origins[:-1] + context) // step, n_windows)
+    return np.maximum.reduceat(scores[windows], offsets_of(n_windows)[:-1])
 
 
 def _random_effects(scanner: Scanner, genome: SequenceSource, seed: int) -> Floats:
@@ -179,20 +210,29 @@ class Mutagenesis:
 
 
 def mutate_every_base(scanner: Scanner, sequences: Sequences) -> Mutagenesis:
-    """Score each sequence, as `score_sequences` does, with each base changed to each other one."""
+    """Change each base to each other one, and score the window about it.
+
+    Near an end, that is the sequence's first or last window. A shorter sequence is scored whole.
+    """
     if sequences.lengths.max() > MAX_MUTATED_LENGTH:
         longest = quoted(sequences.names[int(sequences.lengths.argmax())])
         raise CrescoutError(f"{longest} is over {MAX_MUTATED_LENGTH:,} bases; mutate a part of it")
     is_known = sequences.codes != dna.UNKNOWN
     columns = *expand_ranges(0 * sequences.lengths, sequences.lengths), sequences.codes
-    owner, offset, ref = (column[is_known].astype(np.int64).repeat(3) for column in columns)
-    alt = np.resize(np.arange(3), len(ref))
+    owner, offset, ref = (column[is_known].astype(np.int64) for column in columns)
+    window = MAX_MUTATED_LENGTH if isinstance(scanner.scorer, WholeScorer) else scanner.window
+    windows = Intervals.of(owner, offset, offset + 1).resized(window, sequences.lengths)
+    _, first, window_of_base = np.unique(windows.lo, return_index=True, return_inverse=True)
+    before = score_sequences(scanner, sequences, windows[first]).scores[window_of_base]
+
+    base = np.arange(len(ref)).repeat(3)
+    owner, offset, ref, before = owner[base], offset[base], ref[base], before[base]
+    windows, alt = windows[base], np.resize(np.arange(3), len(base))
     alt += alt >= ref
     after = np.empty(len(ref))
-    for batch in run_slices(offsets_of(sequences.lengths[owner])[:-1] // (32 * _BATCH_BASES)):
-        copies = sequences.fetch(sequences.whole()[owner[batch]], ())
-        copies.codes[copies.offsets[:-1] + offset[batch]] = alt[batch]
+    for batch in run_slices(offsets_of(windows.lengths)[:-1] // (32 * _BATCH_BASES)):
+        copies = sequences.fetch(windows[batch], ())
+        copies.codes[copies.offsets[:-1] + offset[batch] - windows.start[batch]] = alt[batch]
         after[batch] = score_sequences(scanner, copies).scores
-    before = score_sequences(scanner, sequences).scores[owner]
     effects = Effects(before, after, _percentiles(after - before, after - before))
     return Mutagenesis(owner, offset, ref, alt, effects)

@@ -95,7 +95,9 @@ class Sequences(SequenceSource):
 
     @classmethod
     def from_strings(cls, strings: Iterable[str], names: Sequence[str] | None = None) -> Sequences:
-        """Encode DNA strings."""
+        """Encode DNA strings, or a single one."""
+        strings = [strings] if isinstance(strings, str) else strings
+        names = [names] if isinstance(names, str) else names
         arrays = [dna.encode(string) for string in strings]
         lengths = np.array([len(array) for array in arrays], np.int64)
         codes = np.concatenate([np.empty(0, np.uint8), *arrays])

@@ -32,10 +32,11 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(job: Job) -> None:
     from crescout.analyses.calibration import calibrate
-    from crescout.reports.predictions import precision_title
     from crescout.reports.verdict import calibration_sentences
 
     args = job.args
+    if args.against != "markov":
+        job.refuse_unused("--against markov", "--markov-order")
     output, curve = job.outputs.stage(args.output), job.outputs.stage_optional(args.curve)
     report = job.stage_report()
     goal, model, space = job.goal(), job.model, job.search_space(job.genome, job.excluded)
@@ -47,12 +48,12 @@ def run(job: Job) -> None:
         from crescout.formats.tables import write_table
         from crescout.reports.tables import curve_table
 
-        write_table(curve, curve_table(model.calibration, precision_title(model.calibration)))
+        write_table(curve, curve_table(model.calibration))
     if report:
         from crescout.reports.pages import model_page
 
         report(model_page(model))
-    job.say(calibration_sentences(model.calibration))
+    job.say(calibration_sentences(model))
 
 
 COMMAND = Command(

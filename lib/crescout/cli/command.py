@@ -27,6 +27,25 @@ FAILED, MISUSED = 1, 2
 _KILLED_BY = 128
 
 
+class _StoreOnce(argparse.Action):
+    """Stores an option's value, and refuses a second one, which would silently replace it."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        assert isinstance(parser, Parser)
+        if parser.given.setdefault(self.dest, values) != values:
+            advice = (
+                "put the files together" if isinstance(values, options.InputPath) else "keep one"
+            )
+            parser.error(f"{option_string} was given twice, but takes one value; {advice}")
+        setattr(namespace, self.dest, values)
+
+
 class Parser(argparse.ArgumentParser):
     """Reports misuse as one line, like any other error."""
 
@@ -38,6 +57,9 @@ class Parser(argparse.ArgumentParser):
             allow_abbrev=False,  # a new option must not break a script
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
+        self.given: dict[str, object] = {}
+        for action in (None, "store"):
+            self.register("action", action, _StoreOnce)
         self.add_argument("--version", action="version", version=f"crescout {__version__}")
 
     def error(self, message: str) -> NoReturn:
@@ -63,12 +85,13 @@ class Command:
 
     def main(self, argv: Sequence[str]) -> int:
         """Run with these arguments, and return the exit status."""
-        args = self.parser().parse_args(argv)
-        with _messages(self.name, args.quiet):
+        parser = self.parser()
+        args = parser.parse_args(argv)
+        with _messages(self.name, args.quiet) as warnings:
             try:
                 from crescout.cli.job import Job
 
-                with Job(args) as job:
+                with Job(args, parser, warnings) as job:
                     self.run(job)
             except BrokenPipeError:
                 return _KILLED_BY + signal.SIGPIPE
@@ -115,21 +138,25 @@ class _Formatter(logging.Formatter):
 
 
 @contextmanager
-def _messages(name: str, quiet: bool) -> Iterator[None]:
+def _messages(name: str, quiet: bool) -> Iterator[list[str]]:
+    """Print the library's messages, each once. Give a list that collects the warnings."""
     handler, level = logging.StreamHandler(), log.level
     handler.setFormatter(_Formatter(name))
     said: set[str] = set()
+    warnings: list[str] = []
 
     def is_news(record: logging.LogRecord) -> bool:
         was_said = record.getMessage() in said  # as by each fold of a cross-validation
         said.add(record.getMessage())
+        if record.levelno == logging.WARNING and not was_said:
+            warnings.append(record.getMessage())
         return not was_said
 
     handler.addFilter(is_news)
     log.addHandler(handler)
     log.setLevel(logging.WARNING if quiet else logging.INFO)
     try:
-        yield
+        yield warnings
     finally:
         log.removeHandler(handler)
         log.setLevel(level)

@@ -37,6 +37,7 @@ def add_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("accuracy")
     options.add_integer(group, "--folds", "of the cross-validation", Comparison.folds)
     options.add_input(group, "--fold-table", "your own folds: rows of name and fold")
+    options.add_groups(group)
     options.add_integer(group, "--trees", "of BART", Comparison.trees)
     options.add_seed(group, markov=False)
     group = parser.add_argument_group("fragments")
@@ -62,6 +63,10 @@ def run(job: Job) -> None:
     from crescout.reports.transitions_page import transitions_page
 
     args, folder = job.args, job.outputs.folder(job.args.output)
+    if args.other_positives is None:
+        job.refuse_unused("--other-positives", "--other-genome")
+    if args.fold_table is not None and args.folds != Comparison.folds:
+        raise UsageError("--fold-table sets the folds; leave out --folds")
     request = Comparison(**{own.name: getattr(args, own.name) for own in fields(Comparison)})
     paths = {name: job.outputs.stage(folder / f"{name}.tsv") for name in _TABLES}
     fragments, track = (
@@ -78,6 +83,7 @@ def run(job: Job) -> None:
         tracks=source.tracks,
         conserved=None if args.conserved is None else masks_on([args.conserved], source),
         fold_table=None if args.fold_table is None else read_fold_table(args.fold_table),
+        groups=job.groups,
         workers=job.workers,
     )
     tables = reports.transition_tables(study, motif)

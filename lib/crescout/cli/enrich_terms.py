@@ -7,6 +7,7 @@ from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
 from crescout.analyses.requests import ENRICHMENT_TESTS
+from crescout.base.errors import UsageError
 from crescout.cli import options
 from crescout.cli.command import Command
 
@@ -17,7 +18,12 @@ log = logging.getLogger(__name__)
 
 
 def add_options(parser: ArgumentParser) -> None:
-    options.add_input(parser, "--genes", options.GENES, required=True)
+    group = parser.add_mutually_exclusive_group(required=True)
+    help = "predictions or peaks; the test allows for the size of each gene's territory"
+    options.add_input(group, "--regions", help)
+    help = f"{options.GENES}; with a column 'operon', each operon counts once"
+    options.add_input(group, "--genes", help)
+    options.add_input(parser, "--annotation", "the genes near --regions: GFF3, GTF or BED")
     options.add_input(parser, "--associations", "GAF, or rows of a gene and a term", required=True)
     help = "OBO, such as go.obo; without it, terms have no names and no ancestors"
     options.add_input(parser, "--ontology", help)
@@ -35,20 +41,30 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.enrichment import enrich_terms
-    from crescout.formats.gene_lists import read_gene_list
+    from crescout.analyses.enrichment import enrich_regions, enrich_terms
+    from crescout.formats.gene_lists import read_gene_list, read_genes_with_operons
     from crescout.formats.ontology import read_associations, read_ontology
+    from crescout.formats.regions import read_regions
     from crescout.formats.tables import write_table
     from crescout.reports.enrichment import enrichment_sentence, enrichment_table
 
     args = job.args
+    if (args.regions is None) != (args.annotation is None):
+        raise UsageError("--regions and --annotation go together; give both, or --genes alone")
+    if args.genes is None:
+        job.refuse_unused("--genes", "--background-genes", "--test")
     output, report = job.outputs.stage(args.output), job.stage_report()
-    genes = read_gene_list(args.genes)
-    background = None if args.background_genes is None else read_gene_list(args.background_genes)
     ontology = [] if args.ontology is None else read_ontology(args.ontology)
-    found = enrich_terms(
-        genes, read_associations(args.associations), ontology, background, args.test
-    )
+    associations = read_associations(args.associations)
+    if args.genes is None:
+        regions = read_regions(args.regions, may_be_empty=True)
+        found = enrich_regions(regions, job.annotation, associations, ontology)
+    else:
+        genes, operons = read_genes_with_operons(args.genes)
+        background = (
+            None if args.background_genes is None else read_gene_list(args.background_genes)
+        )
+        found = enrich_terms(genes, associations, ontology, background, args.test, operons=operons)
     write_table(output, enrichment_table(found))
     if report:
         from crescout.reports.enrichment_page import enrichment_page
@@ -59,8 +75,8 @@ def run(job: Job) -> None:
 
 COMMAND = Command(
     "enrich-terms",
-    "Find the Gene Ontology terms that a list of genes is rich in.",
-    "--genes genes.txt --ontology go.obo --associations fb.gaf.gz -o terms.tsv",
+    "Find the Gene Ontology terms that regions, or a list of genes, are rich in.",
+    "--regions predictions.bed --annotation genes.gtf --associations fb.gaf.gz -o terms.tsv",
     add_options,
     run,
 )

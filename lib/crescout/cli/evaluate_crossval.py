@@ -54,6 +54,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(job: Job) -> None:
     from crescout.analyses.crossval import cross_validate
+    from crescout.analyses.judging import crossval_warnings
     from crescout.analyses.metrics import accuracies, trial_accuracies
     from crescout.analyses.trials import learning_curve, motif_screen
     from crescout.formats.fold_table import read_fold_table
@@ -63,6 +64,8 @@ def run(job: Job) -> None:
     from crescout.reports.trials import screen_sentences
 
     args = job.args
+    if not args.screen:
+        job.refuse_unused("--screen", "--screen-names", "--controls")
     output, scores = job.outputs.stage(args.output), job.outputs.stage_optional(args.scores)
     scheme = Scheme(
         args.scheme, args.folds, args.repeats, args.ratio, args.train_size, args.test_size
@@ -80,7 +83,7 @@ def run(job: Job) -> None:
     own, differences = accuracies(result)
     of_trials = trial_accuracies(result)
     write_table(output, accuracy_table(own + differences + of_trials))
-    job.say(screen_sentences(of_trials))
+    job.say(screen_sentences(of_trials), crossval_warnings(result.tested()))
     if scores:
         write_table(scores, fold_scores_table(result))
     if report:

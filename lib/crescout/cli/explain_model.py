@@ -50,6 +50,8 @@ def run(job: Job) -> None:
     args, stage = job.args, job.outputs.stage_optional
     if (args.regions is None) != (args.occurrences is None and args.bigwig is None):
         raise UsageError("--regions goes with --occurrences, --bigwig or both")
+    if args.importance is None:
+        job.refuse_unused("--importance", "--control-runs")
     output, weights, meme = job.outputs.stage(args.output), stage(args.weights), stage(args.meme)
     bed, bigwig, report = stage(args.occurrences), stage(args.bigwig), job.stage_report()
     model, likenesses = job.model, []
@@ -72,7 +74,7 @@ def run(job: Job) -> None:
             facts | importance.importance_facts(found),
             importance.importance_sections(found),
         )
-    write_table(output, summary.facts_table(facts))
+    write_table(output, summary.facts_table(summary.warning_facts(model) | facts))
     if weights:
         write_table(weights, summary.weights_table(groups))
     if meme:

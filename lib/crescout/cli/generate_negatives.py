@@ -47,6 +47,8 @@ def run(job: Job) -> None:
     args = job.args
     if (args.bed or args.match) and not args.kind.startswith("genomic"):
         raise UsageError("--bed, --match-gc and --match-repeats belong to --kind genomic")
+    if not args.kind.startswith("markov"):
+        job.refuse_unused("--kind markov", "--markov-order")
     output, bed = job.outputs.stage(args.output), job.outputs.stage_optional(args.bed)
     if args.positives is not None:
         negatives = generate_like(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
@@ -44,9 +44,11 @@ _MAX_THREADS = 1024
 class Job(ExitStack):
     """Leaving its `with` block closes the inputs and, on success, delivers the outputs."""
 
-    def __init__(self, args: Namespace) -> None:
+    def __init__(self, args: Namespace, parser: ArgumentParser, warnings: list[str]) -> None:
         super().__init__()
-        self.args = args
+        self.args, self._parser = args, parser
+        #: Those given so far. They go into the report too.
+        self._warnings = warnings
         require_range("--threads", args.threads, 1, _MAX_THREADS)
         self.workers = Workers() if args.threads is None else Workers(args.threads)
         os.environ.setdefault("POLARS_MAX_THREADS", str(self.workers.threads))
@@ -54,6 +56,15 @@ class Job(ExitStack):
             self.workers = replace(self.workers, progress=_progress_bar)
         values = (v for own in vars(args).values() for v in (own if type(own) is list else [own]))
         self.outputs = self.enter_context(Outputs(v for v in values if isinstance(v, InputPath)))
+
+    def refuse_unused(self, needed: str, *options: str) -> None:
+        """Refuse any of the options that is set, since it would do nothing without another."""
+        for option in options:
+            name = option.removeprefix("--").replace("-", "_")
+            if getattr(self.args, name) != self._parser.get_default(name):
+                raise UsageError(
+                    f"{option} has no effect without {needed}; add it, or leave this out"
+                )
 
     def open_genome(self, path: str, tracks: Sequence[NamedPath]) -> SequenceSource:
         """Open a genome and its tracks for the rest of the job."""
@@ -120,8 +131,11 @@ class Job(ExitStack):
     @cached_property
     def model(self) -> Model:
         from crescout.models.model import Model
+        from crescout.reports.verdict import all_warnings
 
-        return Model.load(self.args.model)
+        model = Model.load(self.args.model)
+        self.say([], all_warnings(model))
+        return model
 
     @cached_property
     def _promoter_mark(self) -> Track | None:
@@ -154,6 +168,14 @@ class Job(ExitStack):
             return None
         return self.annotation.coding_on(self.genome)
 
+    @cached_property
+    def groups(self) -> dict[str, str] | None:
+        if getattr(self.args, "groups", None) is None:
+            return None
+        from crescout.formats.group_table import read_groups
+
+        return read_groups(self.args.groups)
+
     def dataset(self, prefix: str = "", *, is_annotated: bool = True) -> Dataset:
         """Load the examples whose options have a prefix. The annotation may be another genome's."""
         from crescout.analyses.dataset import Dataset
@@ -169,13 +191,28 @@ class Job(ExitStack):
             start_sites=self.annotation.start_sites_on(self.genome) if is_annotated else None,
             assume_same_species=args.assume_same_species,
             outside_repeats=args.outside_repeats,
+            groups=self.groups,
             workers=self.workers,
         )
 
     @cached_property
     def methods(self) -> list[Settings]:
         """The settings of each method that was asked for."""
-        return settings_of(self.args)
+        args, methods = self.args, settings_of(self.args)
+        if not args.motifs:
+            self.refuse_unused("--motifs", "--motif-names")
+        if not args.track:
+            self.refuse_unused("--track", "--uncovered")
+        if hasattr(args, "tables") and not args.tables:
+            self.refuse_unused("--table", "--columns")
+        if not any(settings.is_stranded for settings in methods):
+            self.refuse_unused("--stranded, or a method that reads one strand", "--strand-from")
+        kinds = [
+            kind for settings in methods for kind in settings.negative_kinds(bool(args.negatives))
+        ]
+        if "markov" not in " ".join([*kinds, getattr(args, "against", "")]):
+            self.refuse_unused("--background markov", "--markov-order")
+        return methods
 
     def say(self, verdict: Sequence[str], warnings: Sequence[str] = ()) -> None:
         """Print what a report opens with."""
@@ -231,6 +268,9 @@ class Job(ExitStack):
         def write(page: Page) -> None:
             from crescout.reports.html import write_page
 
+            # Threads give theirs in any order, and a rerun must give the same bytes.
+            others = sorted(set(self._warnings) - set(page.warnings))
+            page = replace(page, warnings=[*page.warnings, *others])
             write_page(page, html, figure_path, args.figure_format)
 
         return write if html or folder else None

@@ -155,6 +155,12 @@ def add_examples(parser: ArgumentParser, *, required: bool, needs_genome: bool =
     add_seed(parser)
 
 
+def add_groups(parser: _ActionsContainer) -> None:
+    """Add the relatives that only the user knows."""
+    help = "rows of a sequence's name and its group, such as orthologues; a group shares a fold"
+    add_input(parser, "--groups", help)
+
+
 def add_negatives(group: _ActionsContainer) -> None:
     """Add the negatives that are given, and those to make."""
     add_inputs(group, "--negatives", "one class per file (default: made from --genome)")
@@ -163,6 +169,7 @@ def add_negatives(group: _ActionsContainer) -> None:
         "of the method's paper (default: the method's own, unless there are --negatives)"
     )
     add_words(group, "--background", "KIND", help, choices=[*NEGATIVE_KINDS, settings.PUBLISHED])
+    add_groups(group)
 
 
 def add_search_space(parser: ArgumentParser) -> None:
@@ -173,16 +180,24 @@ def add_search_space(parser: ArgumentParser) -> None:
 
 def add_goal(parser: ArgumentParser) -> None:
     """Add the ways to choose a threshold."""
-    group = parser.add_argument_group("threshold (default: the best recall^2 / calls)")
-    group.add_argument("--precision", type=number, metavar="P", help="reach this, from 0 to 1")
+    group = parser.add_argument_group(
+        "threshold",
+        "By default it is lowered until it finds 95% of the known elements, or until new calls\n"
+        "cover 1% of the sequence (more where known elements are dense).",
+    )
+    group.add_argument(
+        "--precision",
+        type=number,
+        metavar="P",
+        help="reach this among all calls, the known ones too; from 0 to 1",
+    )
     group.add_argument("--false-positives", type=number, metavar="N", help="allow this many")
     add_integer(group, "--top", "keep this many calls")
     group.add_argument(
         "--expected-elements",
         type=number,
         metavar="N",
-        help="true elements in the scanned sequence, known or not (default: the known ones, which "
-        "makes the precision a lower bound)",
+        help="true elements in the scanned sequence, known or not; gives each new call a precision",
     )
     group.add_argument(
         "--against",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from crescout.base.errors import UsageError, require_range
@@ -20,6 +21,10 @@ if TYPE_CHECKING:
 _FILES = "model.zip", "predictions.bed", "cores.bed", "scores.bw"
 _GENE_FILES = "targets.tsv", "genes.txt"
 _CONFIDENT_FILE = "high-confidence.bed"
+_TERMS_ADVICE = (
+    "To learn what their genes do, give enrich-terms the predictions as --regions, with the "
+    "--annotation. A plain list of their genes would favour long genes."
+)
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -40,6 +45,8 @@ def run(job: Job) -> None:
     from crescout.analyses.calibration import calibrate
     from crescout.analyses.cores import find_cores
     from crescout.analyses.predictions import scan
+    from crescout.analyses.search_space import SearchSpace
+    from crescout.analyses.support import measure_support
     from crescout.analyses.track_levels import check_tracks
     from crescout.analyses.training import train
     from crescout.cli.job import masks_on, read_sets
@@ -49,6 +56,8 @@ def run(job: Job) -> None:
     args, workers = job.args, job.workers
     if args.target_exclude and args.target_genome is None:
         raise UsageError("--target-exclude needs --target-genome; for --genome, use --exclude")
+    if not (args.require or args.any):
+        job.refuse_unused("--require or --any", "--extend")
     (settings,), goal, paths = job.methods, job.goal(), _stage(job)
     report = job.stage_report(os.path.join(args.output, "report.html"))
     required, alternatives = read_sets(args.require), read_sets(args.any)
@@ -72,6 +81,9 @@ def run(job: Job) -> None:
     is_masked = args.soft_masked or args.max_masked is not None
     model = train(job.dataset(is_annotated=args.target_genome is None), settings, workers)
     check_tracks(model, space.genome)
+    if args.target_genome is not None and goal.is_default:
+        own_space = SearchSpace.of(job.genome, excluded=job.excluded)
+        model = calibrate(model, own_space, workers=workers)
     model = calibrate(model, space, goal, workers=workers)
     model.save(paths["model.zip"])
     with score_track(paths["scores.bw"], space) as on_tile:
@@ -89,7 +101,21 @@ def run(job: Job) -> None:
     )
     write_predictions(paths["cores.bed"], cores, space.genome)
     _relate(job, paths, required, alternatives)
-    page = predictions_page(model, found, space, job.annotation if args.annotation else None)
+    supports = measure_support(
+        model,
+        found,
+        space,
+        required=required,
+        alternatives=alternatives,
+        extend=args.extend,
+        seed=args.seed,
+        workers=workers,
+    )
+    page = predictions_page(
+        model, found, space, job.annotation if args.annotation else None, supports
+    )
+    if args.annotation and len(found):
+        page = replace(page, verdict=[*page.verdict, _TERMS_ADVICE])
     assert report
     report(page)
     job.say(page.verdict, page.warnings)

@@ -29,9 +29,7 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_input(group, "--targets", help, required=True)
     options.add_input(group, "--non-targets", "those known not to be, in the same form")
     options.add_words(group, "--regulators", "NAME", "only these of the table")
-    help = (
-        "true target units, known or not (default: the known, which makes precision a lower bound)"
-    )
+    help = "true target units, known or not; gives each new unit a precision"
     options.add_number(group, "--expected-targets", help, unit="N")
     group = parser.add_argument_group("method")
     help = "weighted, the default, has four views; two-view is the paper's"
@@ -39,7 +37,8 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_inputs(group, "--motifs", f"use these, and discover none: {options.MOTIFS}")
     options.add_seed(group, markov=False)
     options.add_output(parser, "the ranked units")
-    parser.add_argument("--gene-list", metavar="FILE", help="also write the genes of new targets")
+    help = "also write the genes of new targets, each with its operon, for enrich-terms"
+    parser.add_argument("--gene-list", metavar="FILE", help=help)
     parser.add_argument("--accuracy", metavar="FILE", help="also write each method's accuracy")
     options.add_report(parser)
 
@@ -54,6 +53,8 @@ def run(job: Job) -> None:
     from crescout.reports import regulon as reports
 
     args, stage = job.args, job.outputs.stage_optional
+    if args.operons is not None and args.operon_gap != OPERON_GAP:
+        raise UsageError("--operons sets the units; leave out --operon-gap")
     output, genes, accuracy = (
         job.outputs.stage(args.output),
         stage(args.gene_list),
@@ -78,15 +79,15 @@ def run(job: Job) -> None:
         seed=args.seed,
         workers=job.workers,
     )
-    ranking = reports.ranking_table(units, regulons, args.expected_targets is None)
+    ranking = reports.ranking_table(units, regulons)
     write_table(output, ranking)
     if genes:
-        write_table(genes, reports.new_genes(units, regulons), header=False)
+        write_table(genes, reports.new_genes(units, regulons))
     areas = reports.accuracy_table(regulons)
     if accuracy:
         write_table(accuracy, areas)
     verdict = [reports.regulon_sentence(own, args.method) for own in regulons]
-    warnings = reports.regulon_warnings(regulons, args.method)
+    warnings = reports.regulon_warnings(regulons)
     if report:
         from crescout.reports.regulon_page import regulon_page
 

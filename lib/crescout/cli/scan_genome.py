@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
@@ -11,8 +10,6 @@ from crescout.cli.command import Command
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
-
-log = logging.getLogger(__name__)
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -39,7 +36,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(job: Job) -> None:
     from crescout.analyses.predictions import scan
     from crescout.reports.predictions import score_track
-    from crescout.reports.verdict import count_sentence
+    from crescout.reports.verdict import scan_sentences
 
     args = job.args
     write, bigwig = job.stage_predictions(), job.outputs.stage_optional(args.bigwig)
@@ -62,7 +59,7 @@ def run(job: Job) -> None:
         from crescout.reports.pages import predictions_page
 
         report(predictions_page(model, predictions, space, annotation))
-    log.info("%s", count_sentence(predictions))
+    job.say(scan_sentences(model, predictions))
 
 
 COMMAND = Command(

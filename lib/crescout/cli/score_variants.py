@@ -38,6 +38,8 @@ def run(job: Job) -> None:
     args = job.args
     if args.variants is not None and args.genome is None:
         raise UsageError("--variants needs --genome")
+    if args.variants is None:
+        job.refuse_unused("--variants", "--skip-mismatches")
     output, scanner = job.outputs.stage(args.output), job.model.scanner(job.workers)
     if args.variants is None:
         examples = job.examples(args.sequences)

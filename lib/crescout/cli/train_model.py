@@ -20,7 +20,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(job: Job) -> None:
     from crescout.analyses.training import train
-    from crescout.reports.verdict import standing_sentence, standing_warnings
+    from crescout.reports.verdict import standing_sentence
 
     output, (settings,) = job.outputs.stage(job.args.output), job.methods
     report = job.stage_report()
@@ -30,7 +30,7 @@ def run(job: Job) -> None:
         from crescout.reports.pages import model_page
 
         report(model_page(model))
-    job.say([standing_sentence(model.training.tested)], standing_warnings(model.training.tested))
+    job.say([standing_sentence(model.training.tested)])
 
 
 COMMAND = Command(

@@ -11,7 +11,7 @@ from crescout.cli.options import add_integer, add_number, add_words
 from crescout.models import settings
 from crescout.models.feature_names import USAGES
 from crescout.models.registry import CUSTOM, DEFAULT_METHOD, METHODS
-from crescout.models.settings import Settings
+from crescout.models.settings import Settings, require_used
 
 
 def add_training(parser: ArgumentParser, *, many: bool = False, needs_genome: bool = False) -> None:
@@ -146,8 +146,5 @@ def settings_of(args: Namespace) -> list[Settings]:
         chosen += [replace(plain, learner=learner) for learner in learners]
     if args.learner and not any(own.feature_names for own in chosen):
         raise UsageError("--learner needs --features, or a method that is a set of them")
-    if args.whole and not any(own.is_whole for own in chosen):
-        raise UsageError("--whole needs --features, or a method that is a set of them")
-    if args.stranded and not any(own.is_stranded for own in chosen):
-        raise UsageError(f"--stranded is for {DEFAULT_METHOD}; this method reads both strands")
+    require_used(chosen)
     return chosen

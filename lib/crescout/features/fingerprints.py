@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crescout.base import dna
-from crescout.base.arrays import Bytes, Hashes, Ints, equal_pairs, run_starts
+from crescout.base.arrays import Bytes, Hashes, Ints, equal_pairs, ranks_within, run_starts
 from crescout.base.intervals import Intervals
 from crescout.base.jit import kernel
 from crescout.base.records import require, stored
@@ -18,8 +18,8 @@ WORD = 32
 ANCHORS = 16
 #: Sequences that share this many anchors overlap; fewer may be one short repeat.
 MIN_SHARED_ANCHORS = 3
-#: A word found more often than this is a repeat, and says nothing about where a sequence is.
-_MAX_HITS = 1000
+#: Only the first hits of a word count, so that a common repeat cannot fill the memory.
+_MAX_HITS = 50
 #: Anchors agree on a place if they put the sequence's start this close, which allows for indels.
 _SLACK = 50
 _SIGNATURE_BASES = 512
@@ -110,18 +110,21 @@ def _search(
     sieve[wanted >> np.uint64(_HASH_BITS - bits)] = 1
     ended = np.append(wanted, np.uint64(0))
 
-    def search(tile: Tile) -> tuple[Hashes, Ints]:
+    def search(tile: Tile) -> tuple[Ints, Ints]:
         hashes, starts = np.empty(len(tile.codes), np.uint64), np.empty(len(tile.codes), np.int64)
         count = _sieve_words(tile.codes, sieve, np.uint64(64 - bits), hashes, starts)
-        found = np.flatnonzero(ended[np.searchsorted(wanted, hashes[:count])] == hashes[:count])
-        return hashes[found], tile.loci(starts[found])
+        words = np.searchsorted(wanted, hashes[:count])
+        found = np.flatnonzero((ended[words] == hashes[:count]) & (words < len(wanted)))
+        return words[found], tile.loci(starts[found])
 
-    parts = [(wanted[:0], targets.lo[:0])]
-    parts += map_tiles(search, source, targets, Grid(WORD), workers, "Locating")
-    hashes, loci = (np.concatenate(column) for column in zip(*parts, strict=True))
-    _, word, hits = np.unique(hashes, return_inverse=True, return_counts=True)
-    is_rare = (hits[word] <= _MAX_HITS) & (hashes != 0)
-    return hashes[is_rare], loci[is_rare]
+    hits, hashes, loci = np.zeros(len(wanted), np.int64), [wanted[:0]], [targets.lo[:0]]
+    searched = targets if len(wanted) else Intervals.none()
+    for words, places in map_tiles(search, source, searched, Grid(WORD), workers, "Locating"):
+        is_early = hits[words] + ranks_within(words) < _MAX_HITS
+        np.add.at(hits, words, 1)
+        hashes.append(wanted[words[is_early]])
+        loci.append(places[is_early])
+    return np.concatenate(hashes), np.concatenate(loci)
 
 
 def best_copies(prints: Fingerprints, copies: Copies) -> tuple[Copies, Ints]:

@@ -12,7 +12,8 @@ import numpy as np
 from crescout.base.errors import FilePath, InputError
 
 FORMAT_NAME = "crescout-model"
-FORMAT_VERSION = 1
+#: Format 2 only adds fields that have defaults, so format 1 is read as it is.
+FORMAT_VERSION = 2
 MAX_UNPACKED_BYTES = 2 << 30
 _INDEX = "model.json"
 #: What zipfile, json and numpy raise on damaged content.

@@ -6,6 +6,8 @@ from crescout.base.errors import FilePath, InputError, quoted
 from crescout.formats.inputs import read_lines
 from crescout.formats.rows import data_rows, named_columns, whole_number
 
+NAME_TITLES = r"(seq(uence)?.?)?(name|id)|seq(uence)?"
+
 
 @dataclass(frozen=True)
 class FoldTable:
@@ -23,7 +25,7 @@ def read_fold_table(path: FilePath) -> FoldTable:
     """Read rows of name and fold. A `class` column tells apart equal names in different files."""
     rows = list(data_rows(read_lines(path)))
     labels: dict[tuple[str, str], str] = {}
-    columns = r"(seq(uence)?.?)?(name|id)|seq(uence)?", "fold", "class"
+    columns = NAME_TITLES, "fold", "class"
     for line, (name, fold, class_name) in named_columns(rows, columns, required=2):
         if not name or not fold:
             raise InputError(path, "expected a sequence's name and its fold", line)

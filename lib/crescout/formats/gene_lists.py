@@ -13,6 +13,8 @@ GENE_TITLES = (
     r"gene.?(stable.)?ids?|locus.?tag",
     "names?|ids?|x",
 )
+OPERON_TITLES = r"(operon|(transcription.?)?unit|tu)(.?(name|id))?"
+_MISSING = "", ".", "NA"
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = re.compile(
     rf"\d\d?-({_MONTHS})|({_MONTHS})-\d\d?|\d+[/.]\d+[/.]\d+|\d{{4}}-\d\d-\d\d.*", re.I
@@ -22,6 +24,22 @@ _DATE = re.compile(
 def read_gene_list(path: FilePath) -> list[str]:
     """Return each name once."""
     return parse_gene_list(path, read_lines(path), GENE_TITLES)
+
+
+def read_genes_with_operons(path: FilePath) -> tuple[list[str], dict[str, str]]:
+    """Return each name once, and its operon if the file has a column titled so."""
+    lines = read_lines(path)
+    genes, rows = (
+        parse_gene_list(path, lines, GENE_TITLES),
+        list(data_rows(lines, keep_leading=True)),
+    )
+    operon_of_line = dict(_titled_column(rows, [OPERON_TITLES]) or [])
+    return genes, {
+        name: operon_of_line[line]
+        for line, cell in _titled_column(rows, GENE_TITLES) or []
+        for name in names_in(path, line, cell)
+        if operon_of_line.get(line, "") not in _MISSING
+    }
 
 
 def parse_gene_list(path: FilePath, lines: list[str], titles: Sequence[str]) -> list[str]:
@@ -49,7 +67,7 @@ def names_in(path: FilePath, line: int, cell: str) -> list[str]:
     if dates := [name for name in names if _DATE.fullmatch(name)]:
         problem = f"{quoted(dates[0])} looks like a gene that a spreadsheet made a date; restore it"
         raise InputError(path, problem, line)
-    return [name for name in names if name not in ("", ".", "NA")]
+    return [name for name in names if name not in _MISSING]
 
 
 def _titled_column(

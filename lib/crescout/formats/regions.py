@@ -104,9 +104,12 @@ class Regions:
         return moved if is_kept.all() else moved[is_kept], is_kept
 
     def on_genome(
-        self, genome: SequenceSource, *, is_track: bool = False
+        self, genome: SequenceSource, *, is_quiet: bool = False
     ) -> tuple[Intervals, Bools]:
-        """Return the intervals that the genome has sequence for, and which rows they are."""
+        """Return the intervals that the genome has sequence for, and which rows they are.
+
+        Rows on other chromosomes are left out with a warning, unless `is_quiet`.
+        """
         intervals, kept = self.renumbered(genome.names, "the genome")
         limits = genome.lengths[intervals.chrom]
         if len(outside := np.flatnonzero(intervals.start >= limits)):
@@ -117,9 +120,8 @@ class Regions:
                 f"{limits[outside[0]]:,}; use the assembly that these regions were made for",
                 self.lines[row],
             )
-        if not kept.all() and not is_track:
-            message = "%s: left out %d of %d regions, on chromosomes that the genome lacks"
-            log.warning(message, self.path, (~kept).sum(), len(kept))
+        if not kept.all() and not is_quiet:
+            log.warning("%s", off_genome_warning(self.path, kept))
         if cut := (intervals.end > limits).sum():
             log.warning("%s: cut %d regions at a chromosome's end", self.path, cut)
         return intervals.clipped(genome.lengths), kept
@@ -129,6 +131,12 @@ class Regions:
         intervals, _ = self.renumbered(genome.names, "the genome", may_miss=True)
         intervals = intervals.widened_points().clipped(genome.lengths)
         return intervals[intervals.lengths > 0].merged()
+
+
+def off_genome_warning(name: FilePath, is_kept: Bools) -> str:
+    """Return the warning that some of a file's regions are not on the genome."""
+    counts = f"{np.count_nonzero(~is_kept)} of {len(is_kept)}"
+    return f"{name}: left out {counts} regions, on chromosomes that the genome lacks"
 
 
 def attribute(attributes: pl.Series, *keys: str) -> pl.Series:

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crescout.base.errors import FilePath, InputError
-from crescout.formats.gene_lists import GENE_TITLES, names_in, parse_gene_list
+from crescout.formats.gene_lists import GENE_TITLES, OPERON_TITLES, names_in, parse_gene_list
 from crescout.formats.inputs import read_lines
 from crescout.formats.rows import column_titled, data_rows, named_columns
 
-_OPERON = r"(operon|(transcription.?)?unit|tu)(.?(name|id))?"
 _REGULATOR = r"(regulator|tf|(transcription.?|sigma.?)?factor)(.?name)?"
-_TARGET = rf"(target|regulated)s?(.?(gene|name|unit))?|{_OPERON}|{'|'.join(GENE_TITLES[:2])}"
+_TARGET = rf"(target|regulated)s?(.?(gene|name|unit))?|{OPERON_TITLES}|{'|'.join(GENE_TITLES[:2])}"
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Operons:
 
 def read_operons(path: FilePath) -> Operons:
     """Read rows of an operon and one or more of its genes."""
-    titles = {"operon": _OPERON, "gene": "|".join(GENE_TITLES[:2])}
+    titles = {"operon": OPERON_TITLES, "gene": "|".join(GENE_TITLES[:2])}
     return Operons(path, *_pairs(path, read_lines(path), titles))
 
 
@@ -40,7 +39,7 @@ def read_targets(path: FilePath) -> dict[str, list[str]]:
 
     is_plain_pairs = len(rows) > 1 and all(len(row) == 2 for row in rows) and not has_title(_TARGET)
     if not is_plain_pairs and not has_title(_REGULATOR):
-        listed = parse_gene_list(path, lines, (f"targets?|{_OPERON}", *GENE_TITLES))
+        listed = parse_gene_list(path, lines, (f"targets?|{OPERON_TITLES}", *GENE_TITLES))
         return {Path(path).name.split(".")[0] or "regulator": listed}
     targets: dict[str, list[str]] = defaultdict(list)
     for regulator, names in _pairs(path, lines, {"regulator": _REGULATOR, "target": _TARGET})[0]:

@@ -39,7 +39,7 @@ def parse_track(path: FilePath, content: bytes, genome: SequenceSource) -> Steps
     lengths = regions.intervals.lengths * is_known.to_numpy()
     size = float(np.sqrt(lengths @ values**2 / max(lengths.sum(), 1)))
     level = Level("signal" if is_graph else "peaks", int(lengths.sum()), size)
-    places, kept = regions.on_genome(genome, is_track=True)
+    places, kept = regions.on_genome(genome, is_quiet=True)
     chromosomes.warn_of_uncovered(path, places.chrom, genome.names, genome.lengths)
     used = np.flatnonzero((lengths[kept] > 0) & (places.lengths > 0))
     used = used[np.argsort(places.lo[used], kind="stable")]

@@ -4,9 +4,24 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from crescout.base.arrays import Floats, Hashes
+from crescout.base.arrays import Bools, Floats, Hashes, Ints
 from crescout.base.records import require, stored
 from crescout.base.tracks import Level
+
+
+@stored("coverage")
+@dataclass(frozen=True, eq=False)
+class Coverage:
+    """The bases that were scanned; and per threshold the calls, their bases, and the new ones'."""
+
+    scanned: int
+    calls: Ints
+    bases: Ints
+    new_bases: Ints
+
+    def __post_init__(self) -> None:
+        require(self.scanned > 0, "nothing was scanned")
+        require(self.calls.shape == self.bases.shape == self.new_bases.shape, "a curve is ragged")
 
 
 @stored("curve")
@@ -15,16 +30,22 @@ class Curve:
     """What to expect at each of a rising series of thresholds."""
 
     thresholds: Floats
-    #: Never falls as the threshold rises. NaN if there is nothing to base it on.
+    #: Of all calls, known ones too. Never falls as the threshold rises. NaN if it has no basis.
     precision: Floats
     #: Of held-out positives.
     recall: Floats
     #: Calls without and with a known element, the second as a model that never saw them would make.
     new_calls: Floats
     known_calls: Floats
+    #: Of the new calls alone, if the number of true elements was given.
+    new_precision: Floats | None = None
+    #: None against Markov sequence, and in format 1.
+    coverage: Coverage | None = None
 
     def __post_init__(self) -> None:
-        columns = self.precision, self.recall, self.new_calls, self.known_calls
+        columns = [self.precision, self.recall, self.new_calls, self.known_calls]
+        columns += [] if self.new_precision is None else [self.new_precision]
+        require(not self.coverage or self.coverage.calls.shape == self.recall.shape, "ragged")
         require(self.thresholds.ndim == 1 and len(self.thresholds), "a curve needs thresholds")
         require(all(c.shape == self.thresholds.shape for c in columns), "a curve is ragged")
 
@@ -32,18 +53,15 @@ class Curve:
         """Return the row of the highest threshold that each score reaches; -1 under the lowest."""
         return np.asarray(np.searchsorted(self.thresholds, scores, "right") - 1)
 
-    def precision_at(self, scores: Floats) -> Floats:
-        """Return the precision of the calls that score at least as well as each score."""
-        return np.append(self.precision, np.nan)[self.row_of(scores)]
-
 
 @stored("calibration")
 @dataclass(frozen=True, eq=False)
 class Calibration:
     """A threshold, how it was chosen, and against what."""
 
-    threshold: float
-    #: In words, such as "precision 0.8".
+    #: None gives no calls.
+    threshold: float | None
+    #: In words, such as "precision 0.8"; or why there are no calls.
     rule: str
     #: "genome" or "markov".
     background: str
@@ -57,10 +75,28 @@ class Calibration:
     genome: Hashes
     #: And of the tracks that the model read there.
     tracks: list[Level] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         require(self.background in ("genome", "markov"), "unknown background")
-        require(self.curve.row_of(self.threshold) >= 0, "the threshold is under the curve")
+        is_on_curve = self.threshold is None or self.curve.row_of(self.threshold) >= 0
+        require(is_on_curve, "the threshold is under the curve")
+
+    def is_of(self, signatures: Hashes) -> bool:
+        """Return whether a genome with these chromosomes is the one that it is about."""
+        return bool(np.isin(signatures, self.genome).any())
+
+    def precision_beside(self, scores: Floats, is_known: Bools) -> Floats:
+        """Return for each new call the precision of the new calls that score as well, or NaN.
+
+        The published protocol knows nothing of new calls, so its figure stands beside all.
+        """
+        rows = self.curve.row_of(scores)
+        if self.background == "markov":
+            return np.append(self.curve.precision, np.nan)[rows]
+        if self.curve.new_precision is None:
+            return np.full(len(scores), np.nan)
+        return np.where(is_known, np.nan, np.append(self.curve.new_precision, np.nan)[rows])
 
     @property
     def has_precision(self) -> bool:

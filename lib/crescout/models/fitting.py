@@ -55,11 +55,20 @@ class Fitting:
         if sum(own.sum() for own in counts) * self.window > _MAX_WINDOWED_BASES:
             limit = f"{_MAX_WINDOWED_BASES:,} bases"
             raise UsageError(f"the training windows would exceed {limit}; raise --train-step")
-        classes = []
+        pieces = []
         for sequences, count in zip(self.classes, counts, strict=True):
             owner, ordinal = expand_ranges(0 * count, count)
             places = Intervals.of(owner, ordinal * step, ordinal * step + self.window)
-            classes.append(sequences.fetch(places.clipped(sequences.lengths), [""] * len(places)))
+            pieces.append(places.clipped(sequences.lengths))
+        return self.in_pieces(pieces)
+
+    def in_pieces(self, pieces: Sequence[Intervals]) -> Self:
+        """Return it with each class cut into pieces, which are in the order of their sequences."""
+        pairs = list(zip(self.classes, pieces, strict=True))
+        classes = [sequences.fetch(places, [""] * len(places)) for sequences, places in pairs]
+        counts = [
+            np.bincount(places.chrom, minlength=len(sequences)) for sequences, places in pairs
+        ]
         copies = np.concatenate(counts)
         groups, is_genomic = self.groups.repeat(copies), self.is_genomic.repeat(copies)
         return replace(self, classes=classes, groups=groups, is_genomic=is_genomic)

@@ -31,7 +31,7 @@ class TrainingPlaces:
 
     chromosomes: list[str]
     signatures: Hashes
-    #: Every copy of a positive, and which positive each is.
+    #: Every copy of a positive, and which positive each is. Its own place is its first.
     positives: Intervals
     positive_index: Ints
     negatives: Intervals
@@ -58,6 +58,8 @@ class Training:
     places: TrainingPlaces
     #: Of the tracks that the scorer reads.
     tracks: list[Level] = field(default_factory=list)
+    #: About the examples, such as how many were left out.
+    warnings: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         count, index = len(self.fingerprints), self.places.positive_index

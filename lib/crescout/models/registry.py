@@ -38,6 +38,9 @@ class Method:
 
     #: Its feature spaces, if it is such a set with any learner.
     features: tuple[str, ...] = ()
+    #: If it is not: the learners that it fits, and the other fields of `Settings` that it reads.
+    learners: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
 
     def window_for(self, median_length: int) -> int:
         """Return the window for positives of a typical length."""
@@ -49,6 +52,9 @@ class Method:
 
 
 CUSTOM, TRANSITION_BART = "custom", "transition-bart"
+MOTIF_OPTIONS = "motifs", "motif_threshold", "motif_p_value", "motif_rate"
+_MOCCA_OPTIONS = *MOTIF_OPTIONS, "context"
+_PAIR_OPTIONS = *MOTIF_OPTIONS, "pair_distance", "pairing"
 _MOCCA_NEGATIVES = ("genomic", "markov", "coding"), ("markov-genome", "markov", "coding")
 
 
@@ -62,21 +68,34 @@ def _of_features(*features: str, published: tuple[str, ...] = ("genomic",)) -> M
 METHODS = {
     "kmer-motif": Method(
         "kmer_motif_fit", "fit_kmer_motif", 500, 10, ("genomic",), ("genomic",),
-        longest_window=10_000, wants_background=True, is_threaded=False,
+        longest_window=10_000, wants_background=True, is_threaded=False, options=("motifs",),
     ),
-    "svm-mocca": Method("mocca_fit", "fit_svm_mocca", 3000, 10, *_MOCCA_NEGATIVES),
-    "rf-mocca": Method("mocca_fit", "fit_rf_mocca", 3000, 10, *_MOCCA_NEGATIVES),
-    "predictor": Method("predictor", "fit_predictor", 500, 10, ("genomic",), ("markov",)),
-    "dummy-predictor": Method("predictor", "fit_dummy", 500, 10, ("genomic",), ("markov",)),
+    "svm-mocca": Method(
+        "mocca_fit", "fit_svm_mocca", 3000, 10, *_MOCCA_NEGATIVES,
+        learners=("svm", "log-odds"), options=_MOCCA_OPTIONS,
+    ),
+    "rf-mocca": Method(
+        "mocca_fit", "fit_rf_mocca", 3000, 10, *_MOCCA_NEGATIVES,
+        learners=("forest", "log-odds"), options=_MOCCA_OPTIONS,
+    ),
+    "predictor": Method(
+        "predictor", "fit_predictor", 500, 10, ("genomic",), ("markov",),
+        learners=("log-odds",), options=_PAIR_OPTIONS,
+    ),
+    "dummy-predictor": Method(
+        "predictor", "fit_dummy", 500, 10, ("genomic",), ("markov",), options=_PAIR_OPTIONS
+    ),
     "epipredictor": Method(
         "epipredictor", "fit_epipredictor", 500, 20, ("genomic",), ("markov",),
         is_threaded=False, trains_on_windows=True,
+        learners=("svm",), options=(*MOTIF_OPTIONS, "min_gc", "select"),
     ),
     "enhancer-epi": _of_features("tracks"),
     "enhancer-mot": _of_features("TRAP"),
     "enhancer-all": _of_features("tracks", "TRAP"),
     TRANSITION_BART: Method(
-        "custom", "fit_transition_bart", 500, 10, ("genomic",), ("genomic",), is_threaded=False
+        "custom", "fit_transition_bart", 500, 10, ("genomic",), ("genomic",), is_threaded=False,
+        learners=("bart",), options=("order", "select", "paths_only", "whole"),
     ),
     CUSTOM: _of_features(published=_MOCCA_NEGATIVES[1]),
 }  # fmt: skip

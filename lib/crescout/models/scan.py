@@ -86,6 +86,10 @@ class Scanner:
 
         return map_tiles(score, source, targets, self.grid, self.workers, label)
 
+    def bases_scanned(self, targets: Intervals, windows_on_gaps: int) -> int:
+        """Return the bases of the targets, less those of assembly gaps."""
+        return max(int(targets.lengths.sum()) - windows_on_gaps * self.step, 1)
+
     def _on_gaps(self, tile: Tile, n_windows: int) -> Intervals:
         """Return the ranges of the tile's windows that touch an assembly gap."""
         starts, ends = find_gaps(tile.codes)

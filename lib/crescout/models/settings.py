@@ -12,11 +12,13 @@ from crescout.models.feature_names import (
     MAX_PAIR_DISTANCE,
     PAIR_DISTANCE,
     STRANDED,
+    WITHOUT_MOTIFS,
     FeatureName,
 )
 from crescout.models.registry import (
     CUSTOM,
     DEFAULT_METHOD,
+    MOTIF_OPTIONS,
     NEGATIVE_KINDS,
     TRANSITION_BART,
     Method,
@@ -58,6 +60,13 @@ _RANGES: dict[str, tuple[float, float]] = {
     "min_gc": (0, 1),
     "order": (0, MAX_ORDER),
     "select": (1e-12, 1),
+}
+_OPTIONS_OF_LEARNER = {
+    "svm": ("kernel", "cost", "nu", "gamma", "coef0"),
+    "forest": ("trees", "max_depth"),
+    "bart": ("trees",),
+    "bayes-net": ("max_parents",),
+    "log-odds": ("weight_mode", "pseudocount"),
 }
 _CHOICES = {
     "background": (*NEGATIVE_KINDS, PUBLISHED),
@@ -132,6 +141,9 @@ class Settings:
 
     def __post_init__(self) -> None:
         method_named(self.method)
+        for name in ("background", "features", "pairing", "context"):
+            if isinstance(word := getattr(self, name), str):  # one name, not a list of letters
+                object.__setattr__(self, name, (word,))
         for name, (low, high) in _RANGES.items():
             require_range(_option(name), getattr(self, name), low, high)
         for name, choices in _CHOICES.items():
@@ -190,17 +202,74 @@ class Settings:
     def reads_sequence(self) -> bool:
         return [*map(str, self.feature_names)] != ["tracks"]
 
-    def departures(self) -> dict[str, str]:
-        """Return the options that differ from the defaults, as a user would type them."""
+    def negative_kinds(self, has_negatives: bool) -> list[str]:
+        """Return the kinds of negatives that it asks for, beside any of the user's own."""
+        chosen = [kind for kind in self.background if kind != PUBLISHED]
+        if PUBLISHED in self.background:
+            return list(dict.fromkeys([*self.recipe.published_negatives, *chosen]))
+        return list(dict.fromkeys(chosen)) if chosen or has_negatives else [*self.recipe.negatives]
+
+    @property
+    def _learners(self) -> tuple[str, ...]:
+        return (self.learner,) if self.feature_names else self.recipe.learners
+
+    def used_options(self) -> set[str]:
+        """Return the names of the fields that can change what this method learns."""
+        used = {"method", "seed", "background", "markov_order", *self.recipe.options}
+        for learner in self._learners:
+            used.update(_OPTIONS_OF_LEARNER.get(learner, ()))
+        if self.feature_names:
+            used |= {"features", "learner", "select", "whole"}
+        if {name.kind for name in self.feature_names} - WITHOUT_MOTIFS:
+            used.update(MOTIF_OPTIONS)
+        if not self.is_whole:
+            used |= {"window", "step", "train_step"}
+        if self.reads_signal:
+            used.add("uncovered")
+        if self.is_stranded:
+            used.add("stranded")
+        if self.nu is not None:
+            used.discard("cost")
+        if self.weight_mode != "constant":
+            used.discard("pseudocount")
+        return used - {"linear": {"gamma", "coef0"}, "rbf": {"coef0"}}.get(self.kernel, set())
+
+    def _changed(self) -> dict[str, str]:
+        """Return the fields that differ from the defaults, as a user would type them."""
 
         def typed(value: object) -> str:
             if isinstance(value, Mapping):
                 return " ".join(f"{name}={own:g}".lstrip("=") for name, own in value.items())
-            return " ".join(value) if isinstance(value, list | tuple) else str(value)
+            if isinstance(value, list | tuple):
+                return " ".join(str(getattr(item, "name", item)) for item in value)
+            return str(value)
 
-        names = (own.name for own in fields(self) if own.name not in ("method", "motifs", "seed"))
-        values = ((name, typed(getattr(self, name))) for name in names)
-        return {_option(n): text for n, text in values if text != typed(getattr(Settings(), n))}
+        defaults = Settings()
+        values = ((own.name, getattr(self, own.name)) for own in fields(self))
+        return {
+            name: typed(value)
+            for name, value in values
+            if value != getattr(defaults, name) and typed(value) != typed(getattr(defaults, name))
+        }
+
+    def departures(self) -> dict[str, str]:
+        """Return the options in use that differ from the defaults, as a user would type them."""
+        shown = self.used_options() - {"method", "motifs", "seed"}
+        return {_option(name): text for name, text in self._changed().items() if name in shown}
+
+
+def require_used(methods: Sequence[Settings]) -> None:
+    """Refuse an option that is set, if it would change none of the methods that have it."""
+    changes = [
+        (settings, *change) for settings in methods for change in settings._changed().items()
+    ]
+    used = {(name, text) for settings, name, text in changes if name in settings.used_options()}
+    for settings, name, text in changes:
+        if (name, text) not in used:
+            raise UsageError(
+                f"{_option(name)} has no effect on {settings.label} with these options; "
+                "leave it out, or choose a method that uses it"
+            )
 
 
 def _option(name: str) -> str:

@@ -1,6 +1,7 @@
 """What a method scored on sequences that it did not see, kept to judge other scores by."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,18 +12,31 @@ from crescout.base.records import require, stored
 @stored("tested-class")
 @dataclass(frozen=True, eq=False)
 class Tested:
-    """The held-out scores of one class of sequences, and their GC content."""
+    """The held-out scores of one class of sequences, and what else could tell them apart."""
 
     name: str
     scores: Floats
     gc: Floats
-    #: Fewer than the scores, if repeated splits tested a sequence more than once.
+    #: How many unrelated sequences the scores stand for.
     distinct: int
+    #: Shares of lower case, with NaN where unknown. None if the sequences are not soft-masked.
+    repeat_share: Floats | None = None
+    #: None if all sequences have one length.
+    lengths: Ints | None = None
 
     def __post_init__(self) -> None:
         require(self.scores.ndim == 1 and self.scores.shape == self.gc.shape, "a GC per score")
+        for trait in (self.repeat_share, self.lengths):
+            require(trait is None or trait.shape == self.scores.shape, "a value per score")
         require(0 < self.distinct <= len(self.scores), "a class is empty")
         require(np.isfinite(self.scores + self.gc).all(), "a score is not a number")
+
+    def reordered(self, order: Ints) -> "Tested":
+        """Return it with the sequences in another order."""
+        columns: dict[str, Any] = {
+            name: own[order] for name, own in vars(self).items() if isinstance(own, np.ndarray)
+        }
+        return replace(self, **columns)
 
 
 @stored("background-scores")

@@ -24,7 +24,13 @@ def enrichment_table(found: Sequence[Enriched]) -> pl.DataFrame:
         )
         for own in found
     ]  # fmt: skip
-    return pl.DataFrame(rows, kinds, orient="row")
+    table = pl.DataFrame(rows, kinds, orient="row")
+    if not found or found[0].regions is None:
+        return table
+    return table.with_columns(
+        regions_with_term=pl.Series([own.regions for own in found]),
+        expected_regions=pl.Series([own.expected_regions for own in found]).round_sig_figs(4),
+    )
 
 
 def enrichment_sentence(found: Sequence[Enriched]) -> str:
@@ -33,7 +39,13 @@ def enrichment_sentence(found: Sequence[Enriched]) -> str:
     if not (count := sum(own.fdr <= SIGNIFICANT for own in found)):
         return f"No term is enriched {rate}."
     best = found[0]
-    return (
-        f"Terms enriched {rate}: {count:,}. The best is {best.term.name}, in {len(best.genes):,} "
-        f"of {best.listed:,} genes: {best.enrichment:.1f} times its share of the background."
+    evidence = (
+        f"in {len(best.genes):,} of {best.listed:,} genes: {best.enrichment:.1f} times its share "
+        "of the background"
     )
+    if best.regions is not None:
+        evidence = (
+            f"with {best.regions:,} regions near {len(best.genes):,} of its genes: "
+            f"{best.enrichment:.1f} times as many as their territory would get by chance"
+        )
+    return f"Terms enriched {rate}: {count:,}. The best is {best.term.name}, {evidence}."

@@ -16,10 +16,16 @@ _SHOWN = 20
 def enrichment_page(found: Sequence[Enriched]) -> Page:
     """Return the best terms, as a figure and a table."""
     best = found[:_SHOWN]
+    text = (
+        "A term holds the genes of its narrower ones, so related terms tend to stand out together."
+    )
+    if found and found[0].regions is not None:
+        text += " The test counts regions, and allows for the size of each gene's territory."
+    else:
+        text += " If these are the genes near some regions, give the regions as --regions instead."
     section = Section(
         "Which terms stand out?",
-        "A term holds the genes of its narrower ones, so related terms tend to stand out together. "
-        "Long genes lie near more regions by chance, so trust terms of long genes less.",
+        text,
         ("terms", lambda: _terms_figure(best)) if best else None,
         ("Term", "Name", "Genes", "Background", "p", "FDR"),
         [

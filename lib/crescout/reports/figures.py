@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from crescout.analyses.curves import precision_with
-from crescout.analyses.judging import GRID, curve_bands, curves, gc_scores
+from crescout.analyses.expectations import supposed_precisions
+from crescout.analyses.judging import GRID, curve_bands, curves, trait_scores
 from crescout.analyses.predictions import Predictions
 from crescout.analyses.search_space import SearchSpace
 from crescout.models.calibration import Calibration
@@ -19,7 +19,6 @@ from crescout.reports.style import COLOURS, GREY, WIDTH, label
 
 MAX_CHROMOSOMES = 25
 _BINS = 150
-_MORE_ELEMENTS = 2, 5, 20
 
 
 def accuracy_figure(by_method: Mapping[str, Sequence[Tested]], ratio: float | None) -> Figure:
@@ -44,7 +43,7 @@ def accuracy_figure(by_method: Mapping[str, Sequence[Tested]], ratio: float | No
             for index, axes in enumerate((pr, roc)):
                 axes.fill_between(GRID, low[index], high[index], color=colour, alpha=0.15, lw=0)
                 axes.plot(GRID, middle[index], color=colour, label=name)
-        by_gc = curves(*gc_scores(positives, first), own_ratio)
+        by_gc = curves(*trait_scores(positives.gc, first.gc), own_ratio)
         for axes, line, chance in (
             (pr, by_gc[0], [1 / (1 + own_ratio)] * 2),
             (roc, by_gc[1], [0, 1]),
@@ -72,15 +71,17 @@ def threshold_figure(calibration: Calibration) -> Figure:
     shares, counts = figure.subplots(1, 2, sharex=True)
     shares.plot(curve.thresholds, curve.recall, color=COLOURS[1], label="recall")
     if calibration.has_precision:
-        name = "precision" + ", at least" * calibration.is_lower_bound
-        shares.plot(curve.thresholds, curve.precision, color=COLOURS[0], label=name)
-    if calibration.has_precision and calibration.is_lower_bound:
-        for factor, dashes in zip(_MORE_ELEMENTS, ("--", "-.", ":"), strict=True):
-            elements = factor * calibration.known_elements
-            shares.plot(
-                curve.thresholds, precision_with(calibration, elements), color=COLOURS[0],
-                ls=dashes, lw=1, label=f"if {elements:,} are true",
-            )  # fmt: skip
+        name = "precision with known calls" + (", at least" if calibration.is_lower_bound else "")
+        name = "precision against Markov" if calibration.background == "markov" else name
+        shares.plot(curve.thresholds, curve.precision, color=GREY, lw=1, label=name)
+    if curve.new_precision is not None:
+        name = "precision of new calls"
+        shares.plot(curve.thresholds, curve.new_precision, color=COLOURS[0], label=name)
+    elif calibration.background == "genome" and calibration.threshold is not None:
+        supposed = supposed_precisions(calibration, calibration.threshold)
+        for (count, precision), dashes in zip(supposed.items(), (":", "-.", "--"), strict=False):
+            name = f"of new calls, if {count:,} are unknown"
+            shares.plot(curve.thresholds, precision, color=COLOURS[0], ls=dashes, lw=1, label=name)
     shares.set(title="What a threshold gives", ylim=(0, 1.02))
     shares.yaxis.set_major_formatter(PercentFormatter(1))
     counts.plot(curve.thresholds, curve.new_calls, color=COLOURS[2], label="new calls")
@@ -88,8 +89,10 @@ def threshold_figure(calibration: Calibration) -> Figure:
     counts.set(title="Calls to expect", yscale="symlog", ylim=(0, None))
     counts.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     for axes in (shares, counts):
-        axes.axvline(calibration.threshold, color="black", lw=1)
-        axes.set_xlabel("Threshold (the black line is the chosen one)")
+        axes.set_xlabel("Threshold")
+        if calibration.threshold is not None:
+            name = "the chosen threshold" if axes is counts else "_unlisted"
+            axes.axvline(calibration.threshold, color="black", lw=1, label=name)
     figure.legend(loc="outside right center")
     return figure
 

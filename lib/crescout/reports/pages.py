@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from crescout.analyses.judging import judge
+from crescout.analyses.judging import crossval_warnings, judge
 from crescout.analyses.predictions import Predictions
 from crescout.analyses.requests import FOLD_RATIO
 from crescout.analyses.search_space import SearchSpace
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from crescout.analyses.crossval import CrossValidation
     from crescout.analyses.metrics import Accuracy
     from crescout.analyses.motif_search import DiscoveredMotif
+    from crescout.analyses.support import Support
 
 _TOP_PREDICTIONS, _MAX_GENES = 25, 3
 
@@ -38,19 +39,23 @@ _TOP_PREDICTIONS, _MAX_GENES = 25, 3
 def model_page(model: Model) -> Page:
     """Return what is known of a model's accuracy and, if it has one, of its threshold."""
     calibration, tested = model.calibration, model.training.tested
-    sentences = verdict.calibration_sentences(calibration) if calibration else []
+    sentences = verdict.calibration_sentences(model) if calibration else []
     sections = [_accuracy({model.method: tested}, FOLD_RATIO)]
     sections += [_threshold(calibration)] if calibration else []
     return Page(
         "A model of your elements",
         [*sentences, verdict.standing_sentence(tested)],
-        verdict.standing_warnings(tested),
+        verdict.all_warnings(model),
         [*sections, *_model_motifs(model), _about(model)],
     )
 
 
 def predictions_page(
-    model: Model, predictions: Predictions, space: SearchSpace, annotation: Annotation | None
+    model: Model,
+    predictions: Predictions,
+    space: SearchSpace,
+    annotation: Annotation | None,
+    supports: Sequence[Support] = (),
 ) -> Page:
     """Return the predictions, between the model's verdict and its evidence."""
     calibration, threshold = predictions.calibration, predictions.threshold
@@ -63,18 +68,19 @@ def predictions_page(
     places = Section(
         "Where are they?",
         shown * (len(np.unique(space.stretches.chrom)) > figures.MAX_CHROMOSOMES)
-        + "A known prediction overlaps one of your positives.",
+        + "A known prediction overlaps one of your positives, or a copy of one.",
         ("chromosomes", lambda: figures.chromosomes_figure(predictions, space)),
     )
+    found = [places, _best_new(predictions, space, annotation)] if len(predictions) else []
     return Page(
         "Predicted elements",
         [
-            verdict.count_sentence(predictions),
-            *verdict.scan_sentences(predictions),
+            *verdict.scan_sentences(model, predictions),
+            *verdict.support_sentences(supports),
             of_model.verdict[-1],
         ],
-        of_model.warnings,
-        [*evidence, places, _best_new(predictions, space, annotation), about],
+        verdict.all_warnings(model),
+        [*evidence, *found, about],
     )
 
 
@@ -110,11 +116,7 @@ def crossval_page(
         "Cross-validation",
         [verdict.standing_sentence(tested, method) for method, tested in by_method.items()]
         + screen_sentences(of_trials),
-        [
-            w
-            for method, tested in by_method.items()
-            for w in verdict.standing_warnings(tested, method)
-        ],
+        crossval_warnings(by_method),
         [_accuracy(by_method, result.ratio), areas, *trial_sections(of_trials)],
     )
 
@@ -133,17 +135,24 @@ def motifs_page(found: Sequence[DiscoveredMotif]) -> Page:
 
 
 def _accuracy(by_method: Mapping[str, Sequence[Tested]], ratio: float | None) -> Section:
-    rows = [
-        (
-            *[method] * (len(by_method) > 1),
-            negatives.name + (f" ({what})" if (what := NEGATIVE_KINDS.get(negatives.name)) else ""),
-            f"{negatives.distinct:,}",
-            f"{(standing := judge(positives, negatives)).roc_auc:.2f}",
-            f"{standing.gc_roc_auc:.2f}",
-        )
+    judged = [
+        (method, negatives, judge(positives, negatives))
         for method, (positives, *backgrounds) in by_method.items()
         for negatives in backgrounds
     ]
+    confounds = list(
+        dict.fromkeys(own.name for *_, standing in judged for own in standing.baselines)
+    )
+    header = ["Method", "Negatives", "Unrelated sequences", "ROC AUC"]
+    header += [f"By {name} alone" for name in confounds]
+    rows = []
+    for method, negatives, standing in judged:
+        meaning = NEGATIVE_KINDS.get(negatives.name)
+        name = f"{negatives.name} ({meaning})" if meaning else negatives.name
+        areas = {baseline.name: f"{baseline.roc_auc:.2f}" for baseline in standing.baselines}
+        rows.append([method, name, f"{negatives.distinct:,}", f"{standing.roc_auc:.2f}"])
+        rows[-1] += [areas.get(confound, "") for confound in confounds]
+    first_column = 0 if len(by_method) > 1 else 1
     return Section(
         "Can it tell your elements from background?",
         "Each sequence was scored by a fit that did not see it; bands are 95% intervals. Recall is "
@@ -151,24 +160,19 @@ def _accuracy(by_method: Mapping[str, Sequence[Tested]], ratio: float | None) ->
         "A whole genome has far more negatives per positive, so precision there is lower. ROC AUC "
         "is how often a positive outscores a negative: 0.5 by chance.",
         ("accuracy", lambda: figures.accuracy_figure(by_method, ratio)),
-        (
-            *["Method"] * (len(by_method) > 1),
-            "Negatives",
-            "Tested",
-            "ROC AUC",
-            "By GC content alone",
-        ),
-        rows,
+        header[first_column:],
+        [row[first_column:] for row in rows],
     )
 
 
 def _threshold(calibration: Calibration) -> Section:
     text = "A higher threshold gives fewer and surer calls."
-    if calibration.has_precision and calibration.is_lower_bound:
+    if calibration.is_lower_bound and calibration.threshold is not None:
         text += (
-            " The solid line takes only the known elements to be true. The broken lines show the "
-            "precision if more are; give your own estimate as --expected-elements."
+            " Each broken line is the precision of the new calls if so many elements are still "
+            "unknown."
         )
+    text += " For a longer or a shorter list, give --top with the number of calls."
     figure = "threshold", lambda: figures.threshold_figure(calibration)
     return Section("What would another threshold give?", text, figure)
 
@@ -192,16 +196,19 @@ def _best_new(
         "Region": [predictions.names[index] for index in best],
         "Score": [f"{score:.2f}" for score in predictions.scores[best]],
     }
-    if predictions.calibration and predictions.calibration.has_precision:
-        bound = ", at least" * predictions.calibration.is_lower_bound
-        columns[f"Precision{bound}"] = [
-            "" if np.isnan(share) else f"{share:.0%}" for share in predictions.precision[best]
-        ]
-    columns["In repeats"] = [f"{share:.0%}" for share in predictions.repeat_share[best]]
+    text, precision = "Positions are as in BED.", predictions.precision[best]
+    if predictions.calibration and not np.isnan(precision).all():
+        heading = "Precision"
+        if predictions.calibration.background == "markov":
+            heading = "Precision against Markov sequence"
+        else:
+            text += " A precision is the share of new calls this good that should be true."
+        columns[heading] = ["" if np.isnan(share) else f"{share:.0%}" for share in precision]
+    heading = "In repeats" if predictions.counts_lower_case else "In simple repeats"
+    columns[heading] = [f"{share:.0%}" for share in predictions.repeat_share[best]]
     if annotation:
         lines = bed_lines(space.genome.names, predictions.regions[best], [])
         columns["Closest genes"] = _genes("\n".join(lines), annotation)
-    text = "Positions are as in BED. A precision is that of all the calls that score as well."
     return Section(title, text, None, list(columns), list(zip(*columns.values(), strict=True)))
 
 

@@ -16,17 +16,15 @@ from crescout.formats.region_lines import bed_lines, gff3_lines
 from crescout.models.calibration import Calibration
 from crescout.models.scan import UNSCORED, ScoredTile
 
-# Without a type, a browser would read columns 7 to 10 as BED's thick part and blocks.
-_TRACK_LINE = "track type=narrowPeak name=crescout useScore=1"
+# It names no type. As narrowPeak, a browser would take the tenth column, `known`, for a summit.
+_TRACK_LINE = "track name=crescout useScore=1"
 _BATCH_BASES = 1 << 24
 
 
 def precision_title(calibration: Calibration | None) -> str:
-    """Return a name for a column of precisions that says what they are."""
-    if calibration and calibration.background == "markov":
-        return "precision_against_markov"
-    is_bound = calibration and calibration.is_lower_bound and calibration.has_precision
-    return "precision_at_least" if is_bound else "precision"
+    """Return the name of the precision that stands beside a new call."""
+    is_markov = calibration and calibration.background == "markov"
+    return "precision_against_markov" if is_markov else "precision"
 
 
 def _texts(values: Floats, digits: int) -> list[str]:
@@ -56,8 +54,10 @@ def write_predictions(
 
 
 def write_sequences(path: FilePath, predictions: Predictions, genome: SequenceSource) -> None:
-    """Write each prediction's sequence as FASTA."""
-    regions, names = predictions.regions, predictions.names
+    """Write each prediction's sequence as FASTA, under its own place and then any other name."""
+    regions = predictions.regions
+    pairs = zip(genome.describe(regions), predictions.names, strict=True)
+    names = [place if name == place else f"{place} {name}" for place, name in pairs]
     batches = run_slices(offsets_of(regions.lengths)[:-1] // _BATCH_BASES)
     write_fasta(path, (genome.fetch(regions[batch], names[batch]) for batch in batches))
 

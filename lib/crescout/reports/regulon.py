@@ -4,26 +4,25 @@ from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
-from numpy.lib.stride_tricks import sliding_window_view
 from sklearn.metrics import roc_auc_score
 
-from crescout.analyses.judging import beats_chance
 from crescout.analyses.periodicity import LEVEL
 from crescout.analyses.regulon import NON_TARGET, TARGET, UNKNOWN, Regulon
+from crescout.analyses.regulon_sites import NO_UNIT
 from crescout.analyses.units import Units
-from crescout.base.arrays import Floats
-from crescout.base.dna import decode, reverse_complement
 from crescout.models.regulon_views import POSITION
-from crescout.motifs.matrices import log_odds_of
 from crescout.reports.tables import rounded
 
 _KNOWN = {TARGET: "target", UNKNOWN: None, NON_TARGET: "non-target"}
 
 
-def ranking_table(units: Units, regulons: Sequence[Regulon], is_lower_bound: bool) -> pl.DataFrame:
+def ranking_table(units: Units, regulons: Sequence[Regulon]) -> pl.DataFrame:
     """Return a row per regulator and unit, the best of each regulator first."""
 
     def of(own: Regulon) -> pl.DataFrame:
+        shared_with = [
+            None if target == NO_UNIT else units.names[target] for target in own.sites.shared_with
+        ]
         columns = {
             "unit": units.names,
             "score": own.scores,
@@ -31,8 +30,11 @@ def ranking_table(units: Units, regulons: Sequence[Regulon], is_lower_bound: boo
             "genes": [",".join(genes) or None for genes in units.genes],
             "known": pl.Series([_KNOWN[value] for value in own.known.tolist()], dtype=pl.String),
             "predicted": own.is_predicted.astype(np.int8),
-            "precision" + "_at_least" * is_lower_bound: own.precision.round(3),
-            **_best_sites(units, own),
+            "precision": own.precision.round(3),
+            "best_site": own.sites.sequences,
+            "site_offset": own.sites.offsets,
+            "site_strand": np.where(own.sites.is_antisense, "antisense", "sense"),
+            "shares_site_with": pl.Series(shared_with, dtype=pl.String),
             **{
                 f"{view.replace('-', '_')}_part": values.round(4)
                 for view, values in own.parts.items()
@@ -43,40 +45,16 @@ def ranking_table(units: Units, regulons: Sequence[Regulon], is_lower_bound: boo
     return rounded(pl.concat(map(of, regulons)), 6)
 
 
-def _best_sites(units: Units, regulon: Regulon) -> dict[str, object]:
-    """Return each unit's best site of the first motif that scored it."""
-    rows = units.promoters.codes.reshape(len(units), -1)
-    sites, offsets, strands = [""] * len(units), np.empty(len(units), np.int64), [""] * len(units)
-    for third, (motif, *_) in enumerate(regulon.motifs):
-        weights, own = log_odds_of(motif.frequencies), np.flatnonzero(regulon.third == third)
-        places = sliding_window_view(rows[own], len(weights), axis=1)
-        scores = np.hstack(
-            [_site_scores(places, strand) for strand in (weights, weights[::-1, ::-1])]
-        )
-        for unit, codes, best in zip(
-            own.tolist(), places, scores.argmax(axis=1).tolist(), strict=True
-        ):
-            is_reverse, start = divmod(best, len(codes))
-            sites[unit] = decode(reverse_complement(codes[start]) if is_reverse else codes[start])
-            offsets[unit], strands[unit] = start - rows.shape[1], ("sense", "antisense")[is_reverse]
-    return {"best_site": sites, "site_offset": offsets, "site_strand": strands}
-
-
-def _site_scores(places: np.ndarray, weights: Floats) -> Floats:
-    table = np.pad(weights, ((0, 0), (0, 1)), constant_values=-100)
-    return np.sum([column[places[:, :, i]] for i, column in enumerate(table)], axis=0)
-
-
 def new_genes(units: Units, regulons: Sequence[Regulon]) -> pl.DataFrame:
-    """Return the genes of the predicted units that were not known, once each."""
-    genes = (
-        gene
-        for own in regulons
-        for unit in np.argsort(-own.scores, kind="stable")
-        if own.is_predicted[unit] and own.known[unit] == UNKNOWN
+    """Return the genes of the new predicted units, once each, and the unit of each."""
+    unit_of_gene = {
+        gene: units.names[unit]
+        for regulon in regulons
+        for unit in np.argsort(-regulon.scores, kind="stable")
+        if regulon.is_predicted[unit] and regulon.is_new[unit]
         for gene in units.genes[unit]
-    )
-    return pl.DataFrame({"gene": pl.Series(list(dict.fromkeys(genes)), dtype=pl.String)})
+    }
+    return pl.DataFrame([*unit_of_gene.items()], {"gene": str, "operon": str}, orient="row")
 
 
 def accuracy_table(regulons: Sequence[Regulon]) -> pl.DataFrame:
@@ -104,25 +82,35 @@ def regulon_sentence(regulon: Regulon, method: str) -> str:
     """Return how well it ranks, what it predicts, and whether position tells anything."""
     is_target, found = regulon.known == TARGET, regulon.periodicity
     area, by_position = (roc_auc_score(is_target, regulon.held_out[n]) for n in (method, POSITION))
-    new = np.count_nonzero(regulon.is_predicted & (regulon.known == UNKNOWN))
     period = "no period is significant"
     if found.p_value <= LEVEL:
         period = f"the targets have a period of {found.period:,.0f} bases (p = {found.p_value:.2g})"
     return (
-        f"{regulon.name}: an unseen one of its {is_target.sum():,} target units ranks above "
-        f"another unit {area:.0%} of the time, and {new:,} new ones are predicted. Position alone "
-        f"gives {by_position:.0%}, and {period}."
+        f"{regulon.name} has {is_target.sum():,} known target units. Held out of training, such a "
+        f"unit ranks above another {area:.0%} of the time. {_calls_sentence(regulon)} "
+        f"Position alone gives {by_position:.0%}, and {period}."
     )
 
 
-def regulon_warnings(regulons: Sequence[Regulon], method: str) -> list[str]:
+def _calls_sentence(regulon: Regulon) -> str:
+    if not regulon.is_predicted.any():
+        return "No unit is predicted, but all are ranked."
+    is_target, scores = regulon.known == TARGET, regulon.scores
+    passes = scores >= scores[regulon.is_predicted].min()
+    new, recall = np.count_nonzero(passes & regulon.is_new), passes[is_target].mean()
+    sentence = (
+        f"New units predicted: {new:,}, which is {new / len(scores):.1%} of all. The threshold "
+        f"finds {recall:.0%} of the known ones, which is {recall / passes.mean():.1f} times better "
+        "than chance."
+    )
+    if shared := np.count_nonzero(passes & (regulon.sites.shared_with != NO_UNIT)):
+        sentence += f" Another {shared:,} only share the site of a known target, and do not count."
+    return sentence
+
+
+def regulon_warnings(regulons: Sequence[Regulon]) -> list[str]:
     """Return a warning that names the regulators for which chance does as well."""
-    weak = [
-        own.name
-        for own in regulons
-        if not beats_chance(
-            *(own.held_out[method][rows] for rows in (own.known == TARGET, own.known != TARGET))
-        )
-    ]
+    if not (weak := [regulon.name for regulon in regulons if not regulon.beats_chance]):
+        return []
     problem = "The ranking is no better than chance, as far as so few targets can show, for"
-    return [f"{problem} {', '.join(weak)}."] * bool(weak)
+    return [f"{problem} {', '.join(weak)}."]

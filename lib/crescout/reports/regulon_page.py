@@ -31,14 +31,13 @@ def regulon_page(
     text += f" The first {_MAX_REGULATORS} are drawn below." * (len(regulons) > _MAX_REGULATORS)
     sections: list[Section] = [table_section("How well does each method rank?", text, areas)]
     for number, own in enumerate(regulons[:_MAX_REGULATORS], 1):
-        new = ranking.filter(pl.col("known").is_null(), regulator=own.name).head(_ROWS)
-        shown = new.select(
-            "unit", "score", pl.selectors.starts_with("precision"), "best_site", "site_offset"
-        )
+        is_new = pl.col("known").is_null() & pl.col("shares_site_with").is_null()
+        new = ranking.filter(is_new, regulator=own.name).head(_ROWS)
+        shown = new.select("unit", "score", "precision", "best_site", "site_offset")
         text = (
             "The spectrum shows how well the targets line up at each period, and the solenoid "
             "where they fall at the best one. Under the dashed line, random units do as well. "
-            "The table has the best new units."
+            "The table has the best new units, without those that share a known target's site."
         )
         sections.append(
             table_section(own.name, text, shown, (f"regulon-{number}", partial(_figure, own)))

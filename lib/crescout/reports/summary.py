@@ -7,10 +7,13 @@ import polars as pl
 
 from crescout.analyses.judging import judge
 from crescout.analyses.weights import Likeness
+from crescout.base.names import named_apart
+from crescout.models.calibration import Calibration
 from crescout.models.explanation import Weights
 from crescout.models.model import Model
 from crescout.models.scorer import WholeScorer
 from crescout.reports.tables import rounded
+from crescout.reports.verdict import all_warnings
 
 _LISTED, _STRONGEST = 10, 5
 
@@ -38,16 +41,32 @@ def model_facts(model: Model) -> dict[str, str]:
         facts["columns needed"] = ", ".join(signals.columns)
     for negatives in backgrounds:
         facts[f"ROC AUC against {negatives.name}"] = f"{judge(positives, negatives).roc_auc:.3f}"
-    if not (calibration := model.calibration):
-        return facts | {"threshold": "none: run calibrate-threshold"} | training_facts(model)
+    return facts | _threshold_facts(model.calibration) | training_facts(model)
+
+
+def warning_facts(model: Model) -> dict[str, str]:
+    """Return the model's warnings, for a summary that is read without its messages."""
+    warnings = all_warnings(model)
+    return dict(zip(named_apart("warning" for _ in warnings), warnings, strict=True))
+
+
+def _threshold_facts(calibration: Calibration | None) -> dict[str, str]:
+    if calibration is None:
+        return {"threshold": "none: run calibrate-threshold"}
+    if calibration.threshold is None:
+        return {"threshold": f"none: {calibration.rule}"}
     curve, row = calibration.curve, calibration.curve.row_of(calibration.threshold)
-    facts |= {"threshold": f"{calibration.threshold:.6g}", "threshold rule": calibration.rule}
-    if calibration.has_precision:
-        bound = "at least " * calibration.is_lower_bound
-        facts[f"precision against the {calibration.background}"] = (
-            f"{bound}{curve.precision[row]:.3f}"
-        )
-    return facts | {"recall": f"{curve.recall[row]:.3f}"} | training_facts(model)
+    facts = {"threshold": f"{calibration.threshold:.6g}", "threshold rule": calibration.rule}
+    if curve.coverage:
+        facts["share called"] = f"{curve.coverage.bases[row] / curve.coverage.scanned:.3g}"
+    if curve.new_precision is not None:
+        facts["precision of new calls"] = f"{curve.new_precision[row]:.3f}"
+    if calibration.background == "markov":
+        facts["precision against Markov sequence"] = f"{curve.precision[row]:.3f}"
+    elif calibration.has_precision:
+        bound = "at least " if calibration.is_lower_bound else ""
+        facts["precision counting known elements"] = f"{bound}{curve.precision[row]:.3f}"
+    return facts | {"recall": f"{curve.recall[row]:.3f}"}
 
 
 def weight_facts(groups: Sequence[Weights], likenesses: Sequence[Likeness]) -> dict[str, str]:

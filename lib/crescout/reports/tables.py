@@ -116,14 +116,23 @@ def fold_scores_table(result: CrossValidation) -> pl.DataFrame:
     return rounded(pl.concat(parts), 10)
 
 
-def curve_table(calibration: Calibration, precision_title: str) -> pl.DataFrame:
+def curve_table(calibration: Calibration) -> pl.DataFrame:
     """Return a row per threshold that the calibration weighed."""
-    curve = calibration.curve
+    curve, missing = calibration.curve, np.full(len(calibration.curve.recall), np.nan)
+    title = (
+        "precision_with_known_at_least" if calibration.is_lower_bound else "precision_with_known"
+    )
+    if calibration.background == "markov":
+        title = "precision_against_markov"
     expectations = {
-        precision_title: curve.precision,
+        title: curve.precision,
         "recall": curve.recall,
         "new_calls": curve.new_calls,
         "known_calls": curve.known_calls,
+        "precision_of_new": missing if curve.new_precision is None else curve.new_precision,
+        "share_called": curve.coverage.bases / curve.coverage.scanned
+        if curve.coverage
+        else missing,
     }
     table = rounded(pl.DataFrame(expectations), 4)
     return table.insert_column(0, pl.Series("threshold", curve.thresholds))

@@ -1,95 +1,197 @@
-"""What to expect of a model and of a threshold, in plain sentences."""
+"""What to expect of a model and of its calls, in plain sentences."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from crescout.analyses.judging import judge
+import numpy as np
+
+from crescout.analyses.expectations import Bounded, expectation, supposed_precisions
+from crescout.analyses.held_out import element_scores
+from crescout.analyses.judging import judge, model_warnings
 from crescout.analyses.predictions import Predictions
 from crescout.models.calibration import Calibration
+from crescout.models.model import Model
 from crescout.models.validation import Tested
 
-
-def _with_interval(value: float, low: float, high: float) -> str:
-    return f"{value:.0%} (95% interval {low:.0%} to {high:.0%})"
-
-
-def calibration_sentences(calibration: Calibration, threshold: float | None = None) -> list[str]:
-    """Return a threshold (by default the chosen one), its recall and precision, and their basis."""
-    from crescout.analyses.curves import expectation  # a scan need not wait for SciPy
-
-    is_chosen = threshold in (None, calibration.threshold)
-    expected, rule = expectation(calibration, threshold), f" (rule: {calibration.rule})" * is_chosen
-    recall = (
-        f"It finds {_with_interval(*expected.recall)} of {calibration.held_out:,} positives "
-        "when they are held out of training."
-    )
-    chosen = f"The threshold is {calibration.threshold if is_chosen else threshold:.6g}{rule}."
-    if not calibration.has_precision:
-        return [
-            "No known element lies in the scanned sequence, so there is no precision and the "
-            "predictions are only ranked. To estimate one, give --expected-elements.",
-            chosen,
-            recall,
-        ]
-    precision = _with_interval(*expected.precision)
-    if calibration.background == "markov":
-        basis = (
-            f"Against random Markov sequence, its precision is {precision}. "
-            "In the real genome it is far lower."
-        )
-    elif calibration.is_lower_bound:
-        basis = (
-            f"Its precision, the share of predictions that are right, is at least {precision}: "
-            "this counts only the "
-            f"{calibration.known_elements:,} known elements as true, and every discovery as false."
-        )
-    else:
-        basis = (
-            f"Its precision is {precision}, if the scanned sequence holds "
-            f"{calibration.expected_elements:,g} true elements."
-        )
-    return [chosen, basis, recall]
+if TYPE_CHECKING:
+    from crescout.analyses.support import Support
 
 
-def count_sentence(predictions: Predictions) -> str:
-    """Return how many predictions there are, with the known and the new apart."""
-    known = int(predictions.is_known.sum())
-    return (
-        f"{len(predictions):,} predictions: {len(predictions) - known:,} new, "
-        f"and {known:,} on a training positive."
-    )
-
-
-def scan_sentences(predictions: Predictions) -> list[str]:
-    """Return what to expect of the threshold that a scan used."""
-    calibration, threshold = predictions.calibration, predictions.threshold
-    if calibration is None:
-        return ["The model is not calibrated on this genome, so the predictions are only ranked."]
-    if threshold is not None and calibration.curve.row_of(threshold) < 0:
-        return [f"The threshold of {threshold:.6g} is under all that the calibration measured."]
-    return calibration_sentences(calibration, threshold)
+def all_warnings(model: Model) -> list[str]:
+    """Return the warnings of a model's training and of its calibration."""
+    return model_warnings(model) + (model.calibration.warnings if model.calibration else [])
 
 
 def standing_sentence(tested: Sequence[Tested], subject: str = "The model") -> str:
     """Return how well held-out positives are told from the first class of negatives."""
     standing = judge(*tested[:2])
+    gc, *others = standing.baselines
+    baselines = [f"GC content alone does so {gc.roc_auc:.0%} of the time"]
+    baselines += [f"{baseline.name} alone {baseline.roc_auc:.0%}" for baseline in others]
     return (
         f"{subject} ranks an unseen positive above a negative ({standing.negatives}) "
-        f"{standing.roc_auc:.0%} of the time. GC content alone does so {standing.gc_roc_auc:.0%} "
-        "of the time, and chance 50%."
+        f"{standing.roc_auc:.0%} of the time. {', '.join(baselines)}, and chance 50%."
     )
 
 
-def standing_warnings(tested: Sequence[Tested], subject: str = "The model") -> list[str]:
-    """Return a warning if chance or GC content would do as well."""
-    standing = judge(*tested[:2])
-    if not standing.beats_chance:
-        return [
-            f"{subject} is no better than chance on sequences that it did not see. Do not use its "
-            "predictions: the positives are too few, or share nothing that it can learn."
-        ]
-    if not standing.beats_gc:
-        return [
-            f"{subject} is no better than GC content alone, as far as these data can show. Its "
-            "predictions may be just regions of like GC content; try --background genomic-gc."
-        ]
-    return []
+def calibration_sentences(model: Model) -> list[str]:
+    """Return a calibrated model's threshold, and what its calls will be like."""
+    calibration = model.calibration
+    assert calibration
+    if (threshold := calibration.threshold) is None:
+        return [_no_calls_sentence(calibration)]
+    sentences, curve = [_threshold_sentence(calibration, threshold)], calibration.curve
+    chance = None
+    if coverage := curve.coverage:
+        row = curve.row_of(threshold)
+        calls, bases = int(coverage.calls[row]), int(coverage.bases[row])
+        sentences.append(_coverage_sentence(bases, int(coverage.new_bases[row]), coverage.scanned))
+        chance = _chance_recall(model, calls, bases, coverage.scanned)
+    return sentences + _accuracy_sentences(calibration, threshold, chance)
+
+
+def scan_sentences(model: Model, predictions: Predictions) -> list[str]:
+    """Return how many predictions there are, what they cover, and how far to trust them."""
+    calibration, threshold = predictions.calibration, predictions.threshold
+    known, lengths = int(predictions.is_known.sum()), predictions.regions.lengths
+    sentences = [
+        f"{len(predictions):,} predictions: {len(predictions) - known:,} new, "
+        f"and {known:,} on a training positive."
+    ]
+    if threshold is None:
+        assert model.calibration
+        return [*sentences, _no_calls_sentence(model.calibration)]
+    bases, new_bases = int(lengths.sum()), int(lengths[~predictions.is_known].sum())
+    sentences.append(_coverage_sentence(bases, new_bases, predictions.scanned_bases))
+    chance = _chance_recall(model, len(predictions), bases, predictions.scanned_bases)
+    if calibration and calibration.curve.row_of(threshold) >= 0:
+        sentences += _accuracy_sentences(calibration, threshold, chance)
+        return [*sentences, _threshold_sentence(calibration, threshold)]
+    scores = element_scores(model.training)
+    reason = "The model is not calibrated on this genome"
+    if calibration:
+        reason = "It is under all that the calibration measured"
+    return [
+        *sentences,
+        _recall_sentence(f"{np.mean(scores >= threshold):.0%}", len(scores))
+        + _versus_chance(float(np.mean(scores >= threshold)), chance),
+        f"The threshold is {threshold:.6g}. {reason}, so the predictions are only ranked.",
+    ]
+
+
+def support_sentences(supports: Sequence[Support]) -> list[str]:
+    """Return how enriched the new calls are in each kind of other evidence."""
+    return [
+        f"{support.call_share:.0%} of the new calls overlap {support.evidence}, against "
+        f"{_percent(support.background_share)} of random regions of like length, GC content and "
+        f"repeat share: enriched {support.enrichment:.1f} times (p = {support.p_value:.1g})."
+        for support in supports
+    ]
+
+
+def _no_calls_sentence(calibration: Calibration) -> str:
+    return (
+        f"There are no calls by default, because {calibration.rule}. "
+        "To rank the best windows all the same, give --top."
+    )
+
+
+def _threshold_sentence(calibration: Calibration, threshold: float) -> str:
+    if threshold != calibration.threshold:
+        return f"The threshold is {threshold:.6g}."
+    return f"The threshold is {threshold:.6g} (rule: {calibration.rule})."
+
+
+def _coverage_sentence(bases: int, new_bases: int, scanned: int) -> str:
+    return (
+        f"The calls cover {_megabases(bases)}, which is {_percent(bases / scanned)} of the "
+        f"{_megabases(scanned)} scanned. The new ones cover {_percent(new_bases / scanned)}."
+    )
+
+
+def _chance_recall(model: Model, calls: int, bases: int, scanned: int) -> float:
+    """Return the share of elements that as many random regions, as long, would touch."""
+    element_length = model.training.fingerprints.lengths.mean()
+    return float(min((bases + calls * element_length) / scanned, 1))
+
+
+def _recall_sentence(share: str, held_out: int) -> str:
+    return (
+        f"The threshold finds {share} of {held_out:,} positives when they are held out of training."
+    )
+
+
+def _versus_chance(recall: float, chance: float | None) -> str:
+    if not chance:
+        return ""
+    times = f"{recall / chance:,.0f}" if recall > 10 * chance else f"{recall / chance:.1f}"
+    return (
+        f" Random regions of the same size would find {_percent(chance)}, so the calls are "
+        f"{times} times better than chance."
+    )
+
+
+def _accuracy_sentences(
+    calibration: Calibration, threshold: float, chance: float | None
+) -> list[str]:
+    """Return the recall, the precision of the new calls, and that of all calls."""
+    expected = expectation(calibration, threshold)
+    recall = _recall_sentence(_with_interval(expected.recall), calibration.held_out)
+    recall += _versus_chance(expected.recall[0], chance)
+    if calibration.background == "markov":
+        precision = _with_interval(expected.precision)
+        against = f"Against random Markov sequence, the precision is {precision}."
+        return [recall, f"{against} In the real genome it is far lower."]
+    sentences, known = [recall], calibration.known_elements
+    if calibration.curve.new_precision is not None:
+        sentences.append(
+            f"Of the new calls, {_with_interval(expected.new_precision)} should be true, if the "
+            f"scanned sequence holds {calibration.expected_elements:,.0f} elements, known or not."
+        )
+    else:
+        sentences.append(_what_if_sentence(calibration, threshold))
+    if not known:
+        sentences.append(
+            "No known element lies in the scanned sequence, so there is no precision that counts "
+            "them, and the recall is assumed to be as it was in training."
+        )
+    elif calibration.is_lower_bound:
+        sentences.append(
+            "Counting the calls on known elements too, the precision is at least "
+            f"{_with_interval(expected.precision)}: this takes only the {known:,} known elements "
+            "to be true, and says nothing about a new call."
+        )
+    else:
+        sentences.append(
+            "Counting the calls on known elements too, the precision is "
+            f"{_with_interval(expected.precision)}."
+        )
+    return sentences
+
+
+def _what_if_sentence(calibration: Calibration, threshold: float) -> str:
+    row = calibration.curve.row_of(threshold)
+    cases = [
+        f"{precisions[row]:.0%} if {count:,} were unknown"
+        for count, precisions in supposed_precisions(calibration, threshold).items()
+    ]
+    return (
+        "The precision of the new calls, the share of them that are true, depends on how many "
+        f"elements remain to be found. It would be {'; '.join(cases)}. For a figure beside each "
+        "call, calibrate with your estimate of all elements, known or not, as --expected-elements."
+    )
+
+
+def _with_interval(estimate: Bounded) -> str:
+    value, low, high = estimate
+    return f"{value:.0%} (95% interval {low:.0%} to {high:.0%})"
+
+
+def _percent(share: float) -> str:
+    return f"{share:.2%}" if share < 0.01 else f"{share:.1%}"
+
+
+def _megabases(bases: int) -> str:
+    return f"{np.format_float_positional(bases / 1e6, 3, fractional=False, trim='-')} Mb"
