@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -43,9 +44,8 @@ def print_row(name: str, scanned: str, runs: Iterable[Predictions]) -> None:
     ).T
     spread = f"{counts.max() / counts.min():.2f}" if counts.min() else ""
     cells = f"{counts.min():,.0f} to {counts.max():,.0f}", spread
-    print(
-        f"| {name} | {scanned} | {' | '.join(cells)} | {shares.max():.1%} | {new_shares.max():.1%} |"
-    )
+    print(f"| {name} | {scanned} | {' | '.join(cells)} | {shares.max():.1%} |", end=" ")
+    print(f"{new_shares.max():.1%} |")
 
 
 def main(folder: str, n_seeds: str = "5") -> None:
@@ -73,11 +73,8 @@ def main(folder: str, n_seeds: str = "5") -> None:
     )
     measure("Psc", crescout.load_examples(data / "pre/Psc.gff3.gz", genomes["chr2R"]), "chr2R")
     chr20 = genomes["chr20"]
-    measure(
-        "random regions",
-        generate_unlike(NegativeMaker(chr20), "genomic", RANDOM_REGIONS, 300),
-        "chr20",
-    )
+    random_regions = generate_unlike(NegativeMaker(chr20), "genomic", RANDOM_REGIONS, 300)
+    measure("random regions", replace(random_regions, name="random"), "chr20")
     measure(
         "K562 enhancers",
         crescout.load_examples(data / "human/K562_enhancers.bed.gz", chr20),

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import crescout
 from crescout import Motif, load_motifs
 from crescout.motifs.similarity import best_match
-from helpers import column, read_fasta, read_table
+from helpers import column, read_fasta, read_table, write_rows
 from with_bedtools import bedtools_closest, bedtools_filter, target_pairs
 
 
@@ -53,7 +54,9 @@ def test_eight_commands_from_kahns_elements_to_confident_targets(run, data, bedt
     run("generate-negatives", *known, "--length", 3000, "--count", 200, "-o", "negatives.fa")
     run("evaluate-crossval", *training, "-o", "accuracy.tsv")
     run("train-model", *training, "-o", "model.zip")
-    run("calibrate-threshold", "--model", "model.zip", *genome, "-o", "calibrated.zip")
+    run(
+        "calibrate-threshold", "--model", "model.zip", *genome, "--top", 400, "-o", "calibrated.zip"
+    )
     model = "--model", "calibrated.zip", *genome
     run("scan-genome", *model, "-o", "calls.bed")
     run("core-cre", *model, "--regions", "calls.bed", "-o", "cores.bed")
@@ -92,3 +95,38 @@ def test_known_motifs_are_discovered(run, data, task, known):
     files = (data / f"tasks/{task}/train.{name}.fa.gz" for name in ("pos", "neg"))
     run("discover-motifs", "--positives", next(files), "--negatives", *files, "-o", "found.meme")
     assert best_match(Motif(task, known), load_motifs("found.meme"))[1] > 0.8
+
+
+@pytest.mark.parametrize("one_in", [2, 10])
+def test_withheld_ctcf_peaks_bear_out_what_is_stated(data, one_in):
+    with crescout.open_genome(data / "human/hg19_chr20.fa.gz") as genome:
+        peaks = crescout.load_examples(data / "human/chip/HepG2.CTCF.narrowPeak.gz", genome)
+        is_known, space = np.arange(len(peaks)) % one_in == 0, crescout.SearchSpace.of(genome)
+        known = crescout.Dataset.assemble(peaks[is_known], genome=genome)
+        goal = crescout.Goal(expected_elements=len(peaks))
+        model = crescout.calibrate(crescout.train(known, crescout.Settings()), space, goal)
+        calls = crescout.scan(model, space)
+    new, withheld, curve = calls[~calls.is_known], peaks.places[~is_known], model.calibration.curve
+    assert new.regions.lengths.sum() <= 0.01 * genome.lengths.sum()
+    assert new.precision.min() == pytest.approx(new.regions.overlaps(withheld).mean(), abs=0.1)
+    recall = curve.recall[curve.row_of(calls.threshold)]
+    assert recall == pytest.approx(withheld.overlaps(calls.regions).mean(), abs=0.1)
+
+
+def test_orthologues_are_kept_together_without_being_named(run, data):
+    positives, negatives = (data / f"scrmshaw/blastoderm.{name}.fa.gz" for name in ("pos", "neg"))
+    names = crescout.load_examples(positives, None).sequences.names
+    write_rows(Path("families"), [(name, name.partition(":")[0]) for name in names])
+    inputs = "--positives", positives, "--negatives", negatives
+    run("evaluate-crossval", *inputs, "-o", "found")
+    run("evaluate-crossval", *inputs, "--groups", "families", "-o", "named")
+    found, named = (float(read_table(name)[0]["roc_auc"]) for name in ("found", "named"))
+    assert found == pytest.approx(named, abs=0.03)
+
+
+def test_repeat_free_windows_of_chr4_are_no_elements(run, data):
+    genome = "--genome", data / "fly/dm3_chr4.fa.gz"
+    options = "--count", 300, "--length", 500, "--outside-repeats", "--bed", "free.bed"
+    run("generate-negatives", *genome, *options, "-o", "free.fa")
+    said = run("train-model", "--positives", "free.bed", *genome, "-o", "model.zip").err
+    assert "no better than repeat share alone" in said

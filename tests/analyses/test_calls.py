@@ -42,14 +42,16 @@ def test_top_calls_find_the_highest_threshold_that_gives_enough(windows, monkeyp
 
 def test_the_counter_equals_merging_anew(rng, windows):
     thresholds, known = np.arange(1.0, 12), random_intervals(rng, 25, 2000, 90, 2)
-    counter = calls.CallCounter(thresholds, known, unit=70)
+    counter = calls.CallCounter(thresholds, known)
     places, scores = windows[0][windows[1] >= 1], windows[1][windows[1] >= 1]
     for part in (slice(0, 50), slice(50, None)):
         counter.add(places[part], np.searchsorted(thresholds, scores[part], "right"))
-    expected = np.zeros((len(thresholds), 4), int)
+    expected, elements = np.zeros((len(thresholds), 5), int), triples(known.merged())
     for row, threshold in enumerate(thresholds):
+        found = set()
         for chrom, start, end, _ in slow_calls(windows, threshold):
-            held = sum(c == chrom and a < end and start < b for c, a, b in triples(known))
-            worth = max(int((end - start) / 70 + 0.5), 1)
-            expected[row] += max(worth - held, 0), min(worth, held), held, end - start
+            held = {(c, a, b) for c, a, b in elements if c == chrom and a < end and start < b}
+            found |= held
+            expected[row] += not held, bool(held), 0, end - start, 0 if held else end - start
+        expected[row, 2] = len(found)
     assert np.array(list(vars(counter.finish()).values())).T.tolist() == expected.tolist()

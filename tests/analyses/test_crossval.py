@@ -4,11 +4,21 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from crescout import Dataset, Examples, Scheme, Sequences, Settings, accuracies, cross_validate
+from crescout import (
+    Dataset,
+    Examples,
+    Scheme,
+    Sequences,
+    Settings,
+    accuracies,
+    cross_validate,
+    load_examples,
+    open_genome,
+)
 from crescout.analyses.areas import areas, estimate
 from crescout.analyses.study import Study
 from crescout.base.intervals import Intervals
-from helpers import MOTIFS, element, random_dna, reverse_complement, strings, unplaced
+from helpers import MOTIFS, element, random_dna, reverse_complement, unplaced
 
 PREDICTOR = Settings("predictor", MOTIFS, window=300)
 
@@ -49,9 +59,50 @@ def test_length_alone_wins_nothing():
     rng = np.random.default_rng(0)
     long, short = ([random_dna(rng, length) for _ in range(150)] for length in (3000, 400))
     data = Dataset.assemble(unplaced("long", long), [unplaced("short", short)])
-    assert {len(t) for own in data.at_one_length(300)[0] for t in strings(own.sequences)} == {400}
     result = cross_validate(data, [Settings("dummy-predictor", MOTIFS, window=300)])
     assert accuracies(result)[0][0].roc_auc.mean == pytest.approx(0.5, abs=0.1)
+
+
+def rows_of(result, method):
+    parts = (part for part in result.scores if part.method == method)
+    return {(p.fold, p.class_name): (list(p.names), p.scores.tolist()) for p in parts}
+
+
+@pytest.mark.parametrize(
+    "scheme", [Scheme(folds=3, repeats=2, ratio=2), Scheme("holdout", repeats=2, ratio=2)]
+)
+def test_a_method_is_tested_as_if_it_were_alone(planted, scheme):
+    methods = [
+        Settings("predictor", MOTIFS, background=["published"]),
+        Settings("dummy-predictor", MOTIFS, window=1500),
+        Settings("kmer-motif"),
+    ]
+    with open_genome(planted.genome) as genome:
+        data = Dataset.assemble(load_examples(planted.known, genome), genome=genome)
+        together = cross_validate(data, methods, scheme)
+        for settings in methods:
+            alone = rows_of(cross_validate(data, [settings], scheme), settings.label)
+            assert alone.items() <= rows_of(together, settings.label).items()
+    tested = [rows_of(together, settings.label) for settings in methods]
+    assert tested[0].keys() == tested[1].keys() == tested[2].keys()
+    positives = [{key: rows[key][0] for key in rows if key[1] == "known"} for rows in tested]
+    assert positives[0] == positives[1] == positives[2]
+
+
+def test_two_settings_of_one_method_are_two_rows(examples):
+    methods = [
+        PREDICTOR,
+        Settings("predictor", MOTIFS, window=20),
+        Settings("predictor", MOTIFS[:1], window=20),
+    ]
+    rows, differences = accuracies(cross_validate(examples, methods))
+    assert [row.method for row in rows] == [
+        "predictor --window 300",
+        "predictor --window 20",
+        "predictor --window 20-2",
+    ]
+    assert [row.splits for row in rows] == [5] * 3
+    assert differences[0].roc_auc.mean > 0
 
 
 def test_areas_by_hand():

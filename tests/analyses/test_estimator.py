@@ -5,7 +5,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 
 import crescout
 from crescout import SequenceClassifier
-from helpers import MOTIFS, element, random_dna
+from helpers import MOTIFS, element, random_dna, with_site
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +21,20 @@ def test_it_works_in_scikit_learns_tools(labelled):
     search = GridSearchCV(classifier, {"window": [10, 300]}, cv=3).fit(*labelled)
     assert search.best_params_ == {"window": 300}
     assert search.best_score_ > 0.9
+
+
+def test_its_threshold_holds_on_new_sequences():
+    rng = np.random.default_rng(0)
+
+    def labelled(count):
+        weak = [with_site(rng, random_dna(rng, 200), "TGACTCAG") for _ in range(count)]
+        return [random_dna(rng, 200) for _ in range(count)] + weak, [0] * count + [1] * count
+
+    classifier = SequenceClassifier().fit(*labelled(150))
+    sequences = labelled(500)[0]
+    false_positives, recall = classifier.predict(sequences).reshape(2, -1).mean(axis=1)
+    assert false_positives < 0.1 < 0.9 < recall
+    assert classifier.predict(sequences[-1]).tolist() == classifier.predict(sequences[-1:]).tolist()
 
 
 def test_misuse_is_refused(labelled):

@@ -1,6 +1,9 @@
+import re
+
 import numpy as np
 import pytest
 
+from crescout import Model
 from helpers import column, plant, read_table, write_fasta
 
 
@@ -28,26 +31,47 @@ def true_share(calls, truth):
     return np.mean([is_true(row) for row in calls])
 
 
-def test_the_default_precision_is_a_lower_bound_and_says_so(calibrate, planted):
+def new(calls):
+    return [row for row in calls if row["known"] == "0"]
+
+
+def at_threshold(title):
+    """Return a column of the curve, at the threshold that was chosen."""
+    curve, threshold = read_table("curve.tsv"), Model.load("m.zip").calibration.threshold
+    return column(curve, title)[column(curve, "threshold") == threshold].item()
+
+
+def test_without_the_true_count_a_new_call_has_no_precision(calibrate, planted):
     messages, calls = calibrate()
-    assert "are right, is at least" in messages
+    assert np.isnan(column(calls, "precision")).all()
+    assert re.search(r"\d+% if 30 were unknown", messages)
+    assert "Counting the calls on known elements too, the precision is at least" in messages
     assert (
-        0.35 < column(calls, "precision_at_least").min() <= 0.55 < true_share(calls, planted.truth)
+        0.35
+        < at_threshold("precision_with_known_at_least")
+        <= 0.55
+        < true_share(calls, planted.truth)
     )
-    assert (np.diff(column(read_table("curve.tsv"), "precision_at_least")) >= 0).all()
+    assert (np.diff(column(read_table("curve.tsv"), "precision_with_known_at_least")) >= 0).all()
 
 
-def test_with_the_true_count_the_precision_is_the_realised_one(calibrate, planted):
-    _, calls = calibrate("--expected-elements", 60, "--precision", 0.8)
-    assert column(calls, "precision").min() == pytest.approx(
-        true_share(calls, planted.truth), abs=0.12
-    )
+@pytest.mark.parametrize("wanted", [0.5, 0.8])
+def test_with_the_true_count_both_precisions_are_the_realised_ones(calibrate, planted, wanted):
+    _, calls = calibrate("--expected-elements", 60, "--precision", wanted)
+    of_all, of_new = (true_share(rows, planted.truth) for rows in (calls, new(calls)))
+    assert at_threshold("precision_with_known") == pytest.approx(of_all, abs=0.12)
+    assert column(new(calls), "precision").min() == pytest.approx(of_new, abs=0.1)
+    assert {row["precision"] for row in calls if row["known"] == "1"} == {"NaN"}
+
+
+def test_if_all_elements_are_known_no_new_call_is_true(calibrate):
+    assert not column(new(calibrate("--expected-elements", 30)[1]), "precision").any()
 
 
 def test_held_out_positives_count_as_known(calibrate, planted):
-    messages, calls = calibrate("--positives", planted.unknown)
+    messages, _ = calibrate("--positives", planted.unknown)
     assert "only the 60 known elements" in messages
-    assert column(calls, "precision_at_least").min() > 0.85
+    assert at_threshold("precision_with_known_at_least") > 0.85
 
 
 def test_training_positives_are_never_taken_for_held_out(calibrate, planted):
@@ -78,8 +102,9 @@ def test_an_unreachable_precision_names_the_best(run, planted):
 
 
 def test_another_genome_is_only_ranked(calibrate, tmp_path):
-    text = plant(np.random.default_rng(9), 100_000, range(1000, 99_000, 2000))
+    text = plant(np.random.default_rng(9), 400_000, range(1000, 399_000, 80_000))
     messages, calls = calibrate(genome=write_fasta(tmp_path / "other.fa", {"chr1": text}))
     assert "there is no precision" in messages
     assert {(row["precision"], row["known"]) for row in calls} == {("NaN", "0")}
-    assert 30 <= len(calls) <= 35
+    assert true_share(calls, [("chr1", s, s + 300) for s in range(1000, 399_000, 80_000)]) > 0.6
+    assert 0 < (column(calls, "end") - column(calls, "start")).sum() <= 0.01 * len(text)

@@ -110,7 +110,7 @@ def test_the_summary_gives_the_genome_and_the_threshold(run, planted):
     summary, calibration = facts("summary.tsv"), Model.load(planted.calibrated).calibration
     assert summary["genome"].startswith("chr1, chr2")
     assert float(summary["threshold"]) == pytest.approx(calibration.threshold, rel=1e-5)
-    assert summary["precision against the genome"].startswith("at least 0.")
+    assert summary["precision counting known elements"].startswith("at least 0.")
 
 
 def test_two_models_weights_are_matched_by_name(run, planted):

@@ -15,15 +15,18 @@ from crescout.cli.main import NAMES
 
 TRAIN = "train-model --positives known.bed --genome genome.fa --method svm-mocca --motifs M2019"
 SCAN = "scan-genome --model model.zip --genome genome.fa --threshold 5"
+DEFAULT = "train-model --positives known.bed --genome genome.fa"
+CALIBRATE = "calibrate-threshold --model model.zip --genome genome.fa"
+CROSSVAL = TRAIN.replace("train-model", "evaluate-crossval")
 CASES = [
-    (f"{SCAN} --genome missing.fa", 1, "missing.fa: cannot be read"),
-    (f"{SCAN} --genome 'two\nlines'", 1, r"two\nlines: cannot be read"),
-    (f"{SCAN} --genome empty", 1, "empty: is empty"),
-    (f"{SCAN} --genome cut.fa.gz", 1, "truncated"),
-    (f"{SCAN} --genome known.bed", 1, "give a genome as FASTA or 2bit"),
-    (f"{SCAN} --genome .", 1, "cannot be read"),
-    (f"{SCAN} --model cut.zip", 1, "damaged"),
-    (f"{SCAN} --model genome.fa", 1, "not a crescout model"),
+    (SCAN.replace("genome.fa", "missing.fa"), 1, "missing.fa: cannot be read"),
+    (SCAN.replace("genome.fa", "'two\nlines'"), 1, r"two\nlines: cannot be read"),
+    (SCAN.replace("genome.fa", "empty"), 1, "empty: is empty"),
+    (SCAN.replace("genome.fa", "cut.fa.gz"), 1, "truncated"),
+    (SCAN.replace("genome.fa", "known.bed"), 1, "give a genome as FASTA or 2bit"),
+    (SCAN.replace("genome.fa", "."), 1, "cannot be read"),
+    (SCAN.replace("model.zip", "cut.zip"), 1, "damaged"),
+    (SCAN.replace("model.zip", "genome.fa"), 1, "not a crescout model"),
     (f"{SCAN} --chromosomes chr9", 1, "no chromosome 'chr9'"),
     (f"{SCAN} --chromosomes tiny --bigwig new.bw", 1, "as long as the window"),
     (f"{SCAN} --bigwig nowhere/new.bw", 1, "cannot be written"),
@@ -31,11 +34,11 @@ CASES = [
     (f"{SCAN} --fasta old", 2, "two outputs"),
     (f"{SCAN} --step 0", 2, "--step must be from 1"),
     (f"{SCAN} --threads 0", 2, "--threads must be from 1"),
-    (f"{SCAN} --threshold nan", 2, "not a finite number"),
+    (SCAN.replace("5", "nan"), 2, "not a finite number"),
     ("scan-genome --model model.zip --genome genome.fa", 2, "run calibrate-threshold"),
-    (f"{TRAIN} --positives empty", 1, "is empty"),
-    (f"{TRAIN} --positives foreign.bed", 1, "no chromosome matches"),
-    (f"{TRAIN} --positives few.bed", 1, "2 positives are too few"),
+    (TRAIN.replace("known.bed", "empty"), 1, "is empty"),
+    (TRAIN.replace("known.bed", "foreign.bed"), 1, "no chromosome matches"),
+    (TRAIN.replace("known.bed", "few.bed"), 1, "2 positives are too few"),
     (f"{TRAIN} --negatives known.bed", 1, "overlap a positive"),
     (TRAIN.replace("M2019", "absent.tsv"), 1, "none of the motifs occurs"),
     (f"{TRAIN} --motifs M1999", 1, "neither a file nor a built-in set"),
@@ -57,6 +60,24 @@ CASES = [
     ("overlap-filter --regions known.bed --require foreign.bed", 1, "no chromosome matches"),
     ("overlap-filter --regions known.bed --require empty", 1, "holds no regions"),
     ("overlap-filter --regions known.bed", 2, "at least one of"),
+    (f"{TRAIN} --positives few.bed", 2, "--positives was given twice"),
+    (f"{TRAIN} --method predictor", 2, "--method was given twice"),
+    (f"{SCAN} --threshold 6", 2, "--threshold was given twice"),
+    (f"{DEFAULT} --kernel rbf", 2, "--kernel has no effect on kmer-motif"),
+    (f"{DEFAULT} --motifs M2019 --motif-rate 2", 2, "--motif-rate has no effect"),
+    (f"{DEFAULT} --features GC --motifs M2019", 2, "--motifs has no effect"),
+    (f"{DEFAULT} --features GC --learner lda --trees 9", 2, "--trees has no effect"),
+    (f"{DEFAULT} --markov-order 2", 2, "--markov-order has no effect"),
+    (f"{DEFAULT} --uncovered skip", 2, "without --track"),
+    (f"{DEFAULT} --columns mark", 2, "without --table"),
+    (f"{DEFAULT} --strand-from known.bed", 2, "without --stranded"),
+    (f"{TRAIN} --stranded", 2, "--stranded has no effect on svm-mocca"),
+    (f"{TRAIN} --nu 0.5 --cost 3", 2, "--cost has no effect"),
+    (f"{CROSSVAL} --method predictor --trees 9", 2, "--trees has no effect"),
+    (f"{CROSSVAL} --scheme holdout --folds 3", 2, "no use for --folds"),
+    (f"{CROSSVAL} --controls 3", 2, "without --screen"),
+    (f"{CALIBRATE} --repeats 3", 2, "add --against markov"),
+    (f"{DEFAULT} --groups absent.tsv", 1, "use the same names"),
 ]
 
 
@@ -96,7 +117,7 @@ def test_one_absent_motif_among_others_is_a_warning(run, files):
     assert (
         "'never'" in run(*TRAIN.split(), "--motifs", "absent.tsv", "--window", 300, "-o", "m").err
     )
-    assert "chr1\t" in run(*SCAN.split(), "--model", "m").out
+    assert "chr1\t" in run(*SCAN.replace("model.zip", "m").split()).out
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -25,7 +25,8 @@ def test_it_equals_the_chain_of_commands(run, planted):
 
 def test_a_masked_gzipped_genome_trains_the_same_model(run, planted):
     Path("genome").write_bytes(gzip.compress(planted.genome.read_bytes().lower()))
-    run("predict-cres", *planted.training, "--genome", "genome", "--threads", 1, "-o", "out")
+    inputs = "--positives", planted.known, "--genome", "genome", *planted.method
+    run("predict-cres", *inputs, "--threads", 1, "-o", "out")
     assert Path("out/model.zip").read_bytes() == planted.calibrated.read_bytes()
 
 

@@ -71,7 +71,7 @@ def test_withheld_targets_lead_the_new_units(run, bacterium):
     assert all("GTGAC" in row["best_site"] and -200 < int(row["site_offset"]) < 0 for row in new)
     parts = sum(column(rows, name) for name in rows[0] if name.endswith("_part"))
     assert parts == pytest.approx(column(rows, "score"), abs=1e-3)
-    assert 0.5 < float(new[-1]["precision_at_least"]) < 0.8
+    assert {row["precision"] for row in rows} == {"."}
     assert len({f"b{unit}" for unit in withheld} & {*Path("genes.txt").read_text().split()}) > 15
     assert min(areas()[method] for method in ("sequence", "two-view", "weighted")) > 0.93
     assert "Predicted regulons" in Path("report.html").read_text()
@@ -98,6 +98,40 @@ def test_a_planted_period_is_found_and_shuffled_targets_show_nothing(run, bacter
     for method in ("two-view", "weighted"):
         assert np.mean([areas(name)[method] for name in found]) == pytest.approx(0.5, abs=0.06)
     assert "no better than chance" in said
+    assert {row["regulator"] for row in read_table("out") if row["predicted"] == "1"} == {"wound"}
+
+
+def test_a_divergent_neighbour_of_a_known_target_is_no_discovery(run):
+    rng, text, genes = np.random.default_rng(0), "", []
+    for pair in range(150):
+        between = random_dna(rng, 300)
+        at = len(text)
+        text += random_dna(rng, 600) + (
+            with_site(rng, between, PALINDROME) if pair < 30 else between
+        )
+        text += random_dna(rng, 1100)
+        genes += [
+            ("c", at, at + 600, f"left{pair}", "-"),
+            ("c", at + 900, at + 1500, f"right{pair}", "+"),
+        ]
+    inputs = (
+        "--genome",
+        write_fasta(Path("g.fa"), {"c": text}),
+        "--units",
+        gff(Path("g.gff"), genes),
+    )
+    known = write_rows(Path("known"), [[f"right{pair}"] for pair in range(25)])
+    said = run(
+        "predict-regulon", *inputs, "--targets", known, "--gene-list", "new", "-o", "out"
+    ).err
+    row_of = {row["unit"]: row for row in read_table("out")}
+    for pair in range(25):
+        row = row_of[f"left{pair}"]
+        assert (row["shares_site_with"], row["predicted"]) == (f"right{pair}", "0")
+    new = {row["gene"] for row in read_table("new")}
+    assert new >= {f"{side}{pair}" for side in ("left", "right") for pair in range(25, 29)}
+    assert not new & {f"left{pair}" for pair in range(25)}
+    assert f"New units predicted: {len(new)}," in said
 
 
 def test_given_motifs_and_non_targets(run, bacterium):
@@ -109,7 +143,7 @@ def test_given_motifs_and_non_targets(run, bacterium):
     best = read_table("out")[:60]
     assert {row["genes"].split(",")[0] for row in best} == {f"a{u}" for u in bacterium.bound}
     assert [row["known"] for row in best].count("non-target") == 1
-    assert float(best[-1]["precision"]) > 0.9
+    assert column([row for row in best if row["known"] == "."], "precision").min() > 0.9
     assert f"a{bacterium.bound[-2]}" not in Path("genes").read_text().split()
 
     run("predict-regulon", *bacterium.inputs, *options, "--method", "two-view", "-o", "two")

@@ -67,8 +67,44 @@ def test_random_positives_are_called_chance(run, lengths):
     genome = write_fasta(Path("genome.fa"), {"chr1": random_dna(rng, 600_000)})
     rows = [("chr1", s, s + rng.integers(*lengths)) for s in range(0, 595_000, 8000)]
     inputs = "--positives", write_rows(Path("random.bed"), rows), "--genome", genome
-    assert "no better than chance" in run("predict-cres", *inputs, "-o", "out").err
+    outputs = "--annotation", "random.bed", "--require", "random.bed", "-o", "out"
+    assert "no calls by default" in run("predict-cres", *inputs, *outputs).err
     assert "no better than chance" in text_of("out/report.html")
+    for name in ("predictions.bed", "cores.bed", "high-confidence.bed", "targets.tsv"):
+        assert read_table(f"out/{name}") == []
+
+    model = "--model", "out/model.zip"
+    for words in (
+        ("calibrate-threshold", *model, "--genome", genome, "-o", "again.zip"),
+        ("scan-genome", *model, "--genome", genome, "--top", 7, "-o", "top.bed"),
+        ("score-sequences", *model, "--genome", genome, "--sequences", "random.bed"),
+        ("evaluate-crossval", *inputs, "--folds", 3, "--ratio", 2),
+    ):
+        assert "no better than chance" in run(*words).err
+    assert len(read_table("top.bed")) == 7
+    assert "no better than chance" in run("explain-model", *model).out
+
+
+def test_what_was_left_out_is_in_every_report(run, peaks):
+    Path("more.bed").write_text(peaks.known.read_text() + "chr9\t100\t300\n" * 20)
+    run("predict-cres", "--positives", "more.bed", "--genome", peaks.genome, "-o", "out")
+    run("explain-model", "--model", "out/model.zip", "--report", "later.html")
+    for page in ("out/report.html", "later.html"):
+        assert text_of(page).count("left out 20 of 120 regions") == 1
+
+
+def test_positives_that_only_avoid_repeats_are_called_so(run):
+    rng = np.random.default_rng(0)
+    family, text, rows = random_dna(rng, 300).lower(), "", []
+    for number in range(600):
+        if number % 3 == 0:
+            rows.append(("chr1", len(text), len(text) + 500))
+        text += random_dna(rng, 150 if number % 3 else 500) + family
+    inputs = "--genome", write_fasta(Path("g.fa"), {"chr1": text})
+    said = run(
+        "train-model", "--positives", write_rows(Path("p.bed"), rows), *inputs, "-o", "m"
+    ).err
+    assert "no better than repeat share alone" in said
 
 
 def test_positives_that_differ_only_in_gc_are_called_so(run):

@@ -64,6 +64,42 @@ def test_a_site_matters_more_than_its_flanks(effects, peaks):
     assert np.median(column(table, "percentile")[::2]) > 95
 
 
+def test_a_deletion_loses_its_element_wherever_that_lies_in_it(effects, peaks):
+    site, text = peaks.sites[120][1], peaks.text
+    spans = [
+        (site - 90, site + 110),
+        (site - 90, site + 1110),
+        (site - 1500, site + 30),
+        (site + 900, site + 2900),
+    ]
+    table = effects(
+        vcf([("chr1", start, text[start - 1 : end], text[start - 1]) for start, end in spans])
+    )
+    *with_site, without = column(table, "difference")
+    assert max(with_site) < 0.7 * min(with_site) < -2 * abs(without)
+
+    inserted = text[site - 20 : site + 900]
+    (row,) = effects(vcf([("chr1", site + 2000, text[site + 1999], text[site + 1999] + inserted)]))
+    assert float(row["difference"]) > -0.5 * max(with_site)
+
+
+def test_every_base_of_a_long_sequence_counts(run, effects, peaks):
+    first, second = (peaks.sites[index][1] for index in (120, 121))
+    text = peaks.text[first - 500 : first + 500] + peaks.text[second - 500 : second + 500]
+    write_fasta(Path("two.fa"), {"chr1": text})
+    run("score-variants", "--model", peaks.model, "--sequences", "two.fa", "-o", "every")
+    table = read_table("every")
+    change = column(table, "difference").reshape(-1, 3).min(axis=1)
+    assert np.mean(column(table, "difference") == 0) < 0.15
+    for site in (500, 1500):
+        assert change[site : site + 8].mean() < 5 * np.quantile(change, 0.25) < 0
+
+    inner = table[3 * 300 : 3 * 1700 : 97]
+    rows = [("chr1", row["position"], row["ref"], row["alt"]) for row in inner]
+    as_variants = column(effects(vcf(rows), genome="two.fa"), "difference")
+    assert column(inner, "difference") == pytest.approx(as_variants, abs=0.05)
+
+
 def test_every_way_to_write_variants_gives_one_result(effects, peaks):
     text = peaks.text
     rows = [("chr1", 1995, text[1994], other(text[1994])), ("chr1", 7, text[6:9], text[6])]

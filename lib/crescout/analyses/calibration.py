@@ -89,7 +89,9 @@ def _settled_threshold(model: Model, space: SearchSpace, *, has_positives: bool)
     if not judge(*model.training.tested[:2]).beats_chance:
         return None, "the model is no better than chance"
     earlier = model.calibration
-    if earlier and not has_positives and not earlier.is_of(space.signatures):
+    if not earlier or earlier.threshold is None or earlier.is_outdated:
+        return None
+    if not has_positives and not earlier.is_of(space.signatures):
         return earlier.threshold, "as chosen on the first genome"
     return None
 

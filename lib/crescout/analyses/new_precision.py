@@ -16,7 +16,7 @@ _CEILINGS, _MIDPOINTS, _STEEPNESSES = (
     grid.reshape(-1, 1)
     for grid in np.meshgrid(
         np.linspace(0.025, 1, 25),
-        np.geomspace(0.001, 30, 80),
+        np.append(np.geomspace(0.001, 30, 60), np.linspace(0.9, 1.2, 4)),
         [0.5, 0.6, 0.7, 0.85, 1, 1.25, 1.5, 2, 3, 5, 10, 30],
     )
 )
@@ -40,13 +40,16 @@ def new_precision(
     ranks = np.maximum(np.maximum.accumulate(new_calls[::-1]), 1)
     true_at_full_recall = unknown * _new_calls_each(calls_each[::-1], known / (known + unknown))
     recalled = held_out * recall[::-1]
-    precision = np.minimum(true_at_full_recall * recall[::-1] / ranks, 1)
+    precision = true_at_full_recall * recall[::-1] / ranks
 
     fitted = np.flatnonzero(ranks <= max(_FITTED_CALLS * unknown, ranks[0]))
     smooth = _fit(unknown, held_out, ranks[fitted], recalled[fitted], true_at_full_recall[fitted])
     trust = recalled[fitted] / (recalled[fitted] + _WEIGHT_OF_FIT)
     precision[fitted] = trust * precision[fitted] + (1 - trust) * smooth
-    return np.minimum.accumulate(precision)[::-1].copy()
+    # Chance makes it waver. Go midway between the two closest curves that never do.
+    precision = np.minimum(precision, 1)
+    below = np.minimum.accumulate(precision)[::-1]
+    return (below + np.maximum.accumulate(precision[::-1])) / 2
 
 
 def _new_calls_each(calls_each: Floats, known_share: float) -> Floats:
@@ -79,6 +82,6 @@ def _fit(
     log_likelihood = np.log(in_bin + 1e-300) @ positives + (held_out - recalled[-1]) * np.log(below)
     # A curve may not promise more true calls than there are elements to find.
     log_likelihood -= held_out * np.maximum(total - 1, 0)
-    weights = np.exp(log_likelihood - log_likelihood.max()) * _CEILINGS[:, 0]
+    weights = np.exp(log_likelihood - log_likelihood.max()) * _CEILINGS[:, 0] ** 2
     true_calls = np.cumsum(weights @ chances * calls) / weights.sum()
     return np.interp(ranks, np.append(0, ranks[rows]), np.append(0, true_calls)) / ranks

@@ -32,7 +32,8 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_integer(parser, "--downstream", help, PROMOTER_DOWNSTREAM, "BP")
     options.add_integer(parser, "--shrink-cds", "at each end; 250 gives core CDS", 0, "BP")
     options.add_output(parser, "the table of regions and genes")
-    parser.add_argument("--gene-list", metavar="FILE", help="also write each gene's name once")
+    help = "also write each gene's name once; for their terms, give enrich-terms the regions"
+    parser.add_argument("--gene-list", metavar="FILE", help=help)
     options.add_inputs(
         parser, "--compare-genes", f"lists to compare the genes with: {options.GENES}"
     )

@@ -82,6 +82,11 @@ class Calibration:
         is_on_curve = self.threshold is None or self.curve.row_of(self.threshold) >= 0
         require(is_on_curve, "the threshold is under the curve")
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the default rule of 0.1.0 chose it, which could call most of a genome."""
+        return self.rule == "best recall^2 / calls"
+
     def is_of(self, signatures: Hashes) -> bool:
         """Return whether a genome with these chromosomes is the one that it is about."""
         return bool(np.isin(signatures, self.genome).any())

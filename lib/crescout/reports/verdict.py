@@ -21,7 +21,13 @@ if TYPE_CHECKING:
 
 def all_warnings(model: Model) -> list[str]:
     """Return the warnings of a model's training and of its calibration."""
-    return model_warnings(model) + (model.calibration.warnings if model.calibration else [])
+    warnings, calibration = model_warnings(model), model.calibration
+    if calibration and calibration.is_outdated:
+        warnings.append(
+            "The model's threshold is from crescout 0.1.0, whose default could give far too many "
+            "calls. Run calibrate-threshold on it again."
+        )
+    return warnings + calibration.warnings if calibration else warnings
 
 
 def standing_sentence(tested: Sequence[Tested], subject: str = "The model") -> str:
