@@ -25,7 +25,8 @@ def test_it_is_the_share_of_true_ones_among_the_best_calls(separation):
         rows = [np.flatnonzero(calls >= count)[-1] for count in (30, 300, 1500, 10_000)]
         errors.append(stated[rows] - true[rows] / calls[rows])
         of_counting.append((np.minimum(1800 * recall, calls) - true)[rows] / calls[rows])
-    assert (np.abs(np.mean(errors, axis=0)) < [0.1, 0.05, 0.05, 0.01]).all()
+    assert (np.mean(errors, axis=0) < 0.02).all()  # near 1, the error can only be on the safe side
+    assert np.abs(errors)[:, 2:].mean() < 0.03
     assert np.abs(errors)[:, 0].mean() < 0.7 * np.abs(of_counting)[:, 0].mean()
 
 

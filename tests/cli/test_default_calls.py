@@ -1,6 +1,7 @@
 """What predict-cres hands over by default, on genomes with planted truth."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -66,7 +67,8 @@ def test_new_calls_are_few_and_steady_and_their_share_is_said(run, weak):
         assert float(megabases) * 1e6 == pytest.approx(bases(calls_of(seed)), rel=0.01)
         assert float(share) == pytest.approx(100 * bases(calls_of(seed)) / len(weak.text), abs=0.06)
         times = float(re.search(r"([\d.]+) times better than chance", said)[1])
-        assert times == pytest.approx(100 * (2 / 3) / float(share), rel=0.35)
+        touched = (bases(calls_of(seed, "0")) + 80 * len(calls_of(seed, "0"))) / len(weak.text)
+        assert times == pytest.approx(2 / 3 / touched, rel=0.2)
         counts.append(len(calls_of(seed)))
     assert max(counts) < 1.2 * min(counts)
 
@@ -82,6 +84,15 @@ def test_another_genome_gets_the_same_threshold_despite_a_stray_copy(run, weak):
     assert "No known element lies in the scanned sequence" in said
     run("calibrate-threshold", "--model", "own/model.zip", "--genome", target, "-o", "chain.zip")
     assert Path("chain.zip").read_bytes() == Path("other/model.zip").read_bytes()
+
+
+def test_a_genome_of_another_composition_is_not_flooded(run, weak):
+    rng = np.random.default_rng(1)
+    other = "".join(random_dna(rng, 2000) + WEAK_SITE[:-1] for _ in range(150))
+    target = write_fasta(Path("other.fa"), {"chrX": other})
+    said = run("predict-cres", *weak.training, "--target-genome", target, "-o", "out").err
+    assert 0.01 < bases(calls_of("out")) / len(other) <= 0.02
+    assert "the first genome's threshold would exceed" in said
 
 
 def test_peaks_given_several_times_count_once(run, peaks):
@@ -162,6 +173,26 @@ def test_files_say_what_they_hold(run, peaks):
         assert (sequence, name) == (peaks.text[int(start) : int(end)], call["name"])
 
 
-def test_a_released_model_takes_the_new_default(run):
-    inputs = "--model", EXAMPLE / "models/predictor.zip", "--genome", EXAMPLE / "genome.fa.gz"
-    assert "times better than chance" in run("calibrate-threshold", *inputs, "-o", "m.zip").err
+@pytest.mark.parametrize("name", ["predictor", "svm-mocca", "kmer-motif-stranded"])
+def test_a_released_model_takes_the_new_default(run, name):
+    inputs = "--model", EXAMPLE / f"models/{name}.zip", "--genome", EXAMPLE / "genome.fa.gz"
+    said = run("calibrate-threshold", *inputs, "-o", "m.zip").err
+    run("scan-genome", "--model", "m.zip", *inputs[2:], "-o", "predictions.bed")
+    assert (bases(calls_of(".", "0")) == 0) == ("no better than chance" in said)
+    assert bases(calls_of(".", "0")) <= 0.01 * 2_500_000
+
+
+def test_a_threshold_by_the_old_rule_is_flagged_and_not_carried_over(run, peaks):
+    run("calibrate-threshold", "--model", peaks.model, "--genome", peaks.genome, "-o", "m.zip")
+    model = Model.load("m.zip")
+    replace(model, calibration=replace(model.calibration, rule="best recall^2 / calls")).save(
+        "old.zip"
+    )
+    other = "--genome", EXAMPLE / "genome.2bit"
+    assert (
+        "Run calibrate-threshold on it again"
+        in run("scan-genome", "--model", "old.zip", *other).err
+    )
+    said = run("calibrate-threshold", "--model", "old.zip", *other, "-o", "m.zip").err
+    assert "first genome" not in said
+    assert "0.1.0" not in said

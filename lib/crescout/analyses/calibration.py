@@ -14,7 +14,7 @@ from crescout.analyses.markov_calibration import calibrate_on_markov
 from crescout.analyses.new_precision import new_precision
 from crescout.analyses.requests import Goal
 from crescout.analyses.search_space import SearchSpace
-from crescout.analyses.thresholds import ENOUGH_RECALL, allowed_share, default_row
+from crescout.analyses.thresholds import Choice, carried_threshold, default_threshold
 from crescout.analyses.track_levels import levels_in
 from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import CrescoutError, UsageError
@@ -31,9 +31,6 @@ _MIN_CALLS = 15
 #: Thresholds at even steps through the held-out scores, and as far again above them.
 _STEPS_WITHIN, _STEPS_ABOVE = 250, 50
 
-#: A threshold, or None for no calls, and its rule in words.
-_Choice = tuple[float | None, str]
-
 
 def calibrate(
     model: Model,
@@ -44,8 +41,8 @@ def calibrate(
 ) -> Model:
     """Return the model with a threshold. `positives` are known elements that did not train it.
 
-    With the default goal, a model that was calibrated on another genome keeps its threshold, and
-    one that is no better than chance gets None, which gives no calls.
+    With the default goal, a model that was calibrated on another genome keeps its threshold, unless
+    that floods this one. One that is no better than chance gets None, which gives no calls.
     """
     goal, workers = goal or Goal(), workers or Workers()
     require_windows(model.scorer, space.genome)
@@ -56,19 +53,12 @@ def calibrate(
     if goal.background == "markov":
         threshold, rule, curve = calibrate_on_markov(scanner, space, evidence, goal)
     else:
-        if goal.precision and not (goal.expected_elements or evidence.n_known):
-            raise CrescoutError(
-                "no known element lies in the scanned sequence, so there is no precision to aim "
-                "for; give the number of true elements as --expected-elements, or ask for the "
-                "--top calls"
-            )
-        choice = _counted_threshold(scanner, space, evidence, goal)
-        if goal.is_default:
-            choice = _settled_threshold(model, space, has_positives=positives is not None)
-        curve = _measure_curve(scanner, space, evidence, goal, choice[0] if choice else None)
-        threshold, rule = choice or _threshold_on_curve(curve, evidence, goal)
-        if goal.is_default and not (choice or evidence.n_known or model.calibration):
-            log.info("To use the threshold of the training genome, calibrate on that one first")
+        earlier = _earlier_calibration(model, space) if positives is None else None
+        threshold, rule, curve = _calibrate_on_genome(scanner, space, evidence, goal, earlier)
+    if goal.is_default and not judge(*model.training.tested[:2]).beats_chance:
+        threshold, rule = None, "the model is no better than chance"
+    elif goal.is_default and not (evidence.n_known or model.calibration):
+        log.info("To use the threshold of the training genome, calibrate on that one first")
     calibration = Calibration(
         threshold,
         rule,
@@ -84,34 +74,36 @@ def calibrate(
     return replace(model, calibration=calibration)
 
 
-def _settled_threshold(model: Model, space: SearchSpace, *, has_positives: bool) -> _Choice | None:
-    """Return the default threshold if the sequence to be scanned has no say in it."""
-    if not judge(*model.training.tested[:2]).beats_chance:
-        return None, "the model is no better than chance"
+def _earlier_calibration(model: Model, space: SearchSpace) -> Calibration | None:
+    """Return the model's calibration if it is of another genome, and has a threshold to carry."""
     earlier = model.calibration
-    if not earlier or earlier.threshold is None or earlier.is_outdated:
+    if earlier is None or earlier.threshold is None or earlier.is_outdated:
         return None
-    if not has_positives and not earlier.is_of(space.signatures):
-        return earlier.threshold, "as chosen on the first genome"
-    return None
+    return None if earlier.is_of(space.signatures) else earlier
 
 
-def _threshold_on_curve(curve: Curve, evidence: Evidence, goal: Goal) -> _Choice:
+def _calibrate_on_genome(
+    scanner: Scanner,
+    space: SearchSpace,
+    evidence: Evidence,
+    goal: Goal,
+    earlier: Calibration | None,
+) -> tuple[float | None, str, Curve]:
+    if goal.precision and not (goal.expected_elements or evidence.n_known):
+        raise CrescoutError(
+            "no known element lies in the scanned sequence, so there is no precision to aim for; "
+            "give the number of true elements as --expected-elements, or ask for the --top calls"
+        )
+    if counted := _counted_threshold(scanner, space, evidence, goal):
+        return *counted, _measure_curve(scanner, space, evidence, goal, counted[0])
+    curve = _measure_curve(scanner, space, evidence, goal, earlier.threshold if earlier else None)
     if goal.precision:
         if not len(reached := np.flatnonzero(curve.precision >= goal.precision - 1e-12)):
             raise unreachable(goal.precision, curve.precision[-1], not goal.expected_elements)
-        return float(curve.thresholds[reached[0]]), f"precision {goal.precision:g}"
-    assert curve.coverage
-    scanned = curve.coverage.scanned
-    allowed = allowed_share(evidence.known_bases / scanned)
-    # A call can run far past a known element, and all of it is then known.
-    new_shares = np.where(2 * curve.coverage.bases > scanned, 1, curve.coverage.new_bases / scanned)
-    limit = f"{100 * allowed:.2g}% of the sequence"
-    if (row := default_row(curve.recall, new_shares, allowed)) is None:
-        return None, f"even the best windows cover over {limit}"
-    if curve.recall[row] >= ENOUGH_RECALL:
-        return float(curve.thresholds[row]), f"find {ENOUGH_RECALL:.0%} of the positives"
-    return float(curve.thresholds[row]), f"new calls may cover {limit}"
+        return float(curve.thresholds[reached[0]]), f"precision {goal.precision:g}", curve
+    if earlier:
+        return *carried_threshold(earlier, curve), curve
+    return *default_threshold(curve, evidence.known_bases), curve
 
 
 def _measure_curve(
@@ -153,7 +145,7 @@ def _measure_curve(
     calls = counts.new + counts.known
     highest_trusted = min(candidates[-1], _highest_with_enough(thresholds, calls))
     curve = build_curve(thresholds, recall, new_calls, known_calls, true_calls, highest_trusted)
-    coverage = Coverage(scanned, calls, counts.bases, counts.new_bases)
+    coverage = Coverage(scanned, counts.bases, counts.new_bases)
     return replace(curve, new_precision=of_new, coverage=coverage)
 
 
@@ -165,7 +157,7 @@ def _highest_with_enough(thresholds: Floats, calls: Ints) -> float:
 
 def _counted_threshold(
     scanner: Scanner, space: SearchSpace, evidence: Evidence, goal: Goal
-) -> _Choice | None:
+) -> Choice | None:
     """Return the threshold and rule for a goal that is a number of calls."""
     if goal.top is not None:
         return _top(scanner, space, goal.top).finish()[0], f"top {goal.top}"

@@ -139,13 +139,13 @@ def enrich_terms(
 def _genes_per_operon(
     known: _GeneTerms, listed: Mapping[int, str], operons: Mapping[str, str]
 ) -> Floats:
-    """Return per term how many genes with it share an operon with a typical listed one."""
+    """Return per term its listed genes over the operons that they are in."""
     names = [operons.get(name, f"gene {gene}") for gene, name in listed.items()]
     operon = np.unique(names, return_inverse=True)[1]
     shape = len(names), len(known)
     holds = sparse.csr_array((np.ones(len(names)), (operon, list(listed))), shape)
     counts = holds @ known.has_term
-    return np.maximum((counts * counts).sum(axis=0) / np.maximum(counts.sum(axis=0), 1), 1)
+    return counts.sum(axis=0) / np.maximum((counts > 0).sum(axis=0), 1)
 
 
 def enrich_regions(

@@ -8,6 +8,7 @@ between recall and calls, which is flat about its optimum.
 import numpy as np
 
 from crescout.base.arrays import Floats
+from crescout.models.calibration import Calibration, Curve
 
 #: Half of the 2% that is promised, which leaves room for another genome's composition.
 NEW_SHARE = 0.01
@@ -15,11 +16,50 @@ NEW_SHARE = 0.01
 TIMES_KNOWN = 1.5
 #: Past this recall, a lower threshold would add little but false calls.
 ENOUGH_RECALL = 0.95
+#: A threshold with this recall stands clear of the background, whatever the genome.
+_CLEAR_RECALL = 0.8
+
+#: A threshold, or None for no calls, and its rule in words.
+Choice = tuple[float | None, str]
 
 
-def allowed_share(known_share: float) -> float:
-    """Return how much the new calls may cover, given how much the known elements do."""
-    return max(NEW_SHARE, TIMES_KNOWN * known_share)
+def default_threshold(curve: Curve, known_bases: int) -> Choice:
+    """Return the default threshold for the sequence that a curve is of."""
+    assert curve.coverage
+    allowed = max(NEW_SHARE, TIMES_KNOWN * known_bases / curve.coverage.scanned)
+    return _within(curve, allowed)
+
+
+def carried_threshold(earlier: Calibration, curve: Curve) -> Choice:
+    """Return the threshold of an earlier calibration for another genome, which `curve` is of.
+
+    One that lies in the tail of the background can flood a genome of another composition. It is
+    raised if the new calls would cover over 2%, and a third more than they did.
+    """
+    assert earlier.threshold is not None
+    before, row = earlier.curve, earlier.curve.row_of(earlier.threshold)
+    if before.coverage and before.recall[row] < _CLEAR_RECALL:
+        allowed = 2 * max(NEW_SHARE, float(_new_shares(before)[row]) / TIMES_KNOWN)
+        raised, rule = _within(curve, allowed)
+        if raised is None or raised > earlier.threshold:
+            return raised, f"{rule}, which the first genome's threshold would exceed"
+    return earlier.threshold, "as chosen on the first genome"
+
+
+def _within(curve: Curve, allowed: float) -> Choice:
+    limit = f"{100 * allowed:.2g}% of the sequence"
+    if (row := default_row(curve.recall, _new_shares(curve), allowed)) is None:
+        return None, f"even the best windows cover over {limit}"
+    if curve.recall[row] >= ENOUGH_RECALL:
+        return float(curve.thresholds[row]), f"find {ENOUGH_RECALL:.0%} of the positives"
+    return float(curve.thresholds[row]), f"new calls may cover {limit}"
+
+
+def _new_shares(curve: Curve) -> Floats:
+    """A call can run far past a known element, so calling half of everything counts as all new."""
+    coverage = curve.coverage
+    assert coverage
+    return np.where(2 * coverage.bases > coverage.scanned, 1, coverage.new_bases / coverage.scanned)
 
 
 def default_row(recall: Floats, new_shares: Floats, allowed: float) -> int | None:

@@ -130,11 +130,11 @@ class Job(ExitStack):
 
     @cached_property
     def model(self) -> Model:
+        from crescout.analyses.judging import model_warnings
         from crescout.models.model import Model
-        from crescout.reports.verdict import all_warnings
 
         model = Model.load(self.args.model)
-        self.say([], all_warnings(model))
+        self.say([], model_warnings(model))
         return model
 
     @cached_property

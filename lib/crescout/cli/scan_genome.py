@@ -36,7 +36,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(job: Job) -> None:
     from crescout.analyses.predictions import scan
     from crescout.reports.predictions import score_track
-    from crescout.reports.verdict import scan_sentences
+    from crescout.reports.verdict import all_warnings, scan_sentences
 
     args = job.args
     write, bigwig = job.stage_predictions(), job.outputs.stage_optional(args.bigwig)
@@ -59,7 +59,7 @@ def run(job: Job) -> None:
         from crescout.reports.pages import predictions_page
 
         report(predictions_page(model, predictions, space, annotation))
-    job.say(scan_sentences(model, predictions))
+    job.say(scan_sentences(model, predictions), all_warnings(model))
 
 
 COMMAND = Command(

@@ -12,16 +12,15 @@ from crescout.base.tracks import Level
 @stored("coverage")
 @dataclass(frozen=True, eq=False)
 class Coverage:
-    """The bases that were scanned; and per threshold the calls, their bases, and the new ones'."""
+    """The bases that were scanned; and per threshold the bases called, and those of new calls."""
 
     scanned: int
-    calls: Ints
     bases: Ints
     new_bases: Ints
 
     def __post_init__(self) -> None:
         require(self.scanned > 0, "nothing was scanned")
-        require(self.calls.shape == self.bases.shape == self.new_bases.shape, "a curve is ragged")
+        require(self.bases.shape == self.new_bases.shape, "a curve is ragged")
 
 
 @stored("curve")
@@ -45,7 +44,7 @@ class Curve:
     def __post_init__(self) -> None:
         columns = [self.precision, self.recall, self.new_calls, self.known_calls]
         columns += [] if self.new_precision is None else [self.new_precision]
-        require(not self.coverage or self.coverage.calls.shape == self.recall.shape, "ragged")
+        require(not self.coverage or self.coverage.bases.shape == self.recall.shape, "ragged")
         require(self.thresholds.ndim == 1 and len(self.thresholds), "a curve needs thresholds")
         require(all(c.shape == self.thresholds.shape for c in columns), "a curve is ragged")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,6 +18,32 @@ from crescout.models.validation import Tested
 
 if TYPE_CHECKING:
     from crescout.analyses.support import Support
+
+
+@dataclass(frozen=True)
+class _Called:
+    """How much a threshold calls."""
+
+    bases: int
+    new_bases: int
+    new_calls: int
+    scanned: int
+
+    def sentence(self) -> str:
+        return (
+            f"The calls cover {_megabases(self.bases)}, which is "
+            f"{_percent(self.bases / self.scanned)} of the {_megabases(self.scanned)} scanned. "
+            f"The new ones cover {_percent(self.new_bases / self.scanned)}."
+        )
+
+    def chance_recall(self, model: Model) -> float:
+        """Return the share of elements that the new calls would touch if they lay at random.
+
+        Calls on training positives say nothing of how an unseen one fares, and are left out.
+        """
+        reach = max(self.new_bases, model.window)
+        reach += max(self.new_calls, 1) * int(model.training.fingerprints.lengths.mean())
+        return reach / max(self.scanned - self.bases + self.new_bases, reach)
 
 
 def all_warnings(model: Model) -> list[str]:
@@ -52,9 +79,10 @@ def calibration_sentences(model: Model) -> list[str]:
     chance = None
     if coverage := curve.coverage:
         row = curve.row_of(threshold)
-        calls, bases = int(coverage.calls[row]), int(coverage.bases[row])
-        sentences.append(_coverage_sentence(bases, int(coverage.new_bases[row]), coverage.scanned))
-        chance = _chance_recall(model, calls, bases, coverage.scanned)
+        bases, new_bases = int(coverage.bases[row]), int(coverage.new_bases[row])
+        called = _Called(bases, new_bases, int(curve.new_calls[row]), coverage.scanned)
+        sentences.append(called.sentence())
+        chance = called.chance_recall(model)
     return sentences + _accuracy_sentences(calibration, threshold, chance)
 
 
@@ -69,9 +97,10 @@ def scan_sentences(model: Model, predictions: Predictions) -> list[str]:
     if threshold is None:
         assert model.calibration
         return [*sentences, _no_calls_sentence(model.calibration)]
-    bases, new_bases = int(lengths.sum()), int(lengths[~predictions.is_known].sum())
-    sentences.append(_coverage_sentence(bases, new_bases, predictions.scanned_bases))
-    chance = _chance_recall(model, len(predictions), bases, predictions.scanned_bases)
+    new = lengths[~predictions.is_known]
+    called = _Called(int(lengths.sum()), int(new.sum()), len(new), predictions.scanned_bases)
+    sentences.append(called.sentence())
+    chance = called.chance_recall(model)
     if calibration and calibration.curve.row_of(threshold) >= 0:
         sentences += _accuracy_sentences(calibration, threshold, chance)
         return [*sentences, _threshold_sentence(calibration, threshold)]
@@ -110,19 +139,6 @@ def _threshold_sentence(calibration: Calibration, threshold: float) -> str:
     return f"The threshold is {threshold:.6g} (rule: {calibration.rule})."
 
 
-def _coverage_sentence(bases: int, new_bases: int, scanned: int) -> str:
-    return (
-        f"The calls cover {_megabases(bases)}, which is {_percent(bases / scanned)} of the "
-        f"{_megabases(scanned)} scanned. The new ones cover {_percent(new_bases / scanned)}."
-    )
-
-
-def _chance_recall(model: Model, calls: int, bases: int, scanned: int) -> float:
-    """Return the share of elements that as many random regions, as long, would touch."""
-    element_length = model.training.fingerprints.lengths.mean()
-    return float(min((bases + calls * element_length) / scanned, 1))
-
-
 def _recall_sentence(share: str, held_out: int) -> str:
     return (
         f"The threshold finds {share} of {held_out:,} positives when they are held out of training."
@@ -134,7 +150,7 @@ def _versus_chance(recall: float, chance: float | None) -> str:
         return ""
     times = f"{recall / chance:,.0f}" if recall > 10 * chance else f"{recall / chance:.1f}"
     return (
-        f" Random regions of the same size would find {_percent(chance)}, so the calls are "
+        f" The new calls would find {_percent(chance)} if they lay at random, so they are "
         f"{times} times better than chance."
     )
 
