@@ -32,7 +32,8 @@ class Suite:
         self.args = args
         motifs = args.data / "motifs/motifs2019.xml"
         self.mocca = [args.mocca, "-motif:XML", motifs]
-        self.examples = ["--positives", "pre.fa", "--motifs", motifs]
+        self.motifs = ["--motifs", motifs]
+        self.examples = ["--positives", "pre.fa", *self.motifs]
         self.svm = [*self.examples, "--method", "svm-mocca"]
 
     def mocca_svm(self, *options: object) -> list[object]:
@@ -102,7 +103,8 @@ class Suite:
         for name in ("genome", "elements", "codons"):
             tests += ["-validate:FASTA", f"{name}.fa", "-"]
         theirs = 50 * run_once(self.mocca_svm(*tests)).seconds
-        command = ["evaluate-crossval", *self.svm, "--positives", positives, "--scheme", "holdout"]
+        command = ["evaluate-crossval", "--method", "svm-mocca", *self.motifs]
+        command += ["--positives", positives, "--scheme", "holdout"]
         command += ["--negatives", "genome.fa", "codons.fa", "--background", "markov"]
         run_once([*command, "--repeats", 1])
         yield compared(

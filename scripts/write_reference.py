@@ -27,6 +27,8 @@ def page(command: Command) -> Iterator[str]:
         if actions := [own for own in group._group_actions if own.dest not in ("help", "version")]:
             title = group.title or ""
             yield from ("", f"## {title[0].upper()}{title[1:]}", "")
+            if group.description:
+                yield from (group.description, "")
             yield from ("| Option | Value | Meaning |", "|---|---|---|", *map(row, actions))
 
 
