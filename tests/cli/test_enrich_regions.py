@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from crescout import enrich_regions, enrich_terms, read_annotation, read_regions
-from crescout.formats.ontology import Association
+from crescout.formats.associations import Association
 from helpers import column, read_table, write_rows
 
 

@@ -8,8 +8,8 @@ import pytest
 from scipy.stats import fisher_exact
 
 from crescout import CrescoutError, enrich_terms, read_associations, read_ontology
+from crescout.formats.associations import Association
 from crescout.formats.gene_lists import read_gene_list
-from crescout.formats.ontology import Association
 from helpers import column, read_table, write_rows
 
 OBO = """format-version: 1.2
@@ -124,6 +124,11 @@ def test_davids_example(test, expected):
         "a,GO:0000001,GO:0000002\r\nb,GO:0000002,\r\n",
         "\tGO ID\tGene\n1\tGO:0000001\ta\n2\tGO:0000002\ta\n3\tGO:0000002\tb\n",
         'Gene stable ID;GO term accession\n"a";"GO:0000001"\n"a";"GO:0000002"\n"b";"GO:0000002"',
+        "a\tGO:0000001\na\tGO:0000002\nb\tGO:0000002\nb\tGO:0000001\tNOT\n",
+        "#tax_id\tGeneID\tGO_ID\tEvidence\tQualifier\tGO_term\n"
+        "7\ta\tGO:0000001\tIDA\tenables\tx\n7\ta\tGO:0000002\tIDA\t-\ty\n"
+        "7\tb\tGO:0000002\tIDA\t-\ty\n7\tb\tGO:0000001\tIDA\tNOT enables\tx\n"
+        "7\tc\tGO:0000003\tND\t-\tz\n",
     ],
 )
 def test_tables_of_terms_as_users_have_them(tmp_path, text):
@@ -149,6 +154,31 @@ def test_tables_of_terms_as_users_have_them(tmp_path, text):
 def test_gene_lists_as_users_have_them(tmp_path, text):
     (tmp_path / "genes").write_text(text)
     assert read_gene_list(tmp_path / "genes") == ["en", "vg", "Ubx"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "PIP1;2\nARG5,6\n",
+        "PIP1;2, ARG5,6\n",
+        "gene\nPIP1;2\nARG5,6\n",
+        "gene\tp\nPIP1;2;ARG5,6\t0.1\n",
+    ],
+)
+def test_punctuation_in_a_name_does_not_split_it(tmp_path, text):
+    (tmp_path / "genes").write_text(text)
+    assert read_gene_list(tmp_path / "genes") == ["PIP1;2", "ARG5,6"]
+
+
+def test_the_known_genes_settle_what_a_name_leaves_open():
+    terms = [Association((name,), (), [name]) for name in ("en", "18w", "sep-1", "vg")]
+    assert {own.term.id for own in enrich_terms(["en,18w", "sep-1"], terms)} == {
+        "en",
+        "18w",
+        "sep-1",
+    }
+    with pytest.raises(CrescoutError, match="'Sep-02' looks like a gene that a spreadsheet"):
+        enrich_terms(["en", "Sep-02"], terms)
 
 
 @pytest.mark.parametrize(

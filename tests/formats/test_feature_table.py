@@ -13,7 +13,7 @@ def table_of(tmp_path, text, columns=()):
     [
         "#chrom\tstart\tend\ta\tb\n1\t5\t9\t1.5\t-2\n1\t20\t30\t0\t3e2\n",
         "My marks\n\nChr;Start;End;Name;a;b\r\n1;5;9;x1;1,5;-2\r\n1;20;30;x2;0;300\r\n;;;;;\r\n",
-        '"seqnames","start","end","strand","a","b"\n"1","1",5,9,"*",1.5,-2\n"2","1",20,30,"*",0,300',
+        '"seqnames","start","end","strand","a","b"\n"1","1",6,9,"*",1.5,-2\n"2","1",21,30,"*",0,300',
         "\tchrom\tstart\tend\ta\tb\n0\t1\t5\t9\t1.5\t-2\n1\t1\t20\t30\t0.0\t300.0\n",
     ],
 )

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, stats
 
-from crescout.analyses.gene_names import NameIndex
+from crescout.analyses.gene_names import NOTHING, NameIndex
 from crescout.analyses.requests import ENRICHMENT_TESTS
 from crescout.analyses.territories import gene_territories
 from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.errors import CrescoutError, quoted, require_choice
 from crescout.formats.annotation import Annotation
-from crescout.formats.ontology import Association, Term
+from crescout.formats.associations import Association
+from crescout.formats.ontology import Term
 from crescout.formats.regions import Regions
 
 #: A gene counts for no more regions than this quantile of what its territory would get by chance.
@@ -42,13 +43,15 @@ class _GeneTerms:
     """The genes that have a term, numbered, and the terms of each."""
 
     def __init__(self, associations: Sequence[Association], ontology: Sequence[Term]) -> None:
-        keys = dict.fromkeys(own.names[0] for own in associations)
+        with_terms = [own for own in associations if own.terms]
+        keys = dict.fromkeys(own.names[0] for own in with_terms)
         numbers = {key: number for number, key in enumerate(keys)}
+        genes = [(own, numbers.get(own.names[0], NOTHING)) for own in associations]
         self.index = NameIndex(
-            ((name, numbers[own.names[0]]) for own in associations for name in own.names),
-            ((name, numbers[own.names[0]]) for own in associations for name in own.synonyms),
+            ((name, gene) for own, gene in genes for name in own.names),
+            ((name, gene) for own, gene in genes for name in own.synonyms),
         )
-        self.terms, self.has_term = _terms_of_genes(associations, numbers, ontology)
+        self.terms, self.has_term = _terms_of_genes(with_terms, numbers, ontology)
         _, self.namespace = np.unique([term.namespace for term in self.terms], return_inverse=True)
         #: By gene and namespace.
         self.has_any = self.has_term @ np.eye(self.namespace.max() + 1)[self.namespace] > 0

@@ -18,7 +18,7 @@ from crescout.base.tracks import RowValues, Tracks
 from crescout.base.workers import Workers
 from crescout.features.composition import masked_share
 from crescout.formats.fasta import Fasta, is_fasta
-from crescout.formats.inputs import open_input
+from crescout.formats.inputs import open_input, read_rest
 
 log = logging.getLogger(__name__)
 
@@ -182,7 +182,7 @@ def open_sequences(
 ) -> Iterator[Selection]:
     """Open FASTA, or intervals of the genome, without loading the bases. Warnings use `name`."""
     with open_input(path) as stream:
-        content = Fasta(path, stream) if is_fasta(stream) else stream.read()
+        content = Fasta(path, stream) if is_fasta(stream) else read_rest(path, stream)
     if isinstance(content, Fasta):
         with closing(content):
             yield Selection(content, content.whole(), list(content.names))

@@ -1,26 +1,23 @@
 """What changing some bases does to a score."""
 
-import logging
 from dataclasses import dataclass
 
 import numpy as np
 
 from crescout.analyses.sampling import sample_windows
 from crescout.analyses.scoring import score_sequences
+from crescout.analyses.variant_places import checked_places, oriented
 from crescout.base import dna
-from crescout.base.arrays import Bools, Floats, Ints, expand_ranges, offsets_of, run_slices
-from crescout.base.errors import CrescoutError, InputError, quoted
+from crescout.base.arrays import Floats, Ints, expand_ranges, offsets_of, run_slices
+from crescout.base.errors import CrescoutError, quoted
 from crescout.base.intervals import Intervals
 from crescout.base.randomness import random_stream
 from crescout.base.sequences import Sequences, SequenceSource
 from crescout.base.tracks import laid_out
-from crescout.formats import chromosomes
 from crescout.formats.variants import Variants
 from crescout.models.scan import Scanner, require_windows
 from crescout.models.scorer import WholeScorer
 from crescout.models.settings import DEFAULT_SEED
-
-log = logging.getLogger(__name__)
 
 MAX_MUTATED_LENGTH = 20_000
 _RANDOM_CHANGES, _RANDOM_BASES = 10_000, 15_000_000
@@ -52,7 +49,8 @@ def score_variants(
     A long allele, such as the REF of a deletion, scores as the best window that is centred in it.
     """
     require_windows(scanner.scorer, genome)
-    places, is_scored = _checked_places(genome, variants, skip_mismatches)
+    variants = oriented(variants, genome)
+    places, is_scored = checked_places(variants, genome, skip_mismatches)
     rows = [variants.rows[index] for index in np.flatnonzero(is_scored)]
     refs, alts = [row.ref.upper() for row in rows], [row.alt.upper() for row in rows]
     # Bases that both alleles share are flank, so that each way to write a change scores alike.
@@ -76,45 +74,6 @@ def _shared_ends(ref: str, alt: str) -> tuple[int, int]:
     while lead + tail < shorter and ref[lead] == alt[lead]:
         lead += 1
     return lead, tail
-
-
-def _checked_places(
-    genome: SequenceSource, variants: Variants, skip_mismatches: bool
-) -> tuple[Intervals, Bools]:
-    """Return where each REF lies, and which variants can be scored."""
-    path, rows = variants.path, variants.rows
-    names = list(dict.fromkeys(row.chromosome for row in rows))
-    numbers = dict(zip(names, chromosomes.match_names(path, names, genome.names), strict=True))
-    if names and max(numbers.values()) < 0:
-        raise chromosomes.no_match(path, names, genome.names, "the genome")
-    chrom = np.array([numbers[row.chromosome] for row in rows], np.int64)
-    refs = Sequences.from_strings(row.ref for row in rows)
-    starts = np.minimum([row.start for row in rows], genome.lengths[chrom])
-    places = Intervals.of(np.maximum(chrom, 0), starts, starts + refs.lengths)
-    is_right = (chrom >= 0) & (places.end <= genome.lengths[chrom])
-    owner = np.repeat(np.flatnonzero(is_right), refs.lengths[is_right])
-    is_right[owner[genome.fetch(places[is_right], ()).codes != refs[is_right].codes]] = False
-    wrong = np.flatnonzero(~is_right & (chrom >= 0))
-    if len(wrong) and not skip_mismatches:
-        row, real = rows[wrong[0]], genome.fetch(places[wrong[:1]].clipped(genome.lengths)).codes
-        raise InputError(
-            path,
-            f"REF at {quoted(row.place)} is {quoted(row.ref)}, but the genome has "
-            f"{quoted(dna.decode(real)) if len(real) else 'ended'} ({len(wrong)} of {len(rows)} "
-            "differ); use the same assembly and positions from 1, or add --skip-mismatches",
-            row.line,
-        )
-    is_spelled_out = np.array([row.is_spelled_out for row in rows], np.bool_)
-    for count, reason in (
-        (np.count_nonzero(chrom < 0), "are on chromosomes that the genome lacks"),
-        (len(wrong), "have a REF that differs from the genome"),
-        (np.count_nonzero(is_right & ~is_spelled_out), "have an ALT that is not bases"),
-    ):
-        if count:
-            log.warning(
-                "%s: %d of %d variants %s, and get no score", path, count, len(rows), reason
-            )
-    return places, is_right & is_spelled_out
 
 
 def _both_scores(

@@ -42,8 +42,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(job: Job) -> None:
     from crescout.analyses.enrichment import enrich_regions, enrich_terms
+    from crescout.formats.associations import read_associations
     from crescout.formats.gene_lists import read_gene_list, read_genes_with_operons
-    from crescout.formats.ontology import read_associations, read_ontology
+    from crescout.formats.ontology import read_ontology
     from crescout.formats.regions import read_regions
     from crescout.formats.tables import write_table
     from crescout.reports.enrichment import enrichment_sentence, enrichment_table

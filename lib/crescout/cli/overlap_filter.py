@@ -49,7 +49,7 @@ def run(job: Job) -> None:
         references=read_sets(args.reference),
         extend=args.extend,
     )
-    write_rows(output, regions.header, regions.rows.filter(result.is_kept))
+    write_rows(output, *regions.as_written(result.is_kept))
     log.info("Kept %d of %d regions", result.is_kept.sum(), len(regions))
     if report:
         from crescout.reports.set_pages import overlaps_page

@@ -155,7 +155,7 @@ def _relate(
         result = OverlapFilter(
             regions, required=required, alternatives=alternatives, extend=job.args.extend
         )
-        write_rows(paths[_CONFIDENT_FILE], regions.header, regions.rows.filter(result.is_kept))
+        write_rows(paths[_CONFIDENT_FILE], *regions.as_written(result.is_kept))
 
 
 COMMAND = Command(

@@ -18,7 +18,11 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_genome(parser, required=False, excludes=False)
     options.add_tracks(parser)
     group = parser.add_mutually_exclusive_group(required=True)
-    options.add_input(group, "--variants", "VCF, or a table of chromosome, position, REF and ALT")
+    options.add_input(
+        group,
+        "--variants",
+        "VCF, GWAS statistics, PLINK's .bim, or a table of chromosome, position, REF and ALT",
+    )
     options.add_input(group, "--sequences", f"change every base of these: {options.SEQUENCES}")
     parser.add_argument(
         "--skip-mismatches",
@@ -30,6 +34,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.analyses.variant_places import oriented
     from crescout.analyses.variants import mutate_every_base, score_variants
     from crescout.formats.tables import write_table
     from crescout.formats.variants import read_variants
@@ -46,7 +51,7 @@ def run(job: Job) -> None:
         sequences = examples.oriented() if scanner.scorer.is_stranded else examples.sequences
         table = mutagenesis_table(sequences.names, mutate_every_base(scanner, sequences))
     else:
-        variants = read_variants(args.variants)
+        variants = oriented(read_variants(args.variants), job.genome)
         effects = score_variants(
             scanner, job.genome, variants, skip_mismatches=args.skip_mismatches, seed=args.seed
         )

@@ -5,7 +5,7 @@ import json
 import zipfile
 import zlib
 from tokenize import TokenError
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -43,6 +43,10 @@ def write_archive(path: FilePath, model: Any, arrays: dict[str, Any]) -> None:
             archive.writestr(member, content, zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
+def _seekable(stream: BinaryIO) -> BinaryIO:
+    return stream if stream.seekable() else io.BytesIO(stream.read(MAX_UNPACKED_BYTES))
+
+
 def read_archive(path: FilePath) -> tuple[Any, dict[str, Any]]:
     """Return the JSON data and the arrays."""
     try:
@@ -50,7 +54,8 @@ def read_archive(path: FilePath) -> tuple[Any, dict[str, Any]]:
     except OSError as error:
         raise InputError(path, f"cannot be read: {error.strerror}") from error
     try:
-        with stream, zipfile.ZipFile(stream) as archive:
+        # A zip's index is at its end, so one from a pipe is read whole first.
+        with stream, zipfile.ZipFile(_seekable(stream)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise InputError(path, f"unpacks to over {MAX_UNPACKED_BYTES >> 30} GB, the limit")
             index = json.loads(archive.read(_INDEX))

@@ -1,9 +1,13 @@
-"""Matching the chromosome names of one file to another's: `2R` with `chr2R`, `MT` with `chrM`."""
+"""Matching the chromosome names of one file to another's: `2R` with `chr2R`, `MT` with `chrM`.
+
+UCSC's `chr16_KI270728v1_random` matches `KI270728.1`, and an NCBI accession matches the chromosome
+that its own file says it is.
+"""
 
 import logging
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -14,11 +18,34 @@ log = logging.getLogger(__name__)
 
 _NOTABLE_SHARE = 0.05
 _CONVENTIONAL = re.compile(r"\d{1,2}[lr]?|[xyzwm]|[ivx]+")
+#: A GenBank accession, alone or inside one of UCSC's names.
+_SCAFFOLD = re.compile(r"(?:chr[^_]+_)?([a-z]{2}\d{6}|[a-z]{4,6}\d{8,})(?:[v.]\d+)?(?:_[a-z]+)?")
+_MITOCHONDRION = "mt", "mito", "mtdna", "mitochondrion", "mitochondrion_genome"
+
+
+class Names(list[str]):
+    """Chromosome names, and the other names that their file gives some of them."""
+
+    def __init__(self, names: Iterable[str], aliases: Mapping[str, str]) -> None:
+        super().__init__(names)
+        self.aliases = aliases
 
 
 def _stem(name: str) -> str:
+    if scaffold := _SCAFFOLD.fullmatch(name.lower()):
+        return scaffold[1]
     stem = name.lower().removeprefix("chr")
-    return "m" if stem == "mt" else stem
+    return "m" if stem in _MITOCHONDRION else stem
+
+
+def is_mitochondrion(name: str) -> bool:
+    """Return whether this names the one sequence that differs between releases of an assembly."""
+    return _stem(name) == "m"
+
+
+def _spellings(names: Sequence[str], index: int) -> list[str]:
+    alias = names.aliases.get(names[index]) if isinstance(names, Names) else None
+    return [_stem(name) for name in (names[index], alias) if name]
 
 
 def match_names(path: FilePath, names: Sequence[str], known: Sequence[str]) -> Ints:
@@ -27,14 +54,22 @@ def match_names(path: FilePath, names: Sequence[str], known: Sequence[str]) -> I
     matches = np.array([exact.get(name, -1) for name in names], np.int64)
     if (matches >= 0).all():
         return matches
-    stems = [_stem(name) for name in known]
-    uses = Counter(stems)
-    by_stem = {stem: index for index, stem in enumerate(stems) if uses[stem] == 1}
+    spelled = [
+        (stem, index) for index in range(len(known)) for stem in set(_spellings(known, index))
+    ]
+    uses = Counter(stem for stem, _ in spelled)
+    by_stem = {stem: index for stem, index in spelled if uses[stem] == 1}
     missing = np.flatnonzero(matches < 0)
-    matches[missing] = [by_stem.get(_stem(names[index]), -1) for index in missing.tolist()]
+    for index in missing.tolist():
+        matches[index] = next((by_stem[s] for s in _spellings(names, index) if s in by_stem), -1)
     if len(renamed := missing[matches[missing] >= 0]):
         name, other = names[renamed[0]], known[matches[renamed[0]]]
         log.info("%s: reading chromosome %s as %s", path, quoted(name), quoted(other))
+        # If both sides have names to spare, these may be one sequence under two.
+        if len(lost := np.flatnonzero(matches < 0)) and len(set(matches.tolist())) <= len(known):
+            shown = ", ".join(quoted(names[index]) for index in lost[:3])
+            message = "%s names chromosomes in another style, and %d found no partner, such as %s"
+            log.warning(message, path, len(lost), shown)
     return matches
 
 

@@ -21,12 +21,17 @@ from crescout.base.dna import BLANK, FOREIGN
 from crescout.base.errors import CrescoutError, FilePath, InputError, quoted
 from crescout.base.jit import kernel
 from crescout.base.sequences import Sequences, SequenceSource
+from crescout.formats.chromosomes import Names
 from crescout.formats.outputs import open_output
 
 _BLOCK = 1 << 12
 _BUFFER = 1 << 19
 _LINE_WIDTH = 80
 _FASTA_START = re.compile(rb"(\xef\xbb\xbf)?(\s|[#;][^\r\n]*[\r\n])*>")
+#: Such as "NC_000001.11 Homo sapiens chromosome 1, GRCh38.p14 Primary Assembly".
+_NCBI_HEADER = re.compile(
+    r"^([A-Z]{2}_?\d{6,}\.\d+) .*?(?:chromosome:? (\w+)(?:,|\s*$| sequence)|(mitochondrion))", re.M
+)
 _LF, _CR, _HEADER_MARK, _HASH, _SEMICOLON = b"\n\r>#;"
 _IN_SEQUENCE, _IN_HEADER, _IN_COMMENT = range(3)
 
@@ -43,7 +48,7 @@ class Fasta(SequenceSource):
         self._path, self._table = path, dna.CODE_OF_BYTE
         self._origin = len(codecs.BOM_UTF8) if stream.peek(3).startswith(codecs.BOM_UTF8) else 0
         stream.read(self._origin)
-        in_place = isinstance(getattr(stream, "raw", None), io.FileIO) and stream.seekable()
+        in_place = stream.seekable()
         if in_place:
             self._file: io.RawIOBase = io.FileIO(os.dup(stream.fileno()))
         else:
@@ -116,8 +121,11 @@ class Fasta(SequenceSource):
 
 def _names(headers: bytes, count: int) -> list[str]:
     """A name ends at the first white space, and a record without one is named by its number."""
-    lines = headers.decode(errors="replace").split("\n")[:count]
-    return [(line.split(None, 1) or [f"sequence_{n}"])[0] for n, line in enumerate(lines, 1)]
+    text = headers.decode(errors="replace")
+    lines = text.split("\n")[:count]
+    names = ((line.split(None, 1) or [f"sequence_{n}"])[0] for n, line in enumerate(lines, 1))
+    described = _NCBI_HEADER.findall(text)
+    return Names(names, {accession: "".join(name) for accession, *name in described})
 
 
 def write_fasta(path: FilePath, batches: Iterable[Sequences]) -> None:

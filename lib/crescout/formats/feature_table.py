@@ -10,17 +10,26 @@ import polars as pl
 
 from crescout.base.arrays import Floats
 from crescout.base.errors import FilePath, InputError, quoted
-from crescout.formats.inputs import read_lines
 from crescout.formats.numbers import parse_numbers
-from crescout.formats.rows import column_titled, data_rows, whole_number
+from crescout.formats.reader import Layout, plain_title, read_table
+from crescout.formats.region_columns import CHROMOSOME_TITLES, region_columns
 
 log = logging.getLogger(__name__)
 
 MAX_COLUMNS = 5000
-_PLACE = r"chr(om(osome)?)?|seq(names?|id)", r"(chrom.?)?start", r"(chrom.?)?(end|stop)"
-_NAME = r"name|id|region|sequence"
-_ANSWER = r"labels?|class|y|is.?positive|target|fold"
-_MAX_TITLE_ROWS = 10
+_NAME = "name|id|region|sequence"
+#: Any other title may be a feature's, so these are narrower than those of other tables of regions.
+_FEATURES = Layout(
+    {
+        "chrom": CHROMOSOME_TITLES,
+        "start": ("(chrom)?start",),
+        "end": ("(chrom)?(end|stop)",),
+        "name": (_NAME,),
+        "width": ("width|length",),
+    },
+    numbers=("start", "end"),
+)
+_ANSWER = "labels?|class|y|ispositive|target|fold"
 
 #: A chromosome, a start and an end, as in BED; or a name.
 Key = tuple[str, int, int] | str
@@ -56,51 +65,34 @@ def described(key: Key) -> str:
 
 
 def _read(path: FilePath, wanted: Sequence[str]) -> FeatureTable:
-    lines = [re.sub(r'^("?)#\s*(?=chr\w*"?[\t,; ])', r"\1", own) for own in read_lines(path)]
-    header, rows = _header_and_rows(path, list(data_rows(lines, keep_leading=True)))
-    numbers = pl.Series([line for line, _ in rows])
-    cells = [pl.Series([own[i] for _, own in rows]) for i in range(len(header))]
-    place = [column_titled(header, title) for title in _PLACE]
-    at = [index for index in place if index is not None]
-    if len(at) < len(place):
-        at = [column_titled(header, _NAME) or 0]
-    keys = [_key(path, line, [own[i] for i in at]) for line, own in rows]
+    table = read_table(path, _FEATURES)
+    header, positions = table.titles, table.positions
+    if not header or not len(table):
+        problem = "needs a header, and then rows of chrom, start and end, or a name, and numbers"
+        raise InputError(path, problem)
+    if len(header) > MAX_COLUMNS:
+        raise InputError(path, f"has over {MAX_COLUMNS:,} columns, the limit; keep fewer")
+    *cells, untitled = (own.fill_null("") for own in table.cells(range(len(header) + 1)))
+    if len(wide := (untitled != "").arg_true()):
+        problem = "this row has more columns than the header; title them"
+        raise InputError(path, problem, table.lines[wide[0]])
+    keys: list[Key]
+    if positions.keys() >= {"chrom", "start", "end"}:
+        at, places = [positions[name] for name in ("chrom", "start", "end")], region_columns(table)
+        keys = list(
+            zip(places.columns[0], places.starts.tolist(), places.ends.tolist(), strict=True)
+        )
+    else:
+        at = [positions.get("name", 0)]
+        keys = cells[at[0]].to_list()
     columns = list(wanted) or _numeric(path, header, cells, at)
     for name in columns:
         if header.count(name) != 1:
             raise InputError(
                 path, f"needs one column titled {quoted(name)}, and has {header.count(name)}"
             )
-    values = [parse_numbers(path, cells[header.index(name)], numbers) for name in columns]
+    values = [parse_numbers(path, cells[header.index(name)], table.lines) for name in columns]
     return FeatureTable(path, columns, keys, np.column_stack(values))
-
-
-def _header_and_rows(
-    path: FilePath, rows: list[tuple[int, list[str]]]
-) -> tuple[list[str], list[tuple[int, list[str]]]]:
-    """The header is the last row of words, above the first that holds a number."""
-    has_numbers = (any(re.match(r"[-+]?\.?\d[\d.,eE+-]*$", f) for f in own[1:]) for _, own in rows)
-    first = next((index for index, found in enumerate(has_numbers) if found), 0)
-    if not 0 < first <= _MAX_TITLE_ROWS:
-        problem = "needs a header, and then rows of chrom, start and end, or a name, and numbers"
-        raise InputError(path, problem)
-    header, rows = rows[first - 1][1], [own for own in rows[first:] if own[1] != rows[first - 1][1]]
-    if all(len(own) == len(header) + 1 for _, own in rows):  # R gives row names no title
-        header = ["", *header]
-    if len(header) > MAX_COLUMNS:
-        raise InputError(path, f"has over {MAX_COLUMNS:,} columns, the limit; keep fewer")
-    if wide := [line for line, own in rows if len(own) > len(header)]:
-        raise InputError(path, "this row has more columns than the header; title them", wide[0])
-    return header, [(line, own + [""] * (len(header) - len(own))) for line, own in rows]
-
-
-def _key(path: FilePath, line: int, fields: list[str]) -> Key:
-    if len(fields) == 1:
-        return fields[0]
-    start, end = map(whole_number, fields[1:])
-    if start is None or end is None:
-        raise InputError(path, "the start and the end must be positions, in plain digits", line)
-    return fields[0], start, end
 
 
 def _numeric(path: FilePath, header: list[str], cells: list[pl.Series], at: list[int]) -> list[str]:
@@ -108,12 +100,12 @@ def _numeric(path: FilePath, header: list[str], cells: list[pl.Series], at: list
     others = [
         i
         for i, own in enumerate(header)
-        if own and i not in at and not re.fullmatch(_NAME, own, re.I)
+        if own and i not in at and not re.fullmatch(_NAME, plain_title(own))
     ]
     names = [
         header[i] for i in others if cells[i].str.contains(r"^\W{0,2}\d").sum() * 2 >= len(cells[i])
     ]
-    if answers := [name for name in names if re.fullmatch(_ANSWER, name, re.I)]:
+    if answers := [name for name in names if re.fullmatch(_ANSWER, plain_title(name))]:
         problem = f"the column {quoted(answers[0])} may hold the answer, and not a feature"
         raise InputError(path, f"{problem}; name the features with --columns")
     if not names:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from crescout.base.errors import FilePath, InputError, quoted
-from crescout.formats.inputs import read_lines
-from crescout.formats.rows import data_rows, named_columns, whole_number
+from crescout.formats.numbers import whole_number
+from crescout.formats.reader import Layout, read_table
 
-NAME_TITLES = r"(seq(uence)?.?)?(name|id)|seq(uence)?"
+NAME_TITLES = "(seq(uence)?)?(name|id)", "seq(uence)?"
+_FOLDS = Layout({"name": NAME_TITLES, "fold": ("fold",), "class": ("class",)}, [("name", "fold")])
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,8 @@ class FoldTable:
 
 def read_fold_table(path: FilePath) -> FoldTable:
     """Read rows of name and fold. A `class` column tells apart equal names in different files."""
-    rows = list(data_rows(read_lines(path)))
     labels: dict[tuple[str, str], str] = {}
-    columns = NAME_TITLES, "fold", "class"
-    for line, (name, fold, class_name) in named_columns(rows, columns, required=2):
+    for line, (name, fold, class_name) in read_table(path, _FOLDS).records(*_FOLDS.titles):
         if not name or not fold:
             raise InputError(path, "expected a sequence's name and its fold", line)
         label = fold if (number := whole_number(fold)) is None else str(number)

@@ -1,83 +1,81 @@
 """Lists of genes: a name per line, names on one line, or a table with a column for them."""
 
 import re
-from collections.abc import Sequence
 
 from crescout.base.errors import FilePath, InputError, quoted
-from crescout.formats.inputs import read_lines
-from crescout.formats.rows import column_titled, data_rows
+from crescout.formats.reader import Layout, Table, read_table
 
-#: Titles of a column of genes, the clearest first. R calls an unnamed one "x".
+#: Titles of a column of genes, the clearest first.
 GENE_TITLES = (
-    r"genes?|(gene.?)?symbols?|gene.?names?",
-    r"gene.?(stable.)?ids?|locus.?tag",
-    "names?|ids?|x",
+    "genes?|(gene|hgnc|mgi)?symbols?|(external)?genenames?",
+    "(ensembl|entrez|ncbi)?gene(stable)?ids?|locustag",
 )
-OPERON_TITLES = r"(operon|(transcription.?)?unit|tu)(.?(name|id))?"
-_MISSING = "", ".", "NA"
-_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-_DATE = re.compile(
-    rf"\d\d?-({_MONTHS})|({_MONTHS})-\d\d?|\d+[/.]\d+[/.]\d+|\d{{4}}-\d\d-\d\d.*", re.I
+OPERON_TITLES = "(operon|(transcription)?unit|tu)(name|id)?"
+MISSING = "", ".", "-", "NA"
+#: R calls an unnamed column "x".
+_GENE_LIST = Layout(
+    {"gene": (*GENE_TITLES, "names?|ids?|x"), "operon": (OPERON_TITLES,)}, required=[("gene",)]
 )
+MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+#: No gene is named so. The worm's `sep-1` is one, so that form waits until the genes are known.
+_DATE = re.compile(rf"\d\d?-({MONTHS})|\d+[/.]\d+[/.]\d+|\d{{4}}-\d\d-\d\d.*", re.I)
+#: `PIP1;2` and `ARG5,6` are one name each.
+_NAME = re.compile(r"[^,;]*[^\W\d][^,;]*(?:[,;]\d\d?(?![\d.])[^,;]*)*|[^,;]+")
 
 
 def read_gene_list(path: FilePath) -> list[str]:
     """Return each name once."""
-    return parse_gene_list(path, read_lines(path), GENE_TITLES)
+    return listed_genes(read_table(path, _GENE_LIST))
 
 
 def read_genes_with_operons(path: FilePath) -> tuple[list[str], dict[str, str]]:
     """Return each name once, and its operon if the file has a column titled so."""
-    lines = read_lines(path)
-    genes, rows = (
-        parse_gene_list(path, lines, GENE_TITLES),
-        list(data_rows(lines, keep_leading=True)),
-    )
-    operon_of_line = dict(_titled_column(rows, [OPERON_TITLES]) or [])
-    return genes, {
-        name: operon_of_line[line]
-        for line, cell in _titled_column(rows, GENE_TITLES) or []
+    table = read_table(path, _GENE_LIST)
+    records = table.records("gene", "operon") if table.titles else ()
+    operons = {
+        name: operon
+        for line, (cell, operon) in records
         for name in names_in(path, line, cell)
-        if operon_of_line.get(line, "") not in _MISSING
+        if operon not in MISSING
     }
+    return listed_genes(table), operons
 
 
-def parse_gene_list(path: FilePath, lines: list[str], titles: Sequence[str]) -> list[str]:
-    """Of a table, take the column with the first of `titles` that any has."""
-    lines[:1] = [re.sub(r"^#(?=chrom\t)", "", lines[0])]  # the header of annotate-targets
-    rows = list(data_rows(lines, keep_leading=True))
-    cells = _titled_column(rows, titles)
-    if (
-        cells is None
-        and len(rows) > 1
-        and (wide := [row for row in rows if sum(map(bool, row[1])) > 1])
-    ):
-        problem = "has several columns, and it is unclear which holds the genes; title it 'gene'"
-        raise InputError(path, problem, wide[0][0])
-    if cells is None:
-        cells = [(line, field) for line, fields in rows for field in fields]
-    if not (genes := [*dict.fromkeys(name for own in cells for name in names_in(path, *own))]):
-        raise InputError(path, "holds no genes; give one name per line")
+def has_a_name_per_line(table: Table) -> bool:
+    """Return whether what may look like two columns is only punctuation in the names."""
+    return all(
+        _NAME.fullmatch(row) and len(row.split()) == 1 for row in table.written.str.strip_chars()
+    )
+
+
+def listed_genes(table: Table, column: str = "gene", advice: str = "title it 'gene'") -> list[str]:
+    """Return the names of a titled column, or else all those of a plain list."""
+    if has_a_name_per_line(table) and len(table.titles) <= 1:
+        cells = [*zip(table.lines, table.written.str.strip_chars(' \t"'), strict=True)]
+    elif table.titles:
+        cells = [(line, cell) for line, (cell,) in table.records(column)]
+    else:
+        rows = [(line, [*filter(None, row)]) for line, row in table.split_rows()]
+        if len(rows) > 1 and (wide := [line for line, row in rows if len(row) > 1]):
+            problem = "has several columns, and it is unclear which holds the genes"
+            raise InputError(table.path, f"{problem}; {advice}", wide[0])
+        cells = [(line, cell) for line, row in rows for cell in row]
+        if len(rows) == 1 and not re.search(r'["\t]', table.written[0]):
+            cells = [(rows[0][0], word) for word in table.written[0].split()]
+    names = (name for line, cell in cells for name in names_in(table.path, line, cell))
+    if not (genes := [*dict.fromkeys(names)]):
+        raise InputError(table.path, "holds no genes; give one name per line")
     return genes
 
 
 def names_in(path: FilePath, line: int, cell: str) -> list[str]:
     """Return a cell's names, which commas or semicolons separate."""
-    names = [own.strip() for own in re.split("[,;]", cell)]
+    names = [name.strip() for name in _NAME.findall(cell)]
     if dates := [name for name in names if _DATE.fullmatch(name)]:
-        problem = f"{quoted(dates[0])} looks like a gene that a spreadsheet made a date; restore it"
-        raise InputError(path, problem, line)
-    return [name for name in names if name not in _MISSING]
+        raise InputError(path, date_problem(dates[0]), line)
+    return [name for name in names if name not in MISSING]
 
 
-def _titled_column(
-    rows: list[tuple[int, list[str]]], titles: Sequence[str]
-) -> list[tuple[int, str]] | None:
-    for title in titles:
-        for index, (_, header) in enumerate(rows[: 10 if title != GENE_TITLES[-1] else 1]):
-            if (column := column_titled(header, title)) is not None:
-                body = rows[index + 1 :]
-                # R writes row names without a title above them.
-                column += bool(body) and all(len(own) == len(header) + 1 for _, own in body)
-                return [(line, own[column]) for line, own in body if column < len(own)]
-    return None
+def date_problem(name: str) -> str:
+    """Return the message about a name that has become a date."""
+    return f"{quoted(name)} looks like a gene that a spreadsheet made a date; restore it"

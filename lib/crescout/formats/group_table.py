@@ -2,16 +2,17 @@
 
 from crescout.base.errors import FilePath, InputError, quoted
 from crescout.formats.fold_table import NAME_TITLES
-from crescout.formats.inputs import read_lines
-from crescout.formats.rows import data_rows, named_columns
+from crescout.formats.reader import Layout, read_table
+
+_GROUPS = Layout(
+    {"name": NAME_TITLES, "group": ("(ortho)?group|family|cluster",)}, [("name", "group")]
+)
 
 
 def read_groups(path: FilePath) -> dict[str, str]:
     """Read rows of a sequence's name and its group, such as a family of orthologues."""
-    rows = list(data_rows(read_lines(path)))
-    titles = NAME_TITLES, "(ortho)?group|family|cluster"
     groups: dict[str, str] = {}
-    for line, (name, group) in named_columns(rows, titles, required=2):
+    for line, (name, group) in read_table(path, _GROUPS).records("name", "group"):
         if not name or not group:
             raise InputError(path, "expected a sequence's name and its group", line)
         if groups.setdefault(name, group) != group:

@@ -37,13 +37,16 @@ class _IndexedTrack(Track):
         self._names = {int(n): name for n, name in zip(numbers, names, strict=True) if n >= 0}
         if not self._names:
             raise chromosomes.no_match(path, names, genome.names, "the genome")
-        for number, name in self._names.items():
-            if lengths[name] != genome.lengths[number]:
-                raise InputError(
-                    path,
-                    f"has {lengths[name]:,} bases in {quoted(name)}, but the genome has "
-                    f"{genome.lengths[number]:,}; use files of one assembly",
-                )
+        differing = [n for n, name in self._names.items() if lengths[name] != genome.lengths[n]]
+        for number in differing:
+            name = self._names.pop(number)
+            problem = (
+                f"has {lengths[name]:,} bases in {quoted(name)}, but the genome has "
+                f"{genome.lengths[number]:,}"
+            )
+            if len(differing) > 1 or not self._names or not chromosomes.is_mitochondrion(name):
+                raise InputError(path, f"{problem}; use files of one assembly")
+            log.warning("%s %s, so that chromosome is left out", path, problem)
         chromosomes.warn_of_uncovered(path, numbers, genome.names, genome.lengths)
 
     @abstractmethod

@@ -1,39 +1,72 @@
 """Opening what users give us: compressed or not, under any name, a file or a pipe."""
 
 import io
+import logging
 import lzma
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import cast
+from contextlib import ExitStack, contextmanager
+from typing import Any, cast
 
 import webencodings
 from xopen import xopen
 
 from crescout.base.errors import FilePath, InputError
 
+log = logging.getLogger(__name__)
+
+#: Of a text file, unpacked, since it is held in memory. A genome is not, and has no limit.
+MAX_TEXT_BYTES, MAX_TEXT_LINES = 4 << 30, 100_000_000
+_BLOCK = 1 << 24
 _BGZF_MAGIC = b"\x1f\x8b\x08\x04", b"BC\x02\x00"
 _BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+
+
+class _Input(io.RawIOBase):
+    """A stream whose failures name its file. Other failures of whoever reads it stay their own."""
+
+    def __init__(self, path: FilePath, stream: io.BufferedIOBase) -> None:
+        self._path, self._stream = path, stream
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        """Whether it is a plain file, which `fileno` then gives access to."""
+        return isinstance(getattr(self._stream, "raw", None), io.FileIO) and self._stream.seekable()
+
+    def fileno(self) -> int:
+        return self._stream.fileno()
+
+    def readinto(self, buffer: Any) -> int:
+        with _blaming(self._path):
+            return self._stream.readinto(buffer)
 
 
 @contextmanager
 def open_input(path: FilePath) -> Iterator[io.BufferedReader]:
     """Open a file for reading its uncompressed bytes. Failures to read become an InputError."""
-    try:
-        # By descriptor, so that xopen goes by the content and never by the name.
-        with open(path, "rb") as named, open(named.fileno(), "rb", closefd=False) as raw:
+    with ExitStack() as stack:
+        with _blaming(path):
+            # By descriptor, so that xopen goes by the content and never by the name.
+            named = stack.enter_context(open(path, "rb"))
+            raw = stack.enter_context(open(named.fileno(), "rb", closefd=False))
             _check_bgzip_is_whole(path, raw)
-            with xopen(raw, "rb", threads=0) as stream:
-                yield cast(io.BufferedReader, stream)
+            stream = stack.enter_context(xopen(raw, "rb", threads=0))
+        yield io.BufferedReader(_Input(path, cast(io.BufferedIOBase, stream)))
+
+
+@contextmanager
+def _blaming(path: FilePath) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(path, f"cannot be read: {error.strerror or error}") from error
     except Exception as error:
         # Each of the decompressors that xopen may choose has an error class of its own.
-        if isinstance(error, EOFError | zlib.error | lzma.LZMAError) or type(error).__name__ in (
-            "IsalError",
-            "ZstdError",
-        ):
+        is_damage = isinstance(error, EOFError | zlib.error | lzma.LZMAError)
+        if is_damage or type(error).__name__ in ("IsalError", "ZstdError"):
             raise _truncated(path) from error
         raise
 
@@ -54,18 +87,29 @@ def _check_bgzip_is_whole(path: FilePath, raw: io.BufferedReader) -> None:
 def read_bytes(path: FilePath) -> bytes:
     """Return a file's uncompressed content."""
     with open_input(path) as stream:
-        return stream.read()
+        return read_rest(path, stream)
+
+
+def read_rest(path: FilePath, stream: io.BufferedReader) -> bytes:
+    """Return what is left of an open text file, unless that is past the limits."""
+    content, n_lines = io.BytesIO(), 0
+    while block := stream.read(_BLOCK):
+        content.write(block)
+        n_lines += max(block.count(b"\n"), block.count(b"\r") if b"\r" in block else 0)
+        if content.tell() > MAX_TEXT_BYTES or n_lines > MAX_TEXT_LINES:
+            limits = f"{MAX_TEXT_BYTES >> 30} GB or {MAX_TEXT_LINES:,} lines"
+            advice = "keep the rows that you need, or give a track as bigWig"
+            raise InputError(path, f"unpacks to over {limits}, the limit; {advice}")
+    return content.getvalue()
 
 
 def decode_text(path: FilePath, content: bytes) -> str:
     """Return a file's text without its byte order mark, and with line feeds as line ends."""
-    try:
-        text, _ = webencodings.decode(content, "utf-8", errors="strict")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(path, "this is not UTF-8 text; save it as UTF-8 text", line) from error
+    text, _ = webencodings.decode(content, "utf-8", errors="replace")
     if "\0" in text:
         raise InputError(path, "this is not UTF-8 text; save it as UTF-8 text")
+    if replaced := text.count("\ufffd"):
+        log.warning("%s: replaced %d characters that are not UTF-8", path, replaced)
     return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
 
 

@@ -1,13 +1,40 @@
-"""Columns of numbers as spreadsheets of any country save them."""
+"""Numbers as spreadsheets of any country save them."""
+
+import re
 
 import numpy as np
 import polars as pl
 
-from crescout.base.arrays import Floats
+from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import FilePath, InputError, quoted
 
 NUMBER = r"^[-+\x{2212}]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$"
 MAX_VALUE = 1e15
+#: `1200`, `1200.0` or R's `1.2e+03`. A spreadsheet's `1.2E+03` has lost digits, and `1.200` may or
+#: may not be 1200.
+_WHOLE = r"^-?([0-9]{1,15}([.,]00?)?|[0-9](\.[0-9]+)?e\+(0[0-9]|1[0-4]))$"
+
+
+def whole_number(text: str) -> int | None:
+    """Return the value of a cell that surely is a whole number, from 0 up."""
+    if not re.match(_WHOLE, text) or text.startswith("-"):
+        return None
+    value = float(text.replace(",", "."))
+    return int(value) if value.is_integer() else None
+
+
+def parse_positions(path: FilePath, texts: pl.Series, lines: pl.Series) -> Ints:
+    """Return a column of positions."""
+    positions = texts.cast(pl.Int64, strict=False)
+    if not positions.has_nulls():
+        return positions.to_numpy()
+    values = texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    is_whole = (texts.str.contains(_WHOLE) & (values == values.round())).fill_null(False)
+    if not is_whole.all():
+        row = (~is_whole).arg_true()[0]
+        problem = f"{quoted(texts[row] or '')} is not a position; write it in plain digits"
+        raise InputError(path, problem, lines[row])
+    return values.cast(pl.Int64).to_numpy()
 
 
 def parse_numbers(path: FilePath, texts: pl.Series, lines: pl.Series) -> Floats:

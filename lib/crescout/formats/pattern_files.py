@@ -4,12 +4,16 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from crescout.base.errors import FilePath, InputError, quoted
-from crescout.formats.rows import data_rows, named_columns, whole_number
+from crescout.formats.numbers import whole_number
+from crescout.formats.reader import Layout, parse_table
 
-_COLUMNS = (
-    r"(motif.?)?(name|id)|motif|factor",
-    r"pattern|seq(uence)?|iupac|consensus",
-    r"(max.?)?(mismatch(es)?|miss(es)?)|mm",
+_PATTERNS = Layout(
+    {
+        "name": ("(motif)?(name|id)", "motif|factor"),
+        "pattern": ("pattern|seq(uence)?|iupac|consensus",),
+        "mismatches": ("(max)?(mismatch(es)?|miss(es)?)|mm",),
+    },
+    required=[("name", "pattern")],
 )
 
 
@@ -36,10 +40,10 @@ def parse_patterns(path: FilePath, lines: list[str]) -> list[MotifRow]:
 
 
 def _table(path: FilePath, lines: list[str]) -> list[tuple[int, list[str]]]:
-    rows = list(data_rows(lines))
-    named = named_columns(rows, _COLUMNS, required=2)
+    table = parse_table(path, "\n".join(lines), _PATTERNS)
+    named = list(table.records(*_PATTERNS.titles))
     # A count under a title that we do not know would silently be read as no mismatches.
-    for (line, fields), (_, (name, _, mismatches)) in zip(rows[::-1], named[::-1], strict=False):
+    for (line, fields), (_, (name, _, mismatches)) in zip(table.split_rows(), named, strict=True):
         if not mismatches and any(whole_number(field) for field in fields if field != name):
             raise InputError(path, "this number's column is unclear; title it 'mismatches'", line)
     return named

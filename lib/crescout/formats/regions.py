@@ -1,11 +1,11 @@
-"""Interval files: BED and its relatives (narrowPeak, broadPeak, bedGraph), GFF3 and GTF."""
+"""Regions from BED and its relatives, GFF3, GTF, or any table that `region_columns` can read."""
 
 from __future__ import annotations
 
 import logging
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -17,17 +17,21 @@ from crescout.base.arrays import Bools, Ints
 from crescout.base.errors import FilePath, InputError
 from crescout.base.intervals import MAX_POSITION, Intervals
 from crescout.formats import chromosomes
-from crescout.formats.inputs import decode_text, read_bytes
-from crescout.formats.region_rows import FORMATS, first_row, tidy
+from crescout.formats.containers import text_of
+from crescout.formats.inputs import read_bytes
+from crescout.formats.peaks import peak_summits
+from crescout.formats.reader import parse_table
+from crescout.formats.region_columns import FORMATS, REGIONS, RegionColumns, region_columns
 
 if TYPE_CHECKING:  # interval commands need not wait for numba
     from crescout.base.sequences import SequenceSource
 
 log = logging.getLogger(__name__)
 
-_KEPT_HEADER = re.compile(r"track |##gff-version|#chrom\t")
-#: Of narrowPeak, and of the form that IDR writes.
-_PEAK_COLUMNS = 10, 20
+_BROWSER_LINE = re.compile(r"track |##gff-version")
+#: A pile-up of reads can run this far past a chromosome's end. Another assembly runs further.
+_MAX_OVERHANG = 10_000
+_NCBI_CHROMOSOME = r"(?:^|;)(?:chromosome=([^;]+);.*genome=chromosome|.*genome=(mitochondrion))"
 
 
 @dataclass(frozen=True)
@@ -35,20 +39,41 @@ class Regions:
     """The rows of an interval file, in the file's order."""
 
     path: FilePath
-    is_gff: bool
-    #: The lines above the rows that a browser needs, should the rows be written out again.
-    header: list[str]
-    #: The rows, separated by tabs whatever the file had, and their line numbers.
-    rows: pl.Series
-    lines: pl.Series
-    #: The six columns of BED or the nine of GFF, as text; null where a row is too short.
-    columns: list[pl.Series]
+    source: RegionColumns
     chromosomes: list[str]
     #: Numbered by `chromosomes`.
     intervals: Intervals
 
+    @property
+    def is_gff(self) -> bool:
+        return self.source.is_gff
+
+    @property
+    def columns(self) -> list[pl.Series]:
+        """The six columns of BED or the nine of GFF, as text; null where there is none."""
+        return self.source.columns
+
+    @property
+    def lines(self) -> pl.Series:
+        return self.source.table.lines
+
+    @property
+    def rows(self) -> pl.Series:
+        """The rows with tabs. Of a table in another order than BED's, only the chromosomes."""
+        return self.source.table.rows if self.source.is_bed or self.is_gff else self.columns[0]
+
+    def as_written(self, is_kept: Bools) -> tuple[list[str], pl.Series]:
+        """Return the header lines and some of the rows, for a filter to write."""
+        table = self.source.table
+        header = [line for line in table.preamble if _BROWSER_LINE.match(line)]
+        if table.header is not None:
+            return [*header, table.header], table.written.filter(is_kept)
+        if self.is_gff and "\t" not in table.written[0]:
+            return header, table.written.filter(is_kept)
+        return header, table.rows.filter(is_kept)
+
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.lines)
 
     @cached_property
     def names(self) -> pl.Series:
@@ -70,21 +95,12 @@ class Regions:
         return (strand == "+").to_numpy().astype(np.int64) - (strand == "-").to_numpy()
 
     def summits(self) -> Ints | None:
-        """Return a narrowPeak file's summits, counted from each start; the middle where it has -1.
-
-        Column 10 of crescout's own predictions is 0 or 1, and is not taken for one.
-        """
-        if self.is_gff or not len(self) or self.rows[0].count("\t") + 1 not in _PEAK_COLUMNS:
-            return None
-        column = self.rows.str.split_exact("\t", 9).struct[9].cast(pl.Float64, strict=False)
-        offsets, lengths = column.to_numpy(), self.intervals.lengths
-        is_inside = (offsets >= -1) & (offsets <= lengths) & (offsets == offsets.round())
-        if is_inside.mean() <= 0.5 or offsets[is_inside].max() <= 1:
-            return None
-        if not is_inside.all():
-            problem = "column 10 is not a summit inside this peak; correct it, or give BED"
-            raise InputError(self.path, problem, self.lines[int(is_inside.argmin())])
-        return np.where(offsets < 0, lengths // 2, offsets).astype(np.int64)
+        """Return the peaks' summits, counted from each start, if the file has them."""
+        summits = peak_summits(self.source)
+        # A start that was cut at 0 has moved towards its summit.
+        return (
+            None if summits is None else np.maximum(summits + np.minimum(self.source.starts, 0), 0)
+        )
 
     def renumbered(
         self, known: Sequence[str], owner: str, *, may_miss: bool = False
@@ -112,7 +128,8 @@ class Regions:
         """
         intervals, kept = self.renumbered(genome.names, "the genome")
         limits = genome.lengths[intervals.chrom]
-        if len(outside := np.flatnonzero(intervals.start >= limits)):
+        is_outside = intervals.start >= limits
+        if len(outside := np.flatnonzero(is_outside & ~_overhangs(intervals, is_outside, limits))):
             row = int(np.flatnonzero(kept)[outside[0]])
             raise InputError(
                 self.path,
@@ -124,13 +141,24 @@ class Regions:
             log.warning("%s", off_genome_warning(self.path, kept))
         if cut := (intervals.end > limits).sum():
             log.warning("%s: cut %d regions at a chromosome's end", self.path, cut)
-        return intervals.clipped(genome.lengths), kept
+        kept = kept.copy()
+        kept[kept] = ~is_outside
+        return intervals[~is_outside].clipped(genome.lengths), kept
 
     def mask_on(self, genome: SequenceSource) -> Intervals:
         """Return the bases of the genome that these regions cover, as for a blacklist."""
         intervals, _ = self.renumbered(genome.names, "the genome", may_miss=True)
         intervals = intervals.widened_points().clipped(genome.lengths)
         return intervals[intervals.lengths > 0].merged()
+
+
+def _overhangs(intervals: Intervals, is_outside: Bools, limits: Ints) -> Bools:
+    """Return which intervals are the short tail of a run that begins inside the chromosome."""
+    if not is_outside.any():
+        return is_outside
+    runs = intervals.merged()
+    run_starts = runs.start[np.searchsorted(runs.lo, intervals.lo, "right") - 1]
+    return (run_starts < limits) & (intervals.end <= limits + _MAX_OVERHANG)
 
 
 def off_genome_warning(name: FilePath, is_kept: Bools) -> str:
@@ -158,38 +186,44 @@ def read_regions(path: FilePath, *, may_be_empty: bool = False) -> Regions:
     return parse_regions(path, read_bytes(path), may_be_empty=may_be_empty)
 
 
-def lines_of(text: str) -> pl.DataFrame:
-    """Return each `row` of a text, after its `line` number."""
-    table = pl.read_csv(
-        f"row\n{text}".encode(), separator="\0", quote_char=None, infer_schema=False
-    )
-    return table.fill_null("").with_row_index("line", 1)
-
-
 def parse_regions(path: FilePath, content: bytes, *, may_be_empty: bool = False) -> Regions:
     """Parse the content of an interval file."""
-    table = lines_of(decode_text(path, content))
-    first, is_gff = first_row(path, table["row"])
-    header = [line.rstrip() for line in table["row"][:first] if _KEPT_HEADER.match(line)]
-    table = tidy(path, table[first:], is_gff)
-    if table.is_empty():
+    table = parse_table(path, text_of(path, content), REGIONS)
+    if not len(table):
+        if any(line.startswith(">") for line in table.preamble[:1]):
+            raise InputError(path, f"expected regions, but found FASTA; {FORMATS}")
         if not may_be_empty:
-            raise InputError(path, f"holds no regions; {FORMATS} with at least one")
+            raise InputError(path, f"holds no regions; {FORMATS}")
         log.warning("%s holds no regions", path)
-    at = 3 if is_gff else 1
-    split = pl.col("row").str.split_exact("\t", 8 if is_gff else 5).struct.unnest()
-    fields = table.lazy().select(split).collect(engine="streaming").get_columns()
-    start, end = (fields[index].cast(pl.Int64).to_numpy() for index in (at, at + 1))
-    start = start - is_gff
+    found = region_columns(table)
+    starts, ends = found.starts, found.ends
     for is_bad, problem in (
-        (start < 0, "GFF positions count from 1, but this starts at 0; correct it, or give BED"),
-        (end < start, "the region ends before it starts; put the lower position first"),
-        (end >= MAX_POSITION, f"positions must be under {MAX_POSITION:,}"),
+        (ends < starts, "the region ends before it starts; put the lower position first"),
+        (ends < 0, "the region lies before the chromosome's start; correct it"),
+        (ends >= MAX_POSITION, f"positions must be under {MAX_POSITION:,}"),
     ):
         if is_bad.any():
-            raise InputError(path, problem, table["line"][int(is_bad.argmax())])
-    names = fields[0].unique(maintain_order=True)
-    chrom = fields[0].cast(pl.Enum(names)).to_physical().to_numpy()
-    intervals = Intervals.of(chrom, start, end)
-    rows, lines = table["row"], table["line"]
-    return Regions(path, is_gff, header, rows, lines, fields, names.to_list(), intervals)
+            raise InputError(path, problem, found.table.lines[int(is_bad.argmax())])
+    if cut := np.count_nonzero(starts < 0):
+        log.warning("%s: cut %d regions at a chromosome's start", path, cut)
+    names = found.columns[0].unique(maintain_order=True)
+    chrom = found.columns[0].cast(pl.Enum(names)).to_physical().to_numpy()
+    intervals = Intervals.of(chrom, np.maximum(starts, 0), ends)
+    if not found.is_gff:
+        return Regions(path, found, names.to_list(), intervals)
+    plain = [unquote(name) for name in names]
+    if plain != names.to_list():
+        found = replace(found, columns=[pl.Series(plain).gather(chrom), *found.columns[1:]])
+    return Regions(path, found, chromosomes.Names(plain, _ncbi_names(found)), intervals)
+
+
+def _ncbi_names(found: RegionColumns) -> dict[str, str]:
+    """NCBI's GFF3 says in a `region` row which chromosome an accession is."""
+    is_region = found.columns[2] == "region"
+    parts = found.columns[8].filter(is_region).str.extract_groups(_NCBI_CHROMOSOME).struct.unnest()
+    pairs = zip(
+        found.columns[0].filter(is_region),
+        parts.select(pl.coalesce(pl.all())).to_series(),
+        strict=True,
+    )
+    return {accession: name for accession, name in pairs if name}

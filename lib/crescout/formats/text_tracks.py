@@ -1,6 +1,5 @@
 """Tracks that are held in memory: bedGraph, wiggle and peak files."""
 
-import logging
 import re
 from dataclasses import replace
 
@@ -15,27 +14,25 @@ from crescout.base.tracks import Level, Steps
 from crescout.formats import chromosomes
 from crescout.formats.inputs import decode_text
 from crescout.formats.numbers import NUMBER, parse_numbers
-from crescout.formats.regions import Regions, lines_of, parse_regions
-
-log = logging.getLogger(__name__)
+from crescout.formats.peaks import peak_heights
+from crescout.formats.reader import numbered_lines
+from crescout.formats.regions import Regions, parse_regions
 
 _DECLARATION = r"^\s*(variable|fixed)Step\b"
-#: Of broadPeak, narrowPeak, gappedPeak and IDR's files; the column of their signal.
-_SIGNAL_COLUMN = {9: 6, 10: 6, 15: 12, 20: 6}
 
 
 def parse_track(path: FilePath, content: bytes, genome: SequenceSource) -> Steps:
     """Return a text file's signal. Where peaks overlap, the highest counts."""
     if re.search(_DECLARATION.encode(), content[: 1 << 20], re.M):
-        content = _as_bedgraph(path, lines_of(decode_text(path, content)))
+        content = _as_bedgraph(path, numbered_lines(decode_text(path, content)))
     regions = parse_regions(path, content)
-    width = regions.rows[0].count("\t") + 1
-    is_graph = width == 4 and regions.columns[3].str.contains(NUMBER).mean() > 0.5  # type: ignore[operator]
-    if is_graph:
-        texts = regions.columns[3].str.replace(r"(?i)^(na|nan|\.|[-+]?inf)$", "0")
-        values, is_known = parse_numbers(path, texts, regions.lines), texts == regions.columns[3]
+    graph = _graph_column(regions)
+    is_graph = graph is not None
+    if graph is not None:
+        texts = graph.str.replace(r"(?i)^(na|nan|\.|[-+]?inf)$", "0")
+        values, is_known = parse_numbers(path, texts, regions.lines), texts == graph
     else:
-        values, is_known = _peak_heights(regions, width), pl.repeat(True, len(regions), eager=True)
+        values, is_known = peak_heights(regions.source), pl.repeat(True, len(regions), eager=True)
     lengths = regions.intervals.lengths * is_known.to_numpy()
     size = float(np.sqrt(lengths @ values**2 / max(lengths.sum(), 1)))
     level = Level("signal" if is_graph else "peaks", int(lengths.sum()), size)
@@ -52,17 +49,19 @@ def parse_track(path: FilePath, content: bytes, genome: SequenceSource) -> Steps
     return replace(_highest(places, values[rows]), level=level)
 
 
-def _peak_heights(regions: Regions, width: int) -> Floats:
-    """Return the signal column, or else the score; 1 unless every peak has a positive one."""
-    for column in [5] if regions.is_gff else [_SIGNAL_COLUMN.get(width, 4), 4]:
-        texts = regions.rows.str.split_exact("\t", column).struct[column]
-        if texts.str.contains(NUMBER).fill_null(False).all():
-            heights = parse_numbers(regions.path, texts, regions.lines)
-            is_place = column == 6 and (heights >= regions.intervals.start).all()  # as in BED9
-            if (heights > 0).all() and not is_place:
-                return heights
-    log.info("%s: not every peak has a positive score, so each counts 1", regions.path)
-    return np.ones(len(regions))
+def _graph_column(regions: Regions) -> pl.Series | None:
+    """Return a bedGraph's values: numbers in the only column beside the place."""
+    table = regions.source.table
+    place = [table.positions.get(name) for name in ("chrom", "start", "end")]
+    others = [
+        at
+        for at in range(len(table.first_row))
+        if at not in place and table.titles[at : at + 1] != [""]
+    ]
+    if len(others) != 1 or None in place:
+        return None
+    (texts,) = table.cells(others)
+    return texts if 2 * texts.str.contains(NUMBER).sum() > len(texts) else None
 
 
 def _highest(peaks: Intervals, heights: Floats) -> Steps:
@@ -112,5 +111,8 @@ def _as_bedgraph(path: FilePath, lines: pl.DataFrame) -> bytes:
     end = pl.col("start") + pl.col("span").fill_null(1)
     rewritten = pl.concat_str("chrom", "start", end, "value", separator="\t")
     others = pl.when(is_declaration).then(pl.lit("#")).otherwise(row)
-    text = table.select(pl.when("is_data").then(rewritten).otherwise(others).str.join("\n")).item()
-    return str(text).encode()
+    breaks = (
+        pl.lit("\n").repeat_by(pl.col("line").diff().fill_null(pl.col("line") - 1)).list.join("")
+    )
+    text = breaks + pl.when("is_data").then(rewritten).otherwise(others)
+    return str(table.select(text.str.join("")).item()).encode()

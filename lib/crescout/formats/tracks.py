@@ -8,13 +8,13 @@ import numpy as np
 from crescout.base.errors import FilePath, InputError, UsageError, quoted
 from crescout.base.sequences import SequenceSource
 from crescout.base.tracks import Track
-from crescout.formats.inputs import open_input
+from crescout.formats.inputs import open_input, read_rest
 
 log = logging.getLogger(__name__)
 
 MAX_TRACKS = 50
 BIGWIG_MAGIC, _BAM = bytes.fromhex("26fc8f88"), b"BAM\1"
-_UNREAD = {bytes.fromhex("ebf28987"): "bigBed", b"CRAM": "CRAM", b"@HD\t": "SAM", b"@SQ\t": "SAM"}
+_UNREAD = {b"CRAM": "CRAM", b"@HD\t": "SAM", b"@SQ\t": "SAM"}
 
 
 def add_tracks(genome: SequenceSource, paths: Mapping[str, FilePath]) -> None:
@@ -31,7 +31,7 @@ def open_track(path: FilePath, genome: SequenceSource) -> Track:
     """Open one file, whose format is told from its content."""
     with open_input(path) as stream:
         magic = stream.peek(4)[:4]
-        content = b"" if magic in (BIGWIG_MAGIC, _BAM, *_UNREAD) else stream.read()
+        content = b"" if magic in (BIGWIG_MAGIC, _BAM, *_UNREAD) else read_rest(path, stream)
     if magic in _UNREAD:
         raise InputError(path, f"is {_UNREAD[magic]}; give bigWig, BAM, bedGraph, wiggle or peaks")
     if magic in (BIGWIG_MAGIC, _BAM):

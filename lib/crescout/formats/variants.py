@@ -1,22 +1,34 @@
-"""Variants from VCF or BCF, or from a table of chromosome, position, REF and ALT."""
+"""Variants from VCF or BCF, from a table of chromosome, position, REF and ALT, or from GWAS."""
 
 import re
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from crescout.base.errors import FilePath, InputError, quoted
-from crescout.formats.inputs import decode_text, open_input
-from crescout.formats.rows import data_rows, named_columns, whole_number
+from crescout.formats.containers import text_of
+from crescout.formats.inputs import open_input, read_rest
+from crescout.formats.numbers import whole_number
+from crescout.formats.reader import Layout, Table, parse_table
+from crescout.formats.region_columns import CHROMOSOME_TITLES
 
-_COLUMNS = (
-    r"chr(om(osome)?)?(.?name)?|contig|seqnames?",
-    r"pos(ition)?|bp",
-    r"ref(erence)?(.?allele)?",
-    r"alt(ernat(iv)?e)?(.?allele)?",
-    r"(variant|snp|rs)?.?(id|name)|snp|variant",
+_VARIANTS = Layout(
+    {
+        "chrom": CHROMOSOME_TITLES,
+        "position": ("pos(ition)?|bp|basepairlocation|genpos",),
+        "ref": ("ref(erence)?(allele)?",),
+        "alt": ("alt(ernat(iv)?e)?(allele)?",),
+        "name": ("rsids?", "(variant|snp|marker)?(id|name)|snp|variant"),
+        "effect": ("effectallele|ea|a1|allele1",),
+        "other": ("(other|noneffect)allele|oa|nea|a[02]|allele[02]",),
+    },
+    required=[("chrom", "position", "ref", "alt"), ("chrom", "position", "effect", "other")],
+    numbers=("position",),
 )
+#: Of files without a header: PLINK's .bim, and rows cut from a VCF.
+_BIM_POSITIONS = {"chrom": 0, "name": 1, "position": 3, "effect": 4, "other": 5}
+_VCF_POSITIONS = {"chrom": 0, "position": 1, "name": 2, "ref": 3, "alt": 4}
 _BASES = re.compile(r"[ACGTN]+", re.I)
 _FORMATS = "give VCF, or a table of chromosome, position, REF and ALT"
 
@@ -32,6 +44,8 @@ class Variant(NamedTuple):
     name: str
     #: In a table; a VCF's records have none.
     line: int | None = None
+    #: False if the file does not say which allele is the genome's, so that they may be swapped.
+    is_oriented: bool = True
 
     @property
     def place(self) -> str:
@@ -44,8 +58,8 @@ class Variant(NamedTuple):
 
     @property
     def is_spelled_out(self) -> bool:
-        """Whether ALT is bases, and not a symbol such as <DEL> or *."""
-        return not self.alt or bool(_BASES.fullmatch(self.alt))
+        """Whether the alleles are bases, and not symbols such as <DEL> or *."""
+        return bool(_BASES.fullmatch(self.ref) and _BASES.fullmatch(self.alt or "N"))
 
 
 @dataclass(frozen=True)
@@ -66,13 +80,14 @@ def read_variants(path: FilePath) -> Variants:
             plain.flush()
             rows = list(_vcf(path, plain.name))
         else:
-            rows = list(_table(path, decode_text(path, stream.read()).split("\n")))
+            rows = list(
+                _table(parse_table(path, text_of(path, read_rest(path, stream)), _VARIANTS))
+            )
             if not rows:
                 raise InputError(path, f"holds no variants; {_FORMATS}")
-    for row in rows:
-        if not _BASES.fullmatch(row.ref):
-            problem = f"REF at {row.place} is {quoted(row.ref)}; give its bases, with the base"
-            raise InputError(path, f"{problem} before an insertion in both REF and ALT", row.line)
+    if rows and not any(_BASES.fullmatch(row.ref) for row in rows):
+        problem = f"REF at {rows[0].place} is {quoted(rows[0].ref)}; give its bases, with the base"
+        raise InputError(path, f"{problem} before an insertion in both REF and ALT", rows[0].line)
     return Variants(path, rows)
 
 
@@ -88,7 +103,7 @@ def _vcf(path: FilePath, plain: str) -> Iterator[Variant]:
     try:
         with pysam.VariantFile(plain, drop_samples=True) as records:
             for record in records:
-                if record.start < 0 or not record.ref:
+                if not record.ref:
                     raise ValueError("no position")
                 last = f"{record.chrom}:{record.pos}"
                 for alt in record.alts or ["."]:
@@ -100,22 +115,34 @@ def _vcf(path: FilePath, plain: str) -> Iterator[Variant]:
         pysam.set_verbosity(verbosity)
 
 
-def _table(path: FilePath, lines: list[str]) -> Iterator[Variant]:
-    rows = list(data_rows([re.sub(r'(?i)^("?)#(?=chr)', r"\1", line) for line in lines]))
-    named = named_columns(rows, _COLUMNS, required=4)
-    has_header = len(named) < len(rows)
-    for line, (chromosome, position, ref, alts, name) in named:
-        if not has_header and name and not _BASES.fullmatch(ref):  # VCF's order, with ID third
-            if (end := whole_number(ref)) and abs(end - (whole_number(position) or 0)) <= len(alts):
-                problem = "a start and an end may count from 0 or 1; give one position, from 1"
-                raise InputError(path, problem, line)
-            name, ref, alts = ref, alts, name
+def _table(table: Table) -> Iterator[Variant]:
+    table = table if table.titles else replace(table, positions=_untitled_positions(table))
+    has_ref_and_alt = table.positions.keys() >= {"ref", "alt"}
+    records = zip(table.records(*_VARIANTS.titles), table.written, strict=True)
+    for (line, (chromosome, position, ref, alts, name, effect, other)), text in records:
+        is_oriented = has_ref_and_alt
+        if not has_ref_and_alt:  # the GWAS Catalog's `ref_allele` says which is the genome's
+            is_oriented = ref in ("EA", "OA", effect, other)
+            ref, alts = (effect, other) if ref in ("EA", effect) else (other, effect)
         if not alts or not position:
-            found = quoted(lines[line - 1].strip())
-            raise InputError(path, f"{found} lacks a column; {_FORMATS}", line)
-        if not (number := whole_number(position)):
+            raise InputError(table.path, f"{quoted(text.strip())} lacks a column; {_FORMATS}", line)
+        if (number := whole_number(position)) is None:
             problem = f"{quoted(position)} is not a position; write it in plain digits, from 1"
-            raise InputError(path, problem, line)
+            raise InputError(table.path, problem, line)
+        name = "" if name in (".", "NA", "#NA") else name
         for alt in alts.split(","):
             alt = "" if alt == "-" else alt.strip()
-            yield Variant(chromosome, number - 1, ref, alt, "" if name == "." else name, line)
+            yield Variant(chromosome, number - 1, ref, alt, name, line, is_oriented)
+
+
+def _untitled_positions(table: Table) -> dict[str, int]:
+    cells = table.first_row
+    if len(cells) == 6 and whole_number(cells[3]) is not None and not _BASES.fullmatch(cells[2]):
+        return _BIM_POSITIONS
+    if len(cells) < 5 or _BASES.fullmatch(cells[2]):
+        return {name: table.positions[name] for name in _VCF_POSITIONS}
+    start, end = whole_number(cells[1]) or 0, whole_number(cells[2])
+    if end and abs(end - start) <= len(cells[3]):
+        problem = "a start and an end may count from 0 or 1; give one position, from 1"
+        raise InputError(table.path, problem, table.lines[0])
+    return _VCF_POSITIONS

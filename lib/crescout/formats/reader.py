@@ -1,0 +1,208 @@
+"""The one reader of tables, as programs write them, people type them and spreadsheets save them.
+
+A format declares its columns in a `Layout`. The reader finds the separator and the header, and
+gives the rows back with tabs. A header, with or without `#`, outranks position.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from crescout.base.errors import FilePath
+from crescout.formats.cells import file_separator, joined_line_breaks, with_tabs
+from crescout.formats.containers import text_of
+from crescout.formats.inputs import read_bytes
+
+_COMMENT = r'^[\s\x{feff}]*"?[#!]'
+_NOT_A_ROW = rf'{_COMMENT}|^(sep=.$|(track|browser)( |$|\t\D))|^[\s,;"]*$'
+#: Rows that may stand above a header as its caption, and rows that tell the separator.
+_MAX_CAPTION, _SAMPLE = 10, 100
+_NUMBER = re.compile(r"[-+]?\.?\d[\d.,eE+-]*")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A format's columns, in the order that they have in a file without a header."""
+
+    #: By column, patterns of its title, the clearest first. They see only a title's letters and
+    #: digits, in lower case.
+    titles: Mapping[str, Sequence[str]]
+    #: A row that titles every column of one of these sets is the header. With no sets, the header
+    #: is the last row above the numbers.
+    required: Sequence[Sequence[str]] = ()
+    #: The columns that hold numbers.
+    numbers: Sequence[str] = ()
+    #: A line that starts so ends the table.
+    end: str | None = None
+
+    def find(self, titles: Sequence[str]) -> dict[str, int]:
+        """Return where each titled column is. No column serves twice."""
+        words, found = [plain_title(title) for title in titles], dict[str, int]()
+        for name, patterns in self.titles.items():
+            matches = (
+                index
+                for pattern in patterns
+                for index, word in enumerate(words)
+                if re.fullmatch(pattern, word) and index not in found.values()
+            )
+            if (index := next(matches, None)) is not None:
+                found[name] = index
+        return found
+
+
+def plain_title(title: str) -> str:
+    """Return a title's letters and digits, without a number before it as in `2)regulatorName`."""
+    return re.sub(r"^\d+\)|[\W_]", "", title.lower())
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows of a file that hold data."""
+
+    path: FilePath
+    #: A title per column, or none; and where the layout's columns are.
+    titles: list[str]
+    positions: dict[str, int]
+    #: What stood above the rows, and which of that was the header.
+    preamble: list[str]
+    header: str | None
+    #: Per row: its line number, its cells with tabs between them, and its text as it was written.
+    lines: pl.Series
+    rows: pl.Series
+    written: pl.Series
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def first_row(self) -> list[str]:
+        return self.rows[0].split("\t") if len(self) else []
+
+    def cells(self, positions: Sequence[int | None]) -> list[pl.Series]:
+        """Return some columns as text. A missing column or cell is null."""
+        last = max((position for position in positions if position is not None), default=0)
+        split = pl.col("row").str.split_exact("\t", last).struct.unnest()
+        columns = self.rows.alias("row").to_frame().lazy().select(split).collect(engine="streaming")
+        missing = pl.repeat(None, len(self), dtype=pl.String, eager=True)
+        return [missing if at is None else columns.to_series(at) for at in positions]
+
+    def records(self, *names: str) -> Iterator[tuple[int, list[str]]]:
+        """Yield each row's line, and its cells in the named columns; "" where there is none."""
+        columns = self.cells([self.positions.get(name) for name in names])
+        for line, *cells in zip(self.lines, *(own.fill_null("") for own in columns), strict=True):
+            yield line, cells
+
+    def split_rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Yield each row's line, and all its cells."""
+        return ((line, row.split("\t")) for line, row in zip(self.lines, self.rows, strict=True))
+
+
+def numbered_lines(text: str) -> pl.DataFrame:
+    """Return the `line` number and the text (`row`) of each line that is not blank."""
+    lines = pl.scan_csv(
+        f"row\n{text}".encode(), separator="\0", quote_char=None, infer_schema=False
+    )
+    stripped = lines.with_row_index("line", 1).with_columns(pl.col("row").str.strip_chars_end())
+    return stripped.filter(pl.col("row") != "").collect(engine="streaming")
+
+
+def read_table(path: FilePath, layout: Layout) -> Table:
+    """Read text, an Excel workbook or bigBed."""
+    return parse_table(path, text_of(path, read_bytes(path)), layout)
+
+
+def parse_table(path: FilePath, text: str, layout: Layout) -> Table:
+    """Parse a file's text."""
+    lines = numbered_lines(text)
+    is_other = pl.col("row").str.contains(_NOT_A_ROW + (f"|^({layout.end})" if layout.end else ""))
+    marked = lines.lazy().with_columns(is_other=is_other).collect(engine="streaming")
+    others = marked.filter("is_other")
+    data = marked.filter(~pl.col("is_other")) if len(others) else marked
+    if layout.end and len(data):
+        ends = others.filter(pl.col("row").str.contains(f"^({layout.end})"))["line"]
+        data = data.filter(pl.col("line") < ends[0]) if len(ends) else data
+    separator = file_separator(data["row"].head(_SAMPLE).to_list())
+    data = joined_line_breaks(data.drop("is_other"), separator)
+    data = data.with_columns(cells=with_tabs(data["row"], separator, bool(layout.numbers)))
+
+    top = data.head(_MAX_CAPTION + 1)
+    comments = others.filter(
+        pl.col("row").str.contains(_COMMENT), pl.col("line") < (top["line"].max() or 1 << 31)
+    )
+    header = _find_header(top, comments.tail(_SAMPLE), separator, layout)
+    if header is None:
+        titles, positions = [], {name: index for index, name in enumerate(layout.titles)}
+        data = data.with_columns(pl.col("cells").str.strip_chars_start())
+    else:
+        # Files that were put together repeat their header.
+        data = data.filter(pl.col("line") > header.line, pl.col("row") != header.text)
+        sample = [row.split("\t") for row in data["cells"].head(_SAMPLE)]
+        has_row_names = _has_row_names(header.titles, sample, layout)
+        titles = ["", *header.titles] if has_row_names else header.titles
+        positions = layout.find(titles)
+    above = others.filter(pl.col("line") < data["line"][0]) if len(data) else others
+    return Table(
+        path,
+        titles,
+        positions,
+        [line for line in above["row"] if not header or line != header.text],
+        header.text if header else None,
+        data["line"],
+        data["cells"],
+        data["row"],
+    )
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    text: str
+    titles: list[str]
+
+
+def _find_header(
+    top: pl.DataFrame, comments: pl.DataFrame, separator: str, layout: Layout
+) -> _Header | None:
+    """Look among the first rows, and the comments that have the shape of a row."""
+    rows = [_Header(line, text, cells.split("\t")) for line, text, cells in top.iter_rows()]
+    bare = comments["row"].str.replace(r'^([\s\x{feff}]*"?)[#!]+ *', "$1")
+    width = max((len(row.titles) for row in rows), default=0)
+    cells = with_tabs(bare, separator, has_numbers=False)
+    commented = [
+        _Header(line, text, titles)
+        for line, text, titles in zip(
+            comments["line"], comments["row"], cells.str.split("\t").to_list(), strict=True
+        )
+        if len(titles) == width or (separator != " " and separator in text) or not rows
+    ]
+    if not layout.required:
+        numeric = [row.line for row in rows if any(map(_NUMBER.fullmatch, row.titles[1:]))]
+        above = [row for row in (*commented, *rows) if numeric and row.line < numeric[0]]
+        return above[-1] if above else None
+    # Prose in a comment can pass for titles, so a plain row comes first, and then the nearest.
+    for candidate in (*rows, *reversed(commented)):
+        found = layout.find(candidate.titles).keys()
+        if any(found >= set(names) for names in layout.required):
+            return candidate
+    return None
+
+
+def _has_row_names(titles: list[str], sample: list[list[str]], layout: Layout) -> bool:
+    """R writes row names without a title above them. A last column may lack its title too."""
+    names = [row[0] for row in sample]
+    is_one_wider = max(map(len, sample), default=0) == len(titles) + 1
+    if not is_one_wider or len(set(names)) < len(names):
+        return False
+    numeric = [at for name, at in layout.find(titles).items() if name in layout.numbers]
+
+    def fits(shift: int) -> bool:
+        cells = dict(enumerate(sample[0]))
+        return all(_NUMBER.fullmatch(cells.get(at + shift, "")) for at in numeric)
+
+    if not numeric:
+        return all(len(row) > len(titles) for row in sample)
+    return fits(1) and (not fits(0) or all(map(str.isdigit, names)))
