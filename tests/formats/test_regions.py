@@ -41,6 +41,8 @@ def read(tmp_path):
         GFF.format('gene_id "a"; ', 'gene_id "x"; gene_name "b"; ').replace("\t", " "),
         "chr1 100000\t100200\ta\nchr2\t5\t9\tb\n",
         "chr1\t100000\t100200\ta\nchr2 5 9 b\n",
+        CLEAN.replace("100000", "100,000"),
+        'chrom,start,end,name,note\nchr1,100000,100200,a,"\t"\nchr2,5,9,b\nTotal,7,9\n',
         "# start and end on each chr\n" + CLEAN,
         "#chrom\tstart\tend\n" + CLEAN,
         "chr\tstart\tend\n" + CLEAN,

@@ -7,6 +7,8 @@ import polars as pl
 
 #: The most lines that a quoted cell may run over.
 _MAX_CELL_LINES = 100
+#: Stands between cells while a quoted one may still hold a tab.
+_EDGE = "\x1f"
 _QUOTED = r'"((?:[^"]|"")*)"'
 #: As a genome browser writes a place, with commas that separate nothing.
 _PLACE_WITH_COMMAS = re.compile(r'"?[^\s,;]+:\d{1,3}(,\d{3})*-\d{1,3}(,\d{3})+"?(\s|$)')
@@ -14,10 +16,10 @@ _PLACE_WITH_COMMAS = re.compile(r'"?[^\s,;]+:\d{1,3}(,\d{3})*-\d{1,3}(,\d{3})+"?
 
 def file_separator(sample: list[str]) -> str:
     """Return a tab, a comma, a semicolon, or " " for any white space."""
-    if any("\t" in line.strip() for line in sample):
-        return "\t"
     # On a tie, the later lines win over a caption.
-    separator = mode([_after_first_word(line.strip()) for line in reversed(sample)] or " ")
+    separator = mode([_line_separator(line.strip()) for line in reversed(sample)] or " ")
+    if separator == " " and any("\t" in line.strip() for line in sample):
+        return "\t"
     if separator == " " and len({len(line.split()) for line in sample}) > 1:
         for mark in ";,":  # first cells of several words
             if len(counts := {line.count(mark) for line in sample}) == 1 and counts != {0}:
@@ -25,7 +27,10 @@ def file_separator(sample: list[str]) -> str:
     return separator
 
 
-def _after_first_word(line: str) -> str:
+def _line_separator(line: str) -> str:
+    """A comma or a semicolon separates if it comes right after the first word."""
+    if "\t" in re.sub(_QUOTED, "", line):
+        return "\t"
     found = re.match(r'(?:"[^"]*"|[^\s,;]*)\s*([,;])', line)
     return found[1] if found and not _PLACE_WITH_COMMAS.match(line) else " "
 
@@ -46,6 +51,7 @@ def with_tabs(rows: pl.Series, separator: str, has_numbers: bool) -> pl.Series:
             chosen.str.contains(is_typed), _split_at(chosen, separator)
         )
         return rows.clone().scatter(untidy, tidied) if len(untidy) else rows
+    rows = rows.str.replace_all("\t", " ", literal=True)
     untidy = _where(rows, is_untidy)
     plain = rows.str.replace_all(separator, "\t", literal=True)
     return plain.scatter(untidy, _split_at(rows.gather(untidy), separator)).str.strip_chars_end()
@@ -58,26 +64,24 @@ def _where(rows: pl.Series, pattern: str) -> pl.Series:
 
 def _split_at(rows: pl.Series, separator: str) -> pl.Series:
     cell = rf" *(?:{_QUOTED}|([^{separator}]*?)) *(?:{separator}|$)"
-    return _unquoted(rows.str.strip_chars_start("\ufeff").str.replace_all(cell, "$1$2\t"))
+    return _unquoted(rows.str.strip_chars_start("\ufeff").str.replace_all(cell, f"$1$2{_EDGE}"))
 
 
 def _split_at_spaces(rows: pl.Series) -> pl.Series:
     rows = rows.str.strip_chars_start("\ufeff \t")
     if not rows.str.contains('"', literal=True).any():
         return rows.str.replace_all(r"\s+", "\t")
-    return _unquoted(rows.str.replace_all(rf"(?:{_QUOTED}|(\S+))(?:\s+|$)", "$1$2\t"))
+    return _unquoted(rows.str.replace_all(rf"(?:{_QUOTED}|(\S+))(?:\s+|$)", f"$1$2{_EDGE}"))
 
 
 def _unquoted(rows: pl.Series) -> pl.Series:
-    undoubled = rows.str.replace_all('""', '"', literal=True)
-    return undoubled.str.replace_all(" *\t *", "\t").str.strip_chars_end()
+    plain = rows.str.replace_many(['""', "\t"], ['"', " "])
+    return plain.str.replace_all(f" *{_EDGE} *", "\t").str.strip_chars_end()
 
 
 def joined_line_breaks(lines: pl.DataFrame, separator: str) -> pl.DataFrame:
     """A spreadsheet quotes a cell that has line breaks. They become spaces."""
     rows = lines["row"]
-    if separator == " ":
-        return lines
     opening = _where(rows, rf'(^|{separator})"([^"]|"")*$')
     joined, swallowed = {}, set[int]()
     for first in opening:

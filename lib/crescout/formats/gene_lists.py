@@ -50,8 +50,8 @@ def has_a_name_per_line(table: Table) -> bool:
 
 def listed_genes(table: Table, column: str = "gene", advice: str = "title it 'gene'") -> list[str]:
     """Return the names of a titled column, or else all those of a plain list."""
-    if has_a_name_per_line(table) and len(table.titles) <= 1:
-        cells = [*zip(table.lines, table.written.str.strip_chars(' \t"'), strict=True)]
+    if len(table.titles) == 1 or (not table.titles and has_a_name_per_line(table)):
+        cells = [*zip(table.lines, table.written.str.strip_chars(' \t",;'), strict=True)]
     elif table.titles:
         cells = [(line, cell) for line, (cell,) in table.records(column)]
     else:

@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 
 #: Of a text file, unpacked, since it is held in memory. A genome is not, and has no limit.
 MAX_TEXT_BYTES, MAX_TEXT_LINES = 4 << 30, 100_000_000
+#: Text may have a stray NUL byte, but a binary file has many.
+_MAX_SHARE_NUL = 0.001
 _BLOCK = 1 << 24
 _BGZF_MAGIC = b"\x1f\x8b\x08\x04", b"BC\x02\x00"
 _BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
@@ -106,10 +108,11 @@ def read_rest(path: FilePath, stream: io.BufferedReader) -> bytes:
 def decode_text(path: FilePath, content: bytes) -> str:
     """Return a file's text without its byte order mark, and with line feeds as line ends."""
     text, _ = webencodings.decode(content, "utf-8", errors="replace")
-    if "\0" in text:
+    if text.count("\0") > max(_MAX_SHARE_NUL * len(text), 1):
         raise InputError(path, "this is not UTF-8 text; save it as UTF-8 text")
+    text = text.replace("\0", "\ufffd")
     if replaced := text.count("\ufffd"):
-        log.warning("%s: replaced %d characters that are not UTF-8", path, replaced)
+        log.warning("%s: replaced %d characters that are not UTF-8 text", path, replaced)
     return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
 
 

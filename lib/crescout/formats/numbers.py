@@ -28,6 +28,9 @@ def parse_positions(path: FilePath, texts: pl.Series, lines: pl.Series) -> Ints:
     positions = texts.cast(pl.Int64, strict=False)
     if not positions.has_nulls():
         return positions.to_numpy()
+    # As a genome browser writes them: 1,200,000.
+    is_grouped = texts.str.contains(r"^[1-9]\d{0,2}([,\s]\d{3})+$").fill_null(False)
+    texts = texts.str.replace_all(r"[,\s]", "").zip_with(is_grouped, texts)
     values = texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     is_whole = (texts.str.contains(_WHOLE) & (values == values.round())).fill_null(False)
     if not is_whole.all():

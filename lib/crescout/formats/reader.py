@@ -6,19 +6,24 @@ gives the rows back with tabs. A header, with or without `#`, outranks position.
 
 from __future__ import annotations
 
+import logging
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
-from crescout.base.errors import FilePath
+from crescout.base.errors import FilePath, InputError, quoted
 from crescout.formats.cells import file_separator, joined_line_breaks, with_tabs
 from crescout.formats.containers import text_of
 from crescout.formats.inputs import read_bytes
 
+log = logging.getLogger(__name__)
+
 _COMMENT = r'^[\s\x{feff}]*"?[#!]'
-_NOT_A_ROW = rf'{_COMMENT}|^(sep=.$|(track|browser)( |$|\t\D))|^[\s,;"]*$'
+_NOT_A_ROW = rf'{_COMMENT}|^(sep=.$|(track|browser)( |$|\t\D))|^[\s,;"`]*$'
+_TOTAL = re.compile(r"\s*(grand )?totals?:?\t.*\d", re.I)
 #: Rows that may stand above a header as its caption, and rows that tell the separator.
 _MAX_CAPTION, _SAMPLE = 10, 100
 _NUMBER = re.compile(r"[-+]?\.?\d[\d.,eE+-]*")
@@ -56,7 +61,7 @@ class Layout:
 
 def plain_title(title: str) -> str:
     """Return a title's letters and digits, without a number before it as in `2)regulatorName`."""
-    return re.sub(r"^\d+\)|[\W_]", "", title.lower())
+    return re.sub(r"^\d+\)|[\W_]", "", unicodedata.normalize("NFKC", title).lower())
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,14 @@ class Table:
         columns = self.cells([self.positions.get(name) for name in names])
         for line, *cells in zip(self.lines, *(own.fill_null("") for own in columns), strict=True):
             yield line, cells
+
+    def require(self, *columns: pl.Series) -> None:
+        """Refuse a row that has no value in one of these columns."""
+        for column in columns:
+            if column.has_nulls() or (column == "").any():
+                row = (column.fill_null("") == "").arg_true()[0]
+                problem = f"{quoted(self.written[row].strip())} lacks a column; is it cut short?"
+                raise InputError(self.path, problem, self.lines[row])
 
     def split_rows(self) -> Iterator[tuple[int, list[str]]]:
         """Yield each row's line, and all its cells."""
@@ -144,6 +157,9 @@ def parse_table(path: FilePath, text: str, layout: Layout) -> Table:
         has_row_names = _has_row_names(header.titles, sample, layout)
         titles = ["", *header.titles] if has_row_names else header.titles
         positions = layout.find(titles)
+    if len(data) > 1 and _TOTAL.match(data["cells"][-1]):
+        log.warning("%s: left out its last row, which is a total", path)
+        data = data[:-1]
     above = others.filter(pl.col("line") < data["line"][0]) if len(data) else others
     return Table(
         path,

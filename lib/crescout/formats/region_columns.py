@@ -88,17 +88,9 @@ def _has_positions(cells: list[str], at: int) -> bool:
     return len(cells) > at + 1 and all(map(_IS_POSITION.fullmatch, cells[at : at + 2]))
 
 
-def _positions(
-    table: Table, needed: list[pl.Series], starts: pl.Series, ends: pl.Series
-) -> tuple[Ints, Ints]:
-    is_short = needed[-1].is_null() | (needed[0] == "")
-    if is_short.any():
-        row = is_short.arg_true()[0]
-        problem = f"{quoted(table.written[row].strip())} lacks a column; is the file cut short?"
-        raise InputError(table.path, problem, table.lines[row])
-    return parse_positions(table.path, starts, table.lines), parse_positions(
-        table.path, ends, table.lines
-    )
+def _positions(table: Table, starts: pl.Series, ends: pl.Series) -> tuple[Ints, Ints]:
+    path, lines = table.path, table.lines
+    return parse_positions(path, starts, lines), parse_positions(path, ends, lines)
 
 
 def _gff(table: Table) -> RegionColumns:
@@ -106,7 +98,8 @@ def _gff(table: Table) -> RegionColumns:
     if "\t" not in table.written[0]:  # then spaces separate both the columns and the attributes
         last = table.rows.str.splitn("\t", _GFF_WIDTH).struct[_GFF_WIDTH - 1]
         columns[-1] = last.str.replace_all("\t", " ")
-    starts, ends = _positions(table, [columns[0], columns[6]], columns[3], columns[4])
+    table.require(columns[0], columns[6])
+    starts, ends = _positions(table, columns[3], columns[4])
     if (starts == 0).any():
         problem = "GFF positions count from 1, but this starts at 0; correct it, or give BED"
         raise InputError(table.path, problem, table.lines[int((starts == 0).argmax())])
@@ -115,7 +108,8 @@ def _gff(table: Table) -> RegionColumns:
 
 def _by_position(table: Table, *, is_bed: bool) -> RegionColumns:
     columns = table.cells([table.positions.get(name) for name in _BED_POSITIONS])
-    starts, ends = _positions(table, [columns[0], columns[2]], columns[1], columns[2])
+    table.require(columns[0], columns[2])
+    starts, ends = _positions(table, columns[1], columns[2])
     return RegionColumns(table, False, is_bed, columns, starts, ends, 0)
 
 
@@ -186,6 +180,6 @@ def _places_as_text(table: Table) -> RegionColumns:
         raise InputError(table.path, problem, table.lines[row])
     start, end = (digits.str.replace_all(",", "") for digits in (start, end))
     log.info("%s: counting positions from 0, as BED does", table.path)
-    starts, ends = _positions(table, [chrom], start, end)
+    starts, ends = _positions(table, start, end)
     columns = [chrom, start, end, texts, *table.cells([None]), strand]
     return RegionColumns(replace(table, positions={}), False, False, columns, starts, ends, 0)

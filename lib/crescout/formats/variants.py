@@ -9,7 +9,7 @@ from typing import NamedTuple
 from crescout.base.errors import FilePath, InputError, quoted
 from crescout.formats.containers import text_of
 from crescout.formats.inputs import open_input, read_rest
-from crescout.formats.numbers import whole_number
+from crescout.formats.numbers import parse_positions, whole_number
 from crescout.formats.reader import Layout, Table, parse_table
 from crescout.formats.region_columns import CHROMOSOME_TITLES
 
@@ -118,21 +118,23 @@ def _vcf(path: FilePath, plain: str) -> Iterator[Variant]:
 def _table(table: Table) -> Iterator[Variant]:
     table = table if table.titles else replace(table, positions=_untitled_positions(table))
     has_ref_and_alt = table.positions.keys() >= {"ref", "alt"}
-    records = zip(table.records(*_VARIANTS.titles), table.written, strict=True)
-    for (line, (chromosome, position, ref, alts, name, effect, other)), text in records:
+    columns = table.cells(
+        [table.positions.get(name) for name in ("position", "alt" if has_ref_and_alt else "other")]
+    )
+    table.require(*columns)
+    positions = parse_positions(table.path, columns[0], table.lines).tolist()
+    records = table.records("chrom", "ref", "alt", "name", "effect", "other")
+    for (line, (chromosome, ref, alts, name, effect, other)), position in zip(
+        records, positions, strict=True
+    ):
         is_oriented = has_ref_and_alt
         if not has_ref_and_alt:  # the GWAS Catalog's `ref_allele` says which is the genome's
             is_oriented = ref in ("EA", "OA", effect, other)
             ref, alts = (effect, other) if ref in ("EA", effect) else (other, effect)
-        if not alts or not position:
-            raise InputError(table.path, f"{quoted(text.strip())} lacks a column; {_FORMATS}", line)
-        if (number := whole_number(position)) is None:
-            problem = f"{quoted(position)} is not a position; write it in plain digits, from 1"
-            raise InputError(table.path, problem, line)
         name = "" if name in (".", "NA", "#NA") else name
         for alt in alts.split(","):
             alt = "" if alt == "-" else alt.strip()
-            yield Variant(chromosome, number - 1, ref, alt, name, line, is_oriented)
+            yield Variant(chromosome, position - 1, ref, alt, name, line, is_oriented)
 
 
 def _untitled_positions(table: Table) -> dict[str, int]:
