@@ -62,7 +62,7 @@ def test_new_calls_are_few_and_steady_and_their_share_is_said(run, weak):
     counts = []
     for seed in (1, 2, 3):
         said = run("predict-cres", *weak.training, "--seed", seed, "-o", seed).err
-        assert 0.009 < bases(calls_of(seed, "0")) / len(weak.text) <= 0.012
+        assert 0.009 < bases(calls_of(seed, "0")) / len(weak.text) <= 0.01
         megabases, share = re.search(r"cover ([\d.]+) Mb, which is ([\d.]+)%", said).groups()
         assert float(megabases) * 1e6 == pytest.approx(bases(calls_of(seed)), rel=0.01)
         assert float(share) == pytest.approx(100 * bases(calls_of(seed)) / len(weak.text), abs=0.06)

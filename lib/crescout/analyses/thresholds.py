@@ -12,8 +12,8 @@ from crescout.models.calibration import Calibration, Curve
 
 #: Half of the 2% that is promised, which leaves room for another genome's composition.
 NEW_SHARE = 0.01
-#: Where known elements are dense, new calls may cover this many times as much as they do.
-TIMES_KNOWN = 1.5
+#: Where known elements cover over 2%, new calls may cover one and a half times as much as they do.
+_DENSE_SHARE, _TIMES_KNOWN = 0.02, 1.5
 #: Past this recall, a lower threshold would add little but false calls.
 ENOUGH_RECALL = 0.95
 #: A threshold with this recall stands clear of the background, whatever the genome.
@@ -26,8 +26,8 @@ Choice = tuple[float | None, str]
 def default_threshold(curve: Curve, known_bases: int) -> Choice:
     """Return the default threshold for the sequence that a curve is of."""
     assert curve.coverage
-    allowed = max(NEW_SHARE, TIMES_KNOWN * known_bases / curve.coverage.scanned)
-    return _within(curve, allowed)
+    known_share = known_bases / curve.coverage.scanned
+    return _within(curve, _TIMES_KNOWN * known_share if known_share > _DENSE_SHARE else NEW_SHARE)
 
 
 def carried_threshold(earlier: Calibration, curve: Curve) -> Choice:
@@ -39,7 +39,7 @@ def carried_threshold(earlier: Calibration, curve: Curve) -> Choice:
     assert earlier.threshold is not None
     before, row = earlier.curve, earlier.curve.row_of(earlier.threshold)
     if before.coverage and before.recall[row] < _CLEAR_RECALL:
-        allowed = 2 * max(NEW_SHARE, float(_new_shares(before)[row]) / TIMES_KNOWN)
+        allowed = 2 * max(NEW_SHARE, float(_new_shares(before)[row]) / _TIMES_KNOWN)
         raised, rule = _within(curve, allowed)
         if raised is None or raised > earlier.threshold:
             return raised, f"{rule}, which the first genome's threshold would exceed"
