@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.exceptions import NotFittedError
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV, cross_val_score
 
 import crescout
@@ -35,6 +36,18 @@ def test_its_threshold_holds_on_new_sequences():
     false_positives, recall = classifier.predict(sequences).reshape(2, -1).mean(axis=1)
     assert false_positives < 0.1 < 0.9 < recall
     assert classifier.predict(sequences[-1]).tolist() == classifier.predict(sequences[-1:]).tolist()
+
+
+def test_it_does_not_win_on_length():
+    rng = np.random.default_rng(0)
+
+    def labelled(count):
+        lengths = [*rng.integers(200, 600, count), *rng.integers(800, 2500, count)]
+        return [random_dna(rng, length) for length in lengths], [0] * count + [1] * count
+
+    classifier, (sequences, labels) = SequenceClassifier().fit(*labelled(150)), labelled(400)
+    area = roc_auc_score(labels, classifier.decision_function(sequences))
+    assert area == pytest.approx(0.5, abs=0.1)
 
 
 def test_misuse_is_refused(labelled):

@@ -32,6 +32,12 @@ def test_unequal_lengths_alone_are_at_chance(factors):
     assert roc_auc(*classes) == pytest.approx(0.5, abs=0.09)
 
 
+def test_a_site_anywhere_in_positives_far_longer_than_the_negatives_is_learned():
+    rng = np.random.default_rng(0)
+    positives = [with_site(rng, random_dna(rng, 1500), spread=700) for _ in range(80)]
+    assert roc_auc(positives, [random_dna(rng, n) for n in rng.integers(200, 400, 200)]) > 0.95
+
+
 def test_the_window_is_not_that_of_the_shortest():
     rng = np.random.default_rng(0)
     positives, negatives = (

@@ -13,7 +13,7 @@ from crescout.analyses.dataset import Dataset
 from crescout.analyses.examples import Examples
 from crescout.analyses.scoring import score_sequences
 from crescout.analyses.training import train
-from crescout.base.arrays import Floats
+from crescout.base.arrays import Floats, Ints
 from crescout.base.sequences import Sequences
 from crescout.models.registry import DEFAULT_METHOD
 from crescout.models.settings import DEFAULT_SEED, Settings
@@ -54,7 +54,11 @@ class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         negatives = Examples.unplaced("negatives", sequences[labels == 0])
         self.model_ = train(Dataset.assemble(positives, [negatives]), Settings(**self.get_params()))
         # Both classes are held out: a fit gives its own negatives scores that no new one gets.
-        held_out = [own.scores for own in self.model_.training.tested[:2]]
+        one_length = sequences.lengths.min(keepdims=True)
+        held_out = [
+            self._over_background(own.scores, one_length if own.lengths is None else own.lengths)
+            for own in self.model_.training.tested[:2]
+        ]
         is_positive = np.repeat([True, False], [len(own) for own in held_out])
         false, true, thresholds = roc_curve(
             is_positive, np.concatenate(held_out), drop_intermediate=False
@@ -64,14 +68,17 @@ class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, X: Iterable[str]) -> Floats:
-        """Return each sequence's best score, less the threshold that best parts the classes."""
+        """Return each sequence's best score, allowing for its length. The classes part at 0."""
         check_is_fitted(self)
-        return self._scores(Sequences.from_strings(X)) - self.threshold_
+        sequences = Sequences.from_strings(X)
+        scores = score_sequences(self.model_.scanner(), sequences).scores
+        return self._over_background(scores, sequences.lengths) - self.threshold_
 
     def predict(self, X: Iterable[str]) -> Any:
         """Return each sequence's label."""
         is_positive = self.decision_function(X) >= 0
         return self.classes_[is_positive.astype(np.int64)]
 
-    def _scores(self, sequences: Sequences) -> Floats:
-        return score_sequences(self.model_.scanner(), sequences).scores
+    def _over_background(self, scores: Floats, lengths: Ints) -> Floats:
+        """A longer sequence has more windows, and so a higher best one by chance alone."""
+        return scores - self.model_.training.background.medians(lengths)

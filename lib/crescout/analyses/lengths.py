@@ -2,6 +2,8 @@
 
 A sequence that is not in the genome cannot grow to a common length. So every class is *tested* at
 the same mix of lengths, and *trained* on pieces that have the same mix of lengths.
+
+A site may lie anywhere in a positive, so to test long positives, short negatives are joined.
 """
 
 from collections.abc import Sequence
@@ -10,6 +12,7 @@ import numpy as np
 
 from crescout.base.arrays import Ints, expand_ranges
 from crescout.base.intervals import Intervals
+from crescout.base.sequences import Sequences
 
 #: A remainder under this share of a piece is not worth another, nearly the same.
 _SPARE = 0.05
@@ -42,6 +45,14 @@ def _have_one_mix(first: Ints, second: Ints) -> bool:
     levels = np.union1d(first, second)
     below = [np.searchsorted(np.sort(own), levels, "right") / len(own) for own in (first, second)]
     return np.abs(below[0] - below[1]).max() < _KS_LIMIT * np.sqrt(1 / len(first) + 1 / len(second))
+
+
+def joined_like(sequences: Sequences, others: Ints) -> Sequences:
+    """Return sequences with the lengths of some others. Each runs on into the next if it must."""
+    lengths = lengths_like(sequences.lengths, others)
+    starts = sequences.offsets[:-1] + np.maximum(sequences.lengths - lengths, 0) // 2
+    _, positions = expand_ranges(starts, lengths)
+    return Sequences(sequences.names, lengths, sequences.codes.take(positions, mode="wrap"))
 
 
 def covering_pieces(lengths: Ints, piece_lengths: Ints) -> Intervals:

@@ -14,7 +14,13 @@ from crescout.analyses.dataset import Dataset
 from crescout.analyses.examples import Examples
 from crescout.analyses.fold_scores import FoldScores
 from crescout.analyses.groups import groups_from, place_links
-from crescout.analyses.lengths import covering_pieces, longest_usual, pieces_like, shared_lengths
+from crescout.analyses.lengths import (
+    covering_pieces,
+    joined_like,
+    longest_usual,
+    pieces_like,
+    shared_lengths,
+)
 from crescout.analyses.negatives import DERIVED_KINDS
 from crescout.analyses.splits import Split
 from crescout.base.arrays import Ints
@@ -32,6 +38,8 @@ Result = TypeVar("Result")
 _BACKGROUND_BASES, _BACKGROUND_COUNT = 8_000_000, 10_000
 #: A window this close to where a gene starts is near a promoter.
 _PROMOTER_REACH = 500
+#: Positives that would lose more than this share of their bases are tested whole.
+_MAX_CUT = 0.2
 
 
 class Study:
@@ -63,6 +71,11 @@ class Study:
         kinds = data.tested_kinds(settings)
         given, self._as_tested, self.length = _given_classes(data, settings)
         self._is_ragged = given is not self._as_tested
+        self._shared_lengths = self._as_tested[0].sequences.lengths
+        kept = self._shared_lengths.sum() / given[0].sequences.lengths.sum()
+        self._joins_negatives = kept < 1 - _MAX_CUT and not given[0].sequences.tracks
+        if self._joins_negatives:
+            self._as_tested = given
         if clashes := {examples.name for examples in given} & {*kinds, *also_tested}:
             raise UsageError(
                 f"'{min(clashes)}' names both made and given negatives; rename the file"
@@ -163,6 +176,8 @@ class Study:
             raise CrescoutError("every positive is related to one that trains; lower --train-size")
         pairs = zip(self._as_tested, split.test, strict=True)
         classes = [examples[rows] for examples, rows in pairs if len(rows)]
+        if self._joins_negatives:
+            classes = self._joined(classes)
         count = max(round(len(split.test[0]) * ratio), 1)
         for kind in self.kinds_per_split:
             # A chain is a fit, so it is the training positives'; a shuffle is of the tested ones.
@@ -172,6 +187,15 @@ class Study:
                 made = made[~made.places.overlaps(self._training_places(split))]
             classes += [made] if len(made) else []
         return classes
+
+    def _joined(self, classes: list[Examples]) -> list[Examples]:
+        """Return the tested classes at the lengths of the positives."""
+        room = min(len(examples.sequences.codes) for examples in classes)
+        positives = classes[0].resized(np.minimum(classes[0].sequences.lengths, room), None)
+        return [positives] + [
+            replace(own, sequences=joined_like(own.sequences, positives.sequences.lengths))
+            for own in classes[1:]
+        ]
 
     def _training_places(self, split: Split) -> Intervals:
         trained = (
@@ -207,7 +231,7 @@ class Study:
             is_draft,
         )
         if self._is_ragged and not settings.train_step:
-            tested_lengths = self._as_tested[0].sequences.lengths[split.train[0]]
+            tested_lengths = self._shared_lengths[split.train[0]]
             positives, *negatives = (examples.sequences.lengths for examples in classes)
             pieces = covering_pieces(positives, np.minimum(tested_lengths, fitting.window))
             others = [pieces_like(lengths, pieces.lengths) for lengths in negatives]
@@ -229,10 +253,15 @@ class Study:
     ) -> list[FoldScores]:
         """Score the `test_classes` of a split with a fit that did not see them."""
         promoters = self.data.start_sites.extended(_PROMOTER_REACH, _PROMOTER_REACH)
-        groups = {
-            examples.name: members[rows]
-            for examples, members, rows in zip(self.classes, self.groups, split.test, strict=True)
-        }
+        lengths = {examples.name: examples.sequences.lengths.mean() for examples in tested}
+        groups = {}
+        for examples, members, rows in zip(self.classes, self.groups, split.test, strict=True):
+            if len(rows):
+                # Negatives that were joined overlap, and so count as one.
+                joined = max(
+                    round(lengths[examples.name] / examples.sequences.lengths[rows].mean()), 1
+                )
+                groups[examples.name] = members[rows[::joined]].repeat(joined)[: len(rows)]
         return [
             FoldScores.of(
                 settings.label,

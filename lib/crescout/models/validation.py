@@ -52,6 +52,12 @@ class BackgroundScores:
         require(self.lengths.shape == self.quantiles.shape[:1], "quantiles per length")
         require((np.diff(self.lengths, prepend=0) > 0).all(), "lengths must rise")
 
+    def medians(self, lengths: Ints) -> Floats:
+        """Return the usual best score of a negative of each length, or of the nearest measured."""
+        return np.interp(
+            np.log1p(lengths), np.log1p(self.lengths), np.median(self.quantiles, axis=1)
+        )
+
     def percentiles(self, scores: Floats, lengths: Ints) -> Floats:
         """Return how many of 100 negatives as long score less. NaN past the measured lengths."""
         result = np.full(len(scores), np.nan)
