@@ -64,7 +64,7 @@ Scores the DNA around each variant with the reference allele and with the altern
 deletions work too: a long one is scored by the best window that it adds or removes.
 
 A negative **difference** means that the variant makes the place less like your elements. The **percentile**
-says how many of 100 random single-base changes do less, in either direction.
+says how many of 100 random changes of like size do less, in either direction.
 
 Changing **every base** of a sequence shows which of its bases the model relies on.
     ]]></help>

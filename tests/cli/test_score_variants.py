@@ -83,6 +83,13 @@ def test_a_deletion_loses_its_element_wherever_that_lies_in_it(effects, peaks):
     assert float(row["difference"]) > -0.5 * max(with_site)
 
 
+@pytest.mark.parametrize("length", [120, 1000])
+def test_a_deletion_is_compared_with_others_of_its_size(effects, peaks, length):
+    starts = [site[1] + 600 for site in peaks.sites[:60]]
+    rows = [("chr1", at, peaks.text[at - 1 : at + length], peaks.text[at - 1]) for at in starts]
+    assert 25 < np.median(column(effects(vcf(rows)), "percentile")) < 65
+
+
 def test_every_base_of_a_long_sequence_counts(run, effects, peaks):
     first, second = (peaks.sites[index][1] for index in (120, 121))
     text = peaks.text[first - 500 : first + 500] + peaks.text[second - 500 : second + 500]

@@ -27,6 +27,8 @@ _RANDOM_CHANGES, _RANDOM_BASES = 10_000, 15_000_000
 _BATCH_BASES = 1 << 20
 #: An allele longer than this share of the window is scored by its best window, not its middle one.
 _LONG_ALLELE = 0.25
+#: A change of this many bases is compared with random ones of its own size, and so many of them.
+_LARGE_CHANGE, _RANDOM_LARGE_CHANGES = 10, (20, 500)
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Effects:
 
     before: Floats
     after: Floats
-    #: How many of 100 other single-base changes move the score less, up or down.
+    #: How many of 100 other changes of like size move the score less, up or down.
     percentiles: Floats
 
 
@@ -63,9 +65,19 @@ def score_variants(
     )
     before, after = np.full((2, len(places)), np.nan)
     before[is_scored], after[is_scored] = _both_scores(scanner, genome, changed, alleles)
-    return Effects(
-        before, after, _percentiles(after - before, _random_effects(scanner, genome, seed))
-    )
+    percentiles = np.full(len(places), np.nan)
+    sizes = _size_classes(np.column_stack([changed.lengths, alleles.lengths]))
+    for size in np.unique(sizes, axis=0):
+        own = np.flatnonzero(is_scored)[(sizes == size).all(axis=1)]
+        others = _random_effects(scanner, genome, *size.tolist(), seed=seed)
+        percentiles[own] = _percentiles(after[own] - before[own], others)
+    return Effects(before, after, percentiles)
+
+
+def _size_classes(lengths: Ints) -> Ints:
+    """Round each pair of lengths to powers of two. A small change counts as one of a base."""
+    rounded = np.where(lengths < _LARGE_CHANGE, 0, 2 ** np.rint(np.log2(np.maximum(lengths, 1))))
+    return np.where(rounded.any(axis=1, keepdims=True), rounded, 1).astype(np.int64)
 
 
 def _shared_ends(ref: str, alt: str) -> tuple[int, int]:
@@ -181,14 +193,27 @@ def _best_in_place(
     return np.maximum.reduceat(scores[windows], offsets_of(n_windows)[:-1])
 
 
-def _random_effects(scanner: Scanner, genome: SequenceSource, seed: int) -> Floats:
+def _random_effects(
+    scanner: Scanner, genome: SequenceSource, removed: int, added: int, *, seed: int
+) -> Floats:
+    """Return what it does to replace so many bases at random places by so many others."""
     rng = random_stream(seed, "changes")
-    ones = np.ones(min(_RANDOM_CHANGES, _RANDOM_BASES // scanner.window), np.int64)
-    places = sample_windows(genome, genome.whole(), ones, {}, rng, scanner.workers)
+    count = min(_RANDOM_CHANGES, _RANDOM_BASES // (scanner.window + removed + added))
+    if max(removed, added) > 1:
+        count = int(np.clip(count, *_RANDOM_LARGE_CHANGES))
+    places = sample_windows(
+        genome, genome.whole(), np.ones(count, np.int64), {}, rng, scanner.workers
+    )
     bases = genome.fetch(places, ()).codes
     places, bases = places[bases != dna.UNKNOWN], bases[bases != dna.UNKNOWN]
-    others = (bases + rng.integers(1, 4, len(bases), np.uint8)) & 3
-    alleles = Sequences([""] * len(places), places.lengths, others)
+    if max(removed, added) == 1:
+        others = (bases + rng.integers(1, 4, len(bases), np.uint8)) & 3
+        alleles = Sequences([""] * len(places), places.lengths, others)
+    else:
+        alleles = genome.fetch(
+            places[rng.permutation(len(places))].resized(added, genome.lengths), ()
+        )
+        places = places.resized(removed, genome.lengths)
     before, after = _both_scores(scanner, genome, places, alleles)
     return after - before
 
