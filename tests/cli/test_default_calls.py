@@ -196,3 +196,51 @@ def test_a_threshold_by_the_old_rule_is_flagged_and_not_carried_over(run, peaks)
     said = run("calibrate-threshold", "--model", "old.zip", *other, "-o", "m.zip").err
     assert "first genome" not in said
     assert "0.1.0" not in said
+
+
+def test_a_precision_is_stated_only_for_the_sequence_that_was_calibrated(run, weak):
+    genome = weak.training[2:]
+    run("train-model", *weak.training, "-o", "model.zip")
+    part = write_rows(Path("part.bed"), [("chr1", 0, 500_000)])
+    calibrating = "calibrate-threshold", "--model", "model.zip", "--expected-elements", 200
+    run(*calibrating, *genome, "--regions", part, "-o", "part.zip")
+    said = run("scan-genome", "--model", "part.zip", *genome, "-o", "calls.bed").err
+    assert "only a part" in said
+    assert np.isnan(column(read_table("calls.bed"), "precision")).all()
+
+    rng = np.random.default_rng(1)
+    shared = {"chrM": random_dna(rng, 16_000)}
+    first = write_fasta(Path("first.fa"), {"chr1": weak.text, **shared})
+    second = write_fasta(Path("second.fa"), {"chr1": random_dna(rng, 500_000), **shared})
+    run(*calibrating, "--genome", first, "-o", "first.zip")
+    said = run("scan-genome", "--model", "first.zip", "--genome", second, "-o", "calls.bed").err
+    assert "another genome" in said
+    assert "which is not known" in said
+
+
+def test_positives_given_for_calibration_are_not_new_calls(run, weak):
+    genome, rows = weak.training[2:], weak.training[1].read_text().splitlines(keepends=True)
+    Path("a.bed").write_text("".join(rows[::2]))
+    Path("b.bed").write_text("".join(rows[1::2]))
+    run("train-model", "--positives", "a.bed", *genome, "-o", "model.zip")
+    run("calibrate-threshold", "--model", "model.zip", *genome, "--positives", "b.bed", "-o", "b")
+    run("scan-genome", "--model", "b", *genome, "-o", "calls.bed")
+    calls = read_table("calls.bed")
+    offsets = column(calls, "start") % SPACING
+    reaches = offsets + column(calls, "end") - column(calls, "start")
+    is_on_peak = (offsets < SPACING // 2 + 40) & (reaches > SPACING // 2 - 40)
+    assert is_on_peak.sum() > 90
+    assert (column(calls, "known") == is_on_peak).all()
+
+
+def test_fewer_expected_elements_than_known_ones_are_refused(run, weak):
+    said = run("predict-cres", *weak.training, "--expected-elements", 50, "-o", "out", status=1).err
+    assert "holds 150 known elements" in said
+
+
+def test_a_model_at_chance_gives_its_top_calls_no_precision(run, weak):
+    rows = [("chr1", start, start + 80) for start in range(1000, 600_000, SPACING)]
+    inputs = "--positives", write_rows(Path("random.bed"), rows), *weak.training[2:]
+    run("predict-cres", *inputs, "--top", 100, "--expected-elements", 1000, "-o", "out")
+    assert np.isnan(column(calls_of("out", "0"), "precision")).all()
+    assert len(calls_of("out", "0")) > 20

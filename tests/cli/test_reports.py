@@ -48,7 +48,7 @@ def test_a_browser_shows_names_as_text(run, peaks):
     page = subprocess.run(command, capture_output=True, check=True, text=True, timeout=120).stdout
     assert "<title>Predicted elements</title>" in page
     assert "&lt;script&gt;document.title" in page
-    assert "not calibrated on this genome" in page
+    assert "Run calibrate-threshold on this sequence" in page
 
 
 def test_each_step_writes_its_part(run, peaks):

@@ -148,7 +148,7 @@ def test_it_says_when_length_or_gc_content_parts_the_groups(run):
     assert "GC content alone separates" in said
     options = "--method", "transition-bart", "--trees", 5, "-o", "m.zip"
     assert (
-        "on length alone"
+        "no better than length alone"
         in run("train-model", "--positives", "p", "--negatives", "n", *options).err
     )
 

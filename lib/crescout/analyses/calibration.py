@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 #: A precision that rests on fewer calls than this is mostly luck.
 _MIN_CALLS = 15
 #: Thresholds at even steps through the held-out scores, and as far again above them.
-_STEPS_WITHIN, _STEPS_ABOVE = 250, 50
+_STEPS_WITHIN, _STEPS_ABOVE = 500, 50
 
 
 def calibrate(
@@ -49,16 +49,21 @@ def calibrate(
     if model.scorer.signals and goal.background == "markov":
         raise UsageError("random sequence has no signal; leave out --against markov")
     evidence, scanner = gather_evidence(model, space, positives, workers), model.scanner(workers)
+    beats_chance = judge(*model.training.tested[:2]).beats_chance
     threshold: float | None
     if goal.background == "markov":
         threshold, rule, curve = calibrate_on_markov(scanner, space, evidence, goal)
     else:
         earlier = _earlier_calibration(model, space) if positives is None else None
         threshold, rule, curve = _calibrate_on_genome(scanner, space, evidence, goal, earlier)
-    if goal.is_default and not judge(*model.training.tested[:2]).beats_chance:
+    if not beats_chance:
+        curve = replace(curve, new_precision=None)  # it would be the smooth curve's guess alone
+    if goal.is_default and not beats_chance:
         threshold, rule = None, "the model is no better than chance"
     elif goal.is_default and not (evidence.n_known or model.calibration):
         log.info("To use the threshold of the training genome, calibrate on that one first")
+    signatures, numbers = np.unique(space.signatures, return_inverse=True)
+    given = evidence.given
     calibration = Calibration(
         threshold,
         rule,
@@ -67,9 +72,10 @@ def calibrate(
         evidence.n_known,
         goal.expected_elements,
         len(evidence.scores),
-        np.unique(space.signatures),
+        signatures,
         levels_in(model.scorer, space.genome),
         evidence.warnings,
+        Intervals.of(numbers[given.chrom], given.start, given.end),
     )
     return replace(model, calibration=calibration)
 
@@ -79,7 +85,7 @@ def _earlier_calibration(model: Model, space: SearchSpace) -> Calibration | None
     earlier = model.calibration
     if earlier is None or earlier.threshold is None or earlier.is_outdated:
         return None
-    return None if earlier.is_of(space.signatures) else earlier
+    return None if space.lies_on(earlier.genome) else earlier
 
 
 def _calibrate_on_genome(
@@ -94,6 +100,11 @@ def _calibrate_on_genome(
             "no known element lies in the scanned sequence, so there is no precision to aim for; "
             "give the number of true elements as --expected-elements, or ask for the --top calls"
         )
+    if goal.expected_elements and goal.expected_elements < evidence.n_known:
+        raise CrescoutError(
+            f"--expected-elements is {goal.expected_elements:g}, but the scanned sequence holds "
+            f"{evidence.n_known:,} known elements; give the number of all, known or not"
+        )
     if counted := _counted_threshold(scanner, space, evidence, goal):
         return *counted, _measure_curve(scanner, space, evidence, goal, counted[0])
     curve = _measure_curve(scanner, space, evidence, goal, earlier.threshold if earlier else None)
@@ -103,7 +114,7 @@ def _calibrate_on_genome(
         return float(curve.thresholds[reached[0]]), f"precision {goal.precision:g}", curve
     if earlier:
         return *carried_threshold(earlier, curve), curve
-    return *default_threshold(curve, evidence.known_bases), curve
+    return *default_threshold(curve, evidence.known_bases, evidence.mean_length), curve
 
 
 def _measure_curve(
@@ -141,7 +152,7 @@ def _measure_curve(
     of_new, true_calls = None, known_calls if known else None
     if elements := goal.expected_elements:
         of_new = new_precision(elements - known, known, held_out, recall, new_calls, calls_each)
-        true_calls = min(elements, known) * recall * calls_each + of_new * new_calls
+        true_calls = known_calls + of_new * new_calls
     calls = counts.new + counts.known
     highest_trusted = min(candidates[-1], _highest_with_enough(thresholds, calls))
     curve = build_curve(thresholds, recall, new_calls, known_calls, true_calls, highest_trusted)

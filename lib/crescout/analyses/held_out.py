@@ -34,6 +34,8 @@ class Evidence:
     scores: Floats
     #: Every copy of a known element. A call on one is not new.
     known: Intervals
+    #: Those of them that did not train the model.
+    given: Intervals
     #: Those in the searched sequence, each once, however many peaks or copies it has.
     elements: Intervals
     #: How many of the searched bases they cover.
@@ -49,6 +51,10 @@ class Evidence:
     @property
     def element_length(self) -> int:
         return int(np.median(self.lengths))
+
+    @property
+    def mean_length(self) -> int:
+        return int(self.lengths.mean())
 
     @property
     def called_length(self) -> int:
@@ -133,6 +139,7 @@ def gather_evidence(
         own,
         scores,
         known.places,
+        known.places[known.element >= n_trained],
         elements,
         int(elements.lengths.sum() - outside.lengths.sum()),
         elements.lengths if len(elements) else training.fingerprints.lengths,

@@ -23,6 +23,9 @@ from crescout.models.scan import Scanner, ScoredTile
 
 log = logging.getLogger(__name__)
 
+#: A calibration speaks for a scan of at most this many times its bases.
+_MAX_GROWTH = 1.1
+
 
 @dataclass(frozen=True)
 class Predictions:
@@ -37,7 +40,7 @@ class Predictions:
     #: calibrated on this genome with its expected number of elements.
     precision: Floats
     repeat_share: Floats
-    #: Whether the region overlaps a training positive, or a copy of one.
+    #: Whether the region overlaps a positive of the training or calibration, or a copy of one.
     is_known: Bools
     #: The calibration behind `precision`.
     calibration: Calibration | None
@@ -97,10 +100,16 @@ def scan(
     (regions, scores), scanned_bases = _calls(scanner, space, lowest, top, on_tile)
     soft_masked |= max_masked is not None
     found = describe(
-        model, space, regions, scores, soft_masked=soft_masked, workers=scanner.workers
+        model,
+        space,
+        regions,
+        scores,
+        scanned_bases,
+        soft_masked=soft_masked,
+        workers=scanner.workers,
     )
     threshold = float(scores.min()) if lowest is None else threshold
-    found = replace(found, scanned_bases=scanned_bases, threshold=threshold)
+    found = replace(found, threshold=threshold)
     if max_masked is None or (is_kept := found.repeat_share <= max_masked).all():
         return found
     message = "left out %d of %d calls for --max-masked; the precision and recall count them"
@@ -148,24 +157,25 @@ def describe(
     space: SearchSpace,
     regions: Intervals,
     scores: Floats,
+    scanned_bases: int = 0,
     *,
     soft_masked: bool = False,
     workers: Workers,
 ) -> Predictions:
     """Return scored regions as predictions. Lower case counts as repeat only if `soft_masked`."""
     genome, calibration = space.genome, model.calibration
-    if calibration and not calibration.is_of(space.signatures):
-        log.warning("the model was calibrated on another genome, so it states no precision here")
-        calibration = None
-    if calibration and not are_same(calibration.tracks, model.scorer, genome):
-        log.warning("the model was calibrated with other tracks, so it states no precision here")
-        calibration = None
     known = training_positives_in(model.training, genome, space.signatures, regions, workers)
+    is_known = regions.overlaps(known.places)
+    if calibration:
+        is_known |= regions.overlaps(calibration.given_in(space.signatures))
+        if difference := _difference(model, calibration, space, scanned_bases):
+            log.warning("the model was calibrated %s, so it states no precision here", difference)
+            calibration = None
     repeats = low_complexity_share(genome, regions, workers)
     if soft_masked:
         repeats = np.maximum(repeats, masked_share(genome, regions, workers))
     held_out = np.sort(model.training.held_out_in_context)
-    is_known, precision = regions.overlaps(known.places), np.full(len(scores), np.nan)
+    precision = np.full(len(scores), np.nan)
     if calibration:
         precision = calibration.precision_beside(scores, is_known)
     return Predictions(
@@ -178,4 +188,19 @@ def describe(
         is_known,
         calibration,
         soft_masked,
+        scanned_bases,
     )
+
+
+def _difference(
+    model: Model, calibration: Calibration, space: SearchSpace, scanned_bases: int
+) -> str | None:
+    """Return why a calibration does not speak for a scan, if it does not."""
+    if not space.lies_on(calibration.genome):
+        return "on another genome"
+    if not are_same(calibration.tracks, model.scorer, space.genome):
+        return "with other tracks"
+    coverage = calibration.curve.coverage
+    if coverage and scanned_bases > _MAX_GROWTH * coverage.scanned:
+        return "on only a part of this sequence"
+    return None

@@ -51,6 +51,11 @@ class SearchSpace:
     def signatures(self) -> Hashes:
         return chromosome_signatures(self.genome)
 
+    def lies_on(self, signatures: Hashes) -> bool:
+        """Return whether most of it is on these chromosomes. Two assemblies may share a few."""
+        is_on = np.isin(self.signatures, signatures)[self.stretches.chrom]
+        return bool(2 * self.stretches.lengths[is_on].sum() > self.stretches.lengths.sum())
+
     def targets(self, grid: Grid) -> Intervals:
         """Return the stretches that hold a window.
 

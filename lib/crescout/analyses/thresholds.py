@@ -23,11 +23,29 @@ _CLEAR_RECALL = 0.8
 Choice = tuple[float | None, str]
 
 
-def default_threshold(curve: Curve, known_bases: int) -> Choice:
+def chance_recall(new_bases: int, new_calls: float, free_bases: int, length: int) -> float:
+    """Return the share of elements of some length that the new calls would touch by chance.
+
+    Calls on known elements say nothing of how an unseen one fares, so `free_bases` are the others.
+    """
+    return float(-np.expm1(-(new_bases + new_calls * length) / max(free_bases, 1)))
+
+
+def default_threshold(curve: Curve, known_bases: int, element_length: int) -> Choice:
     """Return the default threshold for the sequence that a curve is of."""
-    assert curve.coverage
-    known_share = known_bases / curve.coverage.scanned
-    return _within(curve, _TIMES_KNOWN * known_share if known_share > _DENSE_SHARE else NEW_SHARE)
+    coverage = curve.coverage
+    assert coverage
+    known_share = known_bases / coverage.scanned
+    allowed = _TIMES_KNOWN * known_share if known_share > _DENSE_SHARE else NEW_SHARE
+    threshold, rule = _within(curve, allowed)
+    if threshold is not None and known_bases:
+        row = curve.row_of(threshold)
+        new_bases = int(coverage.new_bases[row])
+        free_bases = coverage.scanned - int(coverage.bases[row]) + new_bases
+        chance = chance_recall(new_bases, curve.new_calls[row], free_bases, element_length)
+        if curve.recall[row] <= chance:
+            return None, "at finding unseen positives they would be no better than chance"
+    return threshold, rule
 
 
 def carried_threshold(earlier: Calibration, curve: Curve) -> Choice:
@@ -52,6 +70,8 @@ def _within(curve: Curve, allowed: float) -> Choice:
         return None, f"even the best windows cover over {limit}"
     if curve.recall[row] >= ENOUGH_RECALL:
         return float(curve.thresholds[row]), f"find {ENOUGH_RECALL:.0%} of the positives"
+    if _new_shares(curve)[max(row - 1, 0)] == 1:
+        return float(curve.thresholds[row]), "the calls may cover half of the sequence"
     return float(curve.thresholds[row]), f"new calls may cover {limit}"
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from crescout.base.arrays import Bools, Floats, Hashes, Ints
+from crescout.base.arrays import Bools, Floats, Hashes, Ints, equal_pairs
+from crescout.base.intervals import Intervals
 from crescout.base.records import require, stored
 from crescout.base.tracks import Level
 
@@ -75,20 +76,25 @@ class Calibration:
     #: And of the tracks that the model read there.
     tracks: list[Level] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    #: Known elements that were given for calibration, on chromosomes numbered as in `genome`.
+    given: Intervals = field(default_factory=Intervals.none)
 
     def __post_init__(self) -> None:
         require(self.background in ("genome", "markov"), "unknown background")
         is_on_curve = self.threshold is None or self.curve.row_of(self.threshold) >= 0
         require(is_on_curve, "the threshold is under the curve")
+        is_listed = (self.given.chrom >= 0) & (self.given.chrom < len(self.genome))
+        require(is_listed.all(), "a known element is on no chromosome")
 
     @property
     def is_outdated(self) -> bool:
         """Whether the default rule of 0.1.0 chose it, which could call most of a genome."""
         return self.rule == "best recall^2 / calls"
 
-    def is_of(self, signatures: Hashes) -> bool:
-        """Return whether a genome with these chromosomes is the one that it is about."""
-        return bool(np.isin(signatures, self.genome).any())
+    def given_in(self, signatures: Hashes) -> Intervals:
+        """Return where the `given` elements lie in a genome with these chromosomes."""
+        row, chrom = equal_pairs(self.genome[self.given.chrom], signatures)
+        return Intervals.of(chrom, self.given.start[row], self.given.end[row])
 
     def precision_beside(self, scores: Floats, is_known: Bools) -> Floats:
         """Return for each new call the precision of the new calls that score as well, or NaN.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crescout.base.arrays import Bytes, Floats
-from crescout.base.errors import CrescoutError
+from crescout.base.errors import CrescoutError, UsageError
 from crescout.base.sequences import Sequences
 from crescout.features.composition import count_kmers
 from crescout.learners.log_odds import log_odds
@@ -50,6 +50,11 @@ def _discovered(fitting: Fitting) -> list[AnyMotif]:
 
 def _with_thresholds(motifs: Sequence[AnyMotif], fitting: Fitting) -> list[AnyMotif]:
     settings, matrices = fitting.settings, [m.name for m in motifs if isinstance(m, Matrix)]
+    if not matrices and (settings.motif_threshold or settings.motif_p_value or settings.motif_rate):
+        raise UsageError(
+            "--motif-threshold, --motif-p-value and --motif-rate are for a matrix, and all the "
+            "motifs are patterns; leave the option out"
+        )
     scores = {
         own: score
         for name, score in sorted(settings.motif_threshold.items())  # "" is for all, and first

@@ -245,7 +245,7 @@ class Settings:
             return str(value)
 
         defaults = Settings()
-        values = ((own.name, getattr(self, own.name)) for own in fields(self))
+        values = ((own.name, getattr(self, own.name)) for own in fields(Settings))
         return {
             name: typed(value)
             for name, value in values

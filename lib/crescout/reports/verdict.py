@@ -12,6 +12,7 @@ from crescout.analyses.expectations import Bounded, expectation, supposed_precis
 from crescout.analyses.held_out import element_scores
 from crescout.analyses.judging import judge, model_warnings
 from crescout.analyses.predictions import Predictions
+from crescout.analyses.thresholds import chance_recall
 from crescout.models.calibration import Calibration
 from crescout.models.model import Model
 from crescout.models.validation import Tested
@@ -37,13 +38,9 @@ class _Called:
         )
 
     def chance_recall(self, model: Model) -> float:
-        """Return the share of elements that the new calls would touch if they lay at random.
-
-        Calls on training positives say nothing of how an unseen one fares, and are left out.
-        """
-        reach = max(self.new_bases, model.window)
-        reach += max(self.new_calls, 1) * int(model.training.fingerprints.lengths.mean())
-        return reach / max(self.scanned - self.bases + self.new_bases, reach)
+        free_bases = self.scanned - self.bases + self.new_bases
+        length = int(model.training.fingerprints.lengths.mean())
+        return chance_recall(self.new_bases, self.new_calls, free_bases, length)
 
 
 def all_warnings(model: Model) -> list[str]:
@@ -83,7 +80,7 @@ def calibration_sentences(model: Model) -> list[str]:
         called = _Called(bases, new_bases, int(curve.new_calls[row]), coverage.scanned)
         sentences.append(called.sentence())
         chance = called.chance_recall(model)
-    return sentences + _accuracy_sentences(calibration, threshold, chance)
+    return sentences + _accuracy_sentences(model, calibration, threshold, chance)
 
 
 def scan_sentences(model: Model, predictions: Predictions) -> list[str]:
@@ -92,7 +89,7 @@ def scan_sentences(model: Model, predictions: Predictions) -> list[str]:
     known, lengths = int(predictions.is_known.sum()), predictions.regions.lengths
     sentences = [
         f"{len(predictions):,} predictions: {len(predictions) - known:,} new, "
-        f"and {known:,} on a training positive."
+        f"and {known:,} on an element that the model was given."
     ]
     if threshold is None:
         assert model.calibration
@@ -102,17 +99,18 @@ def scan_sentences(model: Model, predictions: Predictions) -> list[str]:
     sentences.append(called.sentence())
     chance = called.chance_recall(model)
     if calibration and calibration.curve.row_of(threshold) >= 0:
-        sentences += _accuracy_sentences(calibration, threshold, chance)
+        sentences += _accuracy_sentences(model, calibration, threshold, chance)
         return [*sentences, _threshold_sentence(calibration, threshold)]
     scores = element_scores(model.training)
-    reason = "The model is not calibrated on this genome"
+    recall = float(np.mean(scores >= threshold))
+    reason = "Run calibrate-threshold on this sequence to check it, and for a precision."
     if calibration:
-        reason = "It is under all that the calibration measured"
+        reason = "It is under all that the calibration measured, so there is no precision."
     return [
         *sentences,
-        _recall_sentence(f"{np.mean(scores >= threshold):.0%}", len(scores))
-        + _versus_chance(float(np.mean(scores >= threshold)), chance),
-        f"The threshold is {threshold:.6g}. {reason}, so the predictions are only ranked.",
+        _recall_sentence(f"{recall:.0%}", len(scores))
+        + _versus_chance(recall, chance, is_measured=calibration is not None),
+        f"The threshold is {threshold:.6g}. {reason}",
     ]
 
 
@@ -145,29 +143,39 @@ def _recall_sentence(share: str, held_out: int) -> str:
     )
 
 
-def _versus_chance(recall: float, chance: float | None) -> str:
+def _versus_chance(recall: float, chance: float | None, *, is_measured: bool) -> str:
     if not chance:
         return ""
-    times = f"{recall / chance:,.0f}" if recall > 10 * chance else f"{recall / chance:.1f}"
+    ratio = recall / chance
+    times = f"{ratio:,.0f} times" if ratio > 10 else f"{ratio:.1f} times" if ratio > 1.05 else "no"
+    at_random = f" Random regions like the new calls would find {_percent(chance)} of them"
+    if is_measured:
+        return f"{at_random}, so the calls are {times} better than chance."
     return (
-        f" The new calls would find {_percent(chance)} if they lay at random, so they are "
-        f"{times} times better than chance."
+        f"{at_random}. If this sequence has elements like them, which is not known, the calls are "
+        f"{times} better than chance."
     )
 
 
 def _accuracy_sentences(
-    calibration: Calibration, threshold: float, chance: float | None
+    model: Model, calibration: Calibration, threshold: float, chance: float | None
 ) -> list[str]:
     """Return the recall, the precision of the new calls, and that of all calls."""
     expected = expectation(calibration, threshold)
     recall = _recall_sentence(_with_interval(expected.recall), calibration.held_out)
-    recall += _versus_chance(expected.recall[0], chance)
+    recall += _versus_chance(expected.recall[0], chance, is_measured=calibration.known_elements > 0)
     if calibration.background == "markov":
         precision = _with_interval(expected.precision)
         against = f"Against random Markov sequence, the precision is {precision}."
         return [recall, f"{against} In the real genome it is far lower."]
     sentences, known = [recall], calibration.known_elements
-    if calibration.curve.new_precision is not None:
+    if not calibration.curve.new_calls[calibration.curve.row_of(threshold)]:
+        sentences.append("No call is new.")
+    elif not judge(*model.training.tested[:2]).beats_chance:
+        sentences.append(
+            "The new calls get no precision, since the model is no better than chance."
+        )
+    elif calibration.curve.new_precision is not None:
         sentences.append(
             f"Of the new calls, {_with_interval(expected.new_precision)} should be true, if the "
             f"scanned sequence holds {calibration.expected_elements:,.0f} elements, known or not."
