@@ -1,53 +1,230 @@
-"""Writing score tracks as bigWig."""
+"""Writing score tracks as bigWig (Kent et al. 2010), version 4.
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Self
+pyBigWig only reads for us. Its writer overlooks a failed write, and then loops for ever or aborts
+as it reads the file back. It also holds the zoom levels of the whole genome in memory.
+"""
+
+import shutil
+import struct
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
 
 import numpy as np
-import pyBigWig
+from numpy.typing import NDArray
 
-from crescout.base.arrays import Floats, Ints
+from crescout.base.arrays import Floats
 from crescout.base.errors import CrescoutError, FilePath
 from crescout.base.sequences import SequenceSource
-from crescout.formats.tracks import BIGWIG_MAGIC
 
+Records = NDArray[Any]
+
+_FILE_MAGIC, _CHROMOSOMES_MAGIC, _INDEX_MAGIC = 0x888FFC26, 0x78CA8C91, 0x2468ACE0
+_VERSION, _FIXED_STEP = 4, 3
 _MAX_LENGTH = 2**32 - 1
-_UNWRITTEN = "cannot write the bigWig; is the disk full?"
+_MAX_ZOOMS = 10
+
+_HEADER = struct.Struct("<IHHQQQ12xQI8x")
+_ZOOM_HEADER = struct.Struct("<I4xQQ")
+_TOTALS = struct.Struct("<Qdddd")
+_RUN_HEADER = struct.Struct("<IIIIIBxH")
+_INDEX_ENTRY = np.dtype([("bounds", "<u4", 4), ("offset", "<u8"), ("size", "<u8")])
+_SUMMARY = np.dtype(
+    [(name, "<u4") for name in ("chrom", "start", "end", "bases")]
+    + [(name, "<f4") for name in ("min", "max", "sum", "squares")]
+)
+
+_VALUES_PER_BLOCK, _SUMMARIES_PER_BLOCK, _ITEMS_PER_NODE = 8192, 1024, 256
+_MAX_BLOCK_BYTES = _RUN_HEADER.size + 4 * _VALUES_PER_BLOCK
+#: Values are summarised this many at a time, so that a short run costs little.
+_VALUES_PER_BATCH = 1 << 16
+
+
+class _Blocks:
+    """The compressed blocks of the values or of one zoom level, and where each lies."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file, self.n_items = file, 0
+        self._entries = bytearray()
+
+    def add(self, first: tuple[int, int], last: tuple[int, int], data: bytes, n_items: int) -> None:
+        """Add a block that reaches from one chromosome and position to another."""
+        packed = zlib.compress(data, level=1)  # scores shrink no further with more effort
+        self._entries += struct.pack("<IIIIQQ", *first, *last, self.file.tell(), len(packed))
+        self.file.write(packed)
+        self.n_items += n_items
+
+    def index(self, offset: int, moved_by: int = 0) -> bytes:
+        """Return the R-tree to write at `offset`, for blocks that may have been moved."""
+        entries = np.frombuffer(self._entries, _INDEX_ENTRY).copy()
+        entries["offset"] += moved_by
+        bounds = _bounds(entries) if len(entries) else b""
+        header = struct.pack(
+            "<IIQ16sQI4x", _INDEX_MAGIC, _ITEMS_PER_NODE, len(entries), bounds, offset, 1
+        )
+        return header + _tree(entries, _bounds, offset + len(header))
 
 
 class BigWigWriter:
-    """Takes runs of evenly spaced values, in the genome's order."""
+    """Takes runs of evenly spaced values, in the genome's order and without overlaps."""
 
-    def __init__(self, path: FilePath, genome: SequenceSource, chromosomes: Ints) -> None:
-        if genome.lengths[chromosomes].max() > _MAX_LENGTH:
+    def __init__(
+        self, file: IO[bytes], genome: SequenceSource, scratch_file: Callable[[], IO[bytes]]
+    ) -> None:
+        self._file, self._scratch_file = file, scratch_file
+        self._longest = int(genome.lengths.max())
+        if self._longest > _MAX_LENGTH:
             raise CrescoutError(f"bigWig cannot hold a chromosome of over {_MAX_LENGTH:,} bases")
-        self._path, self._names = path, genome.names
-        self._file = pyBigWig.open(os.fspath(path), "w")
-        with _writing():
-            self._file.addHeader([(genome.names[c], int(genome.lengths[c])) for c in chromosomes])
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, error_class: type | None, *_: object) -> None:
-        self._file.close()  # reports no failure, but a whole file ends as it starts
-        with open(self._path, "rb") as written:
-            written.seek(max(os.path.getsize(self._path) - len(BIGWIG_MAGIC), 0))
-            if error_class is None and written.read() != BIGWIG_MAGIC:
-                raise CrescoutError(_UNWRITTEN)
+        self._totals_at = _HEADER.size + _MAX_ZOOMS * _ZOOM_HEADER.size
+        self._chromosomes_at = file.seek(self._totals_at + _TOTALS.size)
+        file.write(_chromosome_tree(genome, self._chromosomes_at))
+        self._values_at = file.tell()
+        file.write(bytes(8))  # for the number of blocks
+        self._values = _Blocks(file)
+        #: By the bases that one summary stands for.
+        self._zooms: dict[int, _Blocks] = {}
+        self._runs: list[tuple[int, int, int, int]] = []
+        self._run_values: list[Floats] = []
+        self._n_waiting = 0
+        self._totals = 0, np.inf, -np.inf, 0.0, 0.0
 
     def add(self, chrom: int, start: int, span: int, step: int, values: Floats) -> None:
         """Add values that each cover `span` bases, the first from `start`, one every `step`."""
-        entries = values.astype(np.float32) if pyBigWig.numpy else values.tolist()
-        with _writing():
-            self._file.addEntries(self._names[chrom], start, values=entries, span=span, step=step)
+        if not self._zooms:
+            self._choose_zooms(step)
+        for first in range(0, len(values), _VALUES_PER_BLOCK):
+            block = values[first : first + _VALUES_PER_BLOCK].astype("<f4")
+            begin = start + first * step
+            end = begin + (len(block) - 1) * step + span
+            header = _RUN_HEADER.pack(chrom, begin, end, step, span, _FIXED_STEP, len(block))
+            self._values.add((chrom, begin), (chrom, end), header + block.tobytes(), 1)
+            self._runs.append((chrom, begin, span, step))
+            self._run_values.append(block)
+            self._n_waiting += len(block)
+            if self._n_waiting >= _VALUES_PER_BATCH:
+                self._summarise()
+
+    def _choose_zooms(self, step: int) -> None:
+        width = min(16 * step, self._longest)
+        while width <= self._longest and len(self._zooms) < _MAX_ZOOMS:
+            self._zooms[width] = _Blocks(self._scratch_file())
+            width *= 4
+
+    def _summarise(self) -> None:
+        """Add the waiting values to each zoom level and to the totals."""
+        counts = np.array([len(values) for values in self._run_values])
+        chrom, start, span, step = np.repeat(np.array(self._runs).T, counts, axis=1)
+        start += step * (np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts))
+        values = np.concatenate(self._run_values, dtype=np.float64)
+        self._runs, self._run_values, self._n_waiting = [], [], 0
+
+        end, low, high = start + span, values, values
+        bases, total, squares = span, span * values, span * values**2
+        for width, zoom in self._zooms.items():
+            is_new = np.diff(chrom, prepend=-1) | np.diff(start // width, prepend=-1)
+            firsts = np.flatnonzero(is_new)
+            chrom, start, end = chrom[firsts], start[firsts], np.maximum.reduceat(end, firsts)
+            low, high = np.minimum.reduceat(low, firsts), np.maximum.reduceat(high, firsts)
+            bases, total, squares = (np.add.reduceat(v, firsts) for v in (bases, total, squares))
+            columns = [chrom, start, end, bases, low, high, total, squares]
+            summaries = np.rec.fromarrays(columns, dtype=_SUMMARY)
+            for block in _groups(np.asarray(summaries), _SUMMARIES_PER_BLOCK):
+                first, last = block[0], block[-1]
+                place = (first["chrom"], first["start"]), (last["chrom"], last["end"])
+                zoom.add(*place, block.tobytes(), len(block))
+        old_bases, old_low, old_high, old_total, old_squares = self._totals
+        self._totals = (
+            old_bases + bases.sum(),
+            min(old_low, low.min()),
+            max(old_high, high.max()),
+            old_total + total.sum(),
+            old_squares + squares.sum(),
+        )
+
+    def finish(self) -> None:
+        """Write the indexes and the zoom levels, and then the header that points to them."""
+        if self._runs:
+            self._summarise()
+        file, index_at = self._file, self._file.tell()
+        file.write(self._values.index(index_at))
+        zoom_headers = b""
+        for width, zoom in self._zooms.items():
+            zoom_at = file.tell()
+            file.write(struct.pack("<I", zoom.n_items))
+            blocks_at = file.tell()
+            zoom.file.seek(0)
+            shutil.copyfileobj(zoom.file, file)
+            zoom_headers += _ZOOM_HEADER.pack(width, zoom_at, file.tell())
+            file.write(zoom.index(file.tell(), moved_by=blocks_at))
+        file.write(struct.pack("<I", _FILE_MAGIC))
+
+        offsets = self._chromosomes_at, self._values_at, index_at, self._totals_at
+        header = _HEADER.pack(_FILE_MAGIC, _VERSION, len(self._zooms), *offsets, _MAX_BLOCK_BYTES)
+        file.seek(0)
+        file.write(header + zoom_headers)
+        if self._values.n_items:
+            file.seek(self._totals_at)
+            file.write(_TOTALS.pack(*self._totals))
+            file.seek(self._values_at)
+            file.write(struct.pack("<Q", self._values.n_items))
 
 
 @contextmanager
-def _writing() -> Iterator[None]:
-    try:
-        yield
-    except RuntimeError as error:
-        raise CrescoutError(_UNWRITTEN) from error
+def open_bigwig(path: FilePath, genome: SequenceSource) -> Iterator[BigWigWriter]:
+    """Give a writer of values on a genome. The file is whole if the `with` block succeeds."""
+    with open(path, "wb") as file, ExitStack() as scratch_files:
+
+        def scratch_file() -> IO[bytes]:
+            return scratch_files.enter_context(tempfile.TemporaryFile(dir=Path(path).parent))
+
+        writer = BigWigWriter(file, genome, scratch_file)
+        yield writer
+        writer.finish()
+
+
+def _chromosome_tree(genome: SequenceSource, offset: int) -> bytes:
+    """Return the B+ tree from each name to its number and length, to write at `offset`."""
+    names = np.array([name.encode() for name in genome.names])
+    entries = np.rec.fromarrays(
+        [names, np.arange(len(names), dtype="<u4"), genome.lengths.astype("<u4")]
+    )
+    per_node = min(len(names), _ITEMS_PER_NODE)
+    header = struct.pack("<IIIIQ8x", _CHROMOSOMES_MAGIC, per_node, names.itemsize, 8, len(names))
+
+    def first_name(group: Records) -> bytes:
+        return group[:1].tobytes()[: names.itemsize]
+
+    return header + _tree(entries[np.argsort(names)], first_name, offset + len(header))
+
+
+def _bounds(entries: Records) -> bytes:
+    return entries["bounds"][0, :2].tobytes() + entries["bounds"][-1, 2:].tobytes()
+
+
+def _groups(items: Records, size: int) -> list[Records]:
+    return [items[first : first + size] for first in range(0, len(items), size)]
+
+
+def _tree(items: Records, key_of: Callable[[Records], bytes], offset: int) -> bytes:
+    """Return a balanced tree of sorted items, root first, to write at `offset`."""
+
+    def node(items: Records, per_child: int, offset: int) -> bytes:
+        is_leaf = per_child == 1
+        if is_leaf:
+            return struct.pack("<?xH", is_leaf, len(items)) + items.tobytes()
+        groups = _groups(items, per_child)
+        parent, children = struct.pack("<?xH", is_leaf, len(groups)), bytearray()
+        children_at = offset + len(parent) + len(groups) * (len(key_of(items)) + 8)
+        for group in groups:
+            child_at = children_at + len(children)
+            parent += key_of(group) + struct.pack("<Q", child_at)
+            children += node(group, per_child // _ITEMS_PER_NODE, child_at)
+        return parent + children
+
+    per_child = 1
+    while per_child * _ITEMS_PER_NODE < len(items):
+        per_child *= _ITEMS_PER_NODE
+    return node(items, per_child, offset)

@@ -10,7 +10,7 @@ from crescout.analyses.contributions import Explained
 from crescout.base.arrays import offsets_of
 from crescout.base.errors import FilePath
 from crescout.base.sequences import SequenceSource
-from crescout.formats.bigwig import BigWigWriter
+from crescout.formats.bigwig import open_bigwig
 from crescout.formats.outputs import open_output
 from crescout.formats.region_lines import bed_lines
 
@@ -26,8 +26,7 @@ def write_explained(
     names = [re.sub(r"\s", "_", name) for name in motifs]  # some browsers split rows at spaces
     with ExitStack() as stack:
         rows = stack.enter_context(open_output(bed)) if bed else None
-        every = np.arange(len(source))
-        track = stack.enter_context(BigWigWriter(bigwig, source, every)) if bigwig else None
+        track = stack.enter_context(open_bigwig(bigwig, source)) if bigwig else None
         for part in parts:
             if rows:
                 columns = [

@@ -70,7 +70,7 @@ def score_track(
     if path is None:
         yield lambda scored: None
         return
-    from crescout.formats.bigwig import BigWigWriter
+    from crescout.formats.bigwig import open_bigwig
 
     def add(scored: ScoredTile) -> None:
         grid, is_scored = scored.tile.grid, scored.scores != UNSCORED
@@ -81,5 +81,5 @@ def score_track(
         for run, chrom, start in zip(runs, firsts.chrom.tolist(), starts.tolist(), strict=True):
             track.add(chrom, start, span, grid.step, scored.scores[run])
 
-    with BigWigWriter(path, space.genome, np.arange(len(space.genome))) as track:
+    with open_bigwig(path, space.genome) as track:
         yield add
