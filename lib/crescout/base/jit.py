@@ -1,10 +1,18 @@
-"""The one numba decorator."""
+"""The one numba decorator, and the cache of what it compiles."""
 
+import hashlib
+import os
+import pickle
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.serialize import dumps
 
 # numba imports scipy.linalg only to see whether there is a BLAS, which no kernel uses. Hiding it
 # for that moment takes a tenth of a second off the start of every command.
@@ -21,13 +29,69 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
+def _library_digest() -> bytes:
+    """Hash all that compiled code depends on: a kernel takes in other files' code and constants."""
+    digest = hashlib.sha256(f"{numba.__version__} {llvmlite.__version__}".encode())
+    for path in sorted(Path(__file__).parents[1].rglob("[!.]*.py")):
+        digest.update(path.read_bytes())
+    return digest.digest()
+
+
+_LIBRARY_DIGEST = _library_digest()
+
+
+class _CheckedFiles:
+    """Stores each compiled signature in one file, which is used only if its checksum holds.
+
+    numba's own store has no checksum, and writes its index first. If the disk then fills, the
+    index points to the code of an older version.
+    """
+
+    def __init__(self, stem: str) -> None:
+        self._stem = stem
+
+    def _path(self, key: object) -> Path:
+        return Path(f"{self._stem}.{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc")
+
+    def _checksum(self, key: object, code: bytes) -> bytes:
+        return hashlib.sha256(_LIBRARY_DIGEST + repr(key).encode() + code).hexdigest().encode()
+
+    def load(self, key: object) -> object:
+        checksum, _, code = self._path(key).read_bytes().partition(b"\n")
+        return pickle.loads(code) if checksum == self._checksum(key, code) else None
+
+    def save(self, key: object, compiled: object) -> None:
+        code, path = dumps(compiled), self._path(key)
+        try:
+            path.write_bytes(self._checksum(key, code) + b"\n" + code)
+        except OSError:
+            path.unlink()  # a stump would take the last of the space from the outputs
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """A cache whose every fault only means compiling again."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = _CheckedFiles(os.path.join(self.cache_path, self._impl.filename_base))
+
+    def load_overload(self, signature: object, context: object) -> object:
+        try:
+            return super().load_overload(signature, context)
+        except OSError:
+            return None
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: Function) -> Function:
     """Compile on first use, release the GIL, and cache the code if any folder is writable.
 
     Callers allocate the arrays, since allocating in a kernel multiplies its compile time.
-    A kernel calls only kernels of its own file: numba's cache misses edits to other files.
     """
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # numba found no writable cache folder
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # numba found no writable cache folder
+        dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)

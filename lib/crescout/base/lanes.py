@@ -2,7 +2,7 @@
 
 numba vectorises long loops, but not "look up a short row of a table and add it", which is the
 inner loop of both matrix matching and word fitting. LLVM turns these vectors into whatever the
-processor has. They exist only inside kernels, whose cache must be cleared after an edit here.
+processor has. They exist only inside kernels.
 """
 
 import operator
