@@ -1,12 +1,15 @@
 """Threads, and progress for whoever wants to show it."""
 
+import math
 import os
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -17,12 +20,42 @@ Result = TypeVar("Result")
 #: Called with a label and a total of bases; its context is called with each number of bases done.
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], object]]]
 
+_OWN_CGROUPS, _CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+
 
 def available_cpus() -> int:
     """Return how many CPUs this process may use, which in a job can be fewer than the machine's."""
+    limits = [os.cpu_count() or 1, *_cgroup_limits()]
     if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+        limits.append(len(os.sched_getaffinity(0)))
+    # Not every cluster binds a job to the CPUs that it was given.
+    for name in ("SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"):
+        if os.environ.get(name, "").isdecimal():
+            limits.append(int(os.environ[name]))
+    return min(limit for limit in limits if limit > 0)
+
+
+def _cgroup_limits() -> Iterator[int]:
+    """Yield the CPU quota, rounded up, of the process's control group and of those above it."""
+    try:
+        lines = os.fsdecode(_OWN_CGROUPS.read_bytes()).splitlines()
+    except OSError:
+        return
+    for line in lines:
+        _, controllers, path = line.split(":", 2)
+        if not controllers:  # version 2
+            root, files = _CGROUP_ROOT, ["cpu.max"]
+        elif "cpu" in controllers.split(","):
+            root, files = _CGROUP_ROOT / "cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"]
+        else:
+            continue
+        own = Path(path.lstrip("/"))
+        for group in (own, *own.parents):
+            # A container sees only some of the groups, and no quota reads "max" or "-1".
+            with suppress(OSError):
+                text = " ".join((root / group / name).read_text() for name in files)
+                if quota := re.fullmatch(r"(\d+)\s+(\d+)\s*", text):
+                    yield math.ceil(int(quota[1]) / int(quota[2]))
 
 
 def _no_progress(label: str, total: int) -> AbstractContextManager[Callable[[int], object]]:
