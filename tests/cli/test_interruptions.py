@@ -1,6 +1,7 @@
 """A kill, a full disk or a closed pipe leaves no output that looks whole, and harms no file."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +14,8 @@ LIMITED = (
     "import resource, sys; from crescout.cli.main import crescout;"
     "resource.setrlimit(resource.RLIMIT_FSIZE, [int(sys.argv.pop(1))] * 2); crescout()"
 )
+#: Seconds after which a command that loops for ever fails its test.
+HUNG = 300
 
 
 def contents():
@@ -22,7 +25,9 @@ def contents():
 @pytest.mark.parametrize(
     ("words", "share"),
     [
+        (["scan-genome", "--bigwig"], 0.01),
         (["scan-genome", "--bigwig"], 0.3),
+        (["scan-genome", "--bigwig"], 0.7),
         (["scan-genome", "--bigwig"], 0.99),
         (["scan-genome", "-o"], 0.5),
         (["calibrate-threshold", "-o"], 0.9),
@@ -37,10 +42,59 @@ def test_a_full_disk(run, planted, words, share):
     before = contents()
     limit = str(int(share * len(before["out"])))
     command = [sys.executable, "-B", "-c", LIMITED, limit, *words, "out", *inputs]
-    result = subprocess.run(command, capture_output=True, text=True)
+    result = subprocess.run(command, capture_output=True, text=True, timeout=HUNG)
     assert (result.returncode, result.stdout) == (1, "")
-    assert result.stderr.splitlines()[-1].startswith(f"{words[0]}: error: ")
+    (error,) = (line for line in result.stderr.splitlines() if ": warning: " not in line)
+    assert error.startswith(f"{words[0]}: error: ")
     assert contents() == before
+
+
+def test_a_full_disk_under_a_pdf_figure(run, planted):
+    words = "explain-model", "--model", planted.model, "--quiet", "--figure-format", "pdf"
+    command = [sys.executable, "-B", "-c", LIMITED, "5000", *words, "--figures", "figures"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stderr) == (1, "explain-model: error: File too large\n")
+    assert contents() == {}
+
+
+def scan_with(redirection, planted, output):
+    words = "scan-genome", "--model", planted.calibrated, "--genome", planted.genome, "-o", output
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", *CRESCOUT, *words, "--fasta", "calls.fa"]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("output", ["-", "/dev/stdout"])
+def test_a_closed_standard_output_is_refused(run, planted, output):
+    result = scan_with(">&-", planted, output)
+    (error,) = result.stderr.splitlines()
+    assert (result.returncode, contents()) == (1, {})
+    assert "standard output is closed" in error
+
+
+def test_closed_streams_do_not_matter_to_files(run, planted):
+    assert scan_with("<&- >&- 2>&-", planted, "out.bed").returncode == 0
+    inputs = "--model", planted.calibrated, "--genome", planted.genome
+    assert Path("out.bed").read_text() == run("scan-genome", *inputs).out
+
+
+@pytest.mark.parametrize(
+    ("prefix", "number", "status"),
+    [
+        ([], signal.SIGHUP, 128 + signal.SIGHUP),
+        ([], signal.SIGXCPU, 128 + signal.SIGXCPU),
+        (["nohup"], signal.SIGHUP, 1),  # goes on, and finds the genome empty
+    ],
+)
+def test_a_hangup_or_a_cpu_limit_leaves_nothing(run, planted, prefix, number, status):
+    os.mkfifo("genome")
+    words = "scan-genome", "--model", planted.calibrated, "--genome", "genome", "-o", "out.bed"
+    # The tests may themselves be running under nohup.
+    previous = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    process = subprocess.Popen([*prefix, *CRESCOUT, *words], stdout=subprocess.DEVNULL)
+    signal.signal(signal.SIGHUP, previous)
+    with process, open("genome", "w"):
+        process.send_signal(number)
+    assert (process.returncode, os.listdir()) == (status, ["genome"])
 
 
 def test_a_closed_pipe_is_quiet_and_delivers_nothing(run, planted):

@@ -25,6 +25,8 @@ log = logging.getLogger("crescout")
 
 FAILED, MISUSED = 1, 2
 _KILLED_BY = 128
+#: From a scheduler, a closed terminal, and a limit on CPU time.
+_STOP_SIGNALS = signal.SIGTERM, signal.SIGHUP, signal.SIGXCPU
 
 
 class _StoreOnce(argparse.Action):
@@ -105,8 +107,10 @@ class Command:
     def __call__(self, argv: Sequence[str] | None = None) -> NoReturn:
         # Threads are ours to start, and idle BLAS threads spin while the imports run.
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
-        # A scheduler's stop signal unwinds like any failure, and so leaves no partial output.
-        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(_KILLED_BY + number))
+        _plug_closed_streams()
+        for number in _STOP_SIGNALS:
+            if signal.getsignal(number) != signal.SIG_IGN:  # as it is under nohup
+                signal.signal(number, _stop)
         gc.set_threshold(200_000)  # imports make many objects and no garbage
         # Without a home folder, matplotlib uses a temporary one, which is no news to a user.
         logging.getLogger("matplotlib").setLevel(logging.ERROR)
@@ -114,6 +118,22 @@ class Command:
         # Outputs are closed by now, and taking numba apart would add a fifth of a second.
         atexit._run_exitfuncs()
         os._exit(status)
+
+
+def _stop(number: int, frame: object) -> None:
+    """Unwind like any failure, and so leave no partial output."""
+    # A closed terminal signals twice, and the second must not cut the cleaning up short.
+    if not isinstance(sys.exception(), SystemExit):
+        sys.exit(_KILLED_BY + number)
+
+
+def _plug_closed_streams() -> None:
+    """Keep an output from getting a closed stream's descriptor, and C libraries' messages."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if stream is None:
+            os.open(os.devnull, os.O_RDWR)  # takes the lowest free descriptor
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
 
 
 def _explained(error: Exception) -> str:

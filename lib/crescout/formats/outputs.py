@@ -12,7 +12,7 @@ from typing import Self
 
 from xopen import xopen
 
-from crescout.base.errors import FilePath, InputError, UsageError
+from crescout.base.errors import CrescoutError, FilePath, InputError, UsageError
 
 STDOUT = "-"
 
@@ -37,7 +37,7 @@ class Outputs:
         finally:
             for temporary in self._staged.values():
                 shutil.rmtree(temporary.parent, ignore_errors=True)
-            for folder in self._made_folders:
+            for folder in reversed(self._made_folders):
                 with suppress(OSError):
                     folder.rmdir()  # only succeeds if nothing was delivered
 
@@ -46,13 +46,15 @@ class Outputs:
         folder = Path(path)
         if folder.exists() and not folder.is_dir():
             raise InputError(path, "is a file, but the output is a folder; choose another name")
-        self._made_folders += [p for p in (folder, *folder.parents) if not p.exists()]
+        self._made_folders += [p for p in (*reversed(folder.parents), folder) if not p.exists()]
         folder.mkdir(parents=True, exist_ok=True)
         return folder
 
     def stage(self, path: FilePath) -> Path:
         """Return where to write `path`, which may be "-". Call it first, to fail early."""
         target = os.fspath(path)
+        if sys.stdout is None and target in (STDOUT, "/dev/stdout", "/dev/fd/1"):
+            raise CrescoutError("standard output is closed; name a file for the output")
         if os.path.isdir(target):
             raise InputError(path, "is a folder, but the output is a file; choose another name")
         if _is_replaceable(target):

@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import jinja2
 import polars as pl
@@ -67,7 +68,10 @@ def write_page(
             images[name] = base64.b64encode(png.getvalue()).decode()
             if target := figure_path(name):
                 undated = {"CreationDate": None} if figure_format == "pdf" else None
-                figure.savefig(target, format=figure_format, metadata=undated)
+                # In memory first: after a failed write, matplotlib's PDF cleanup fails too.
+                image = io.BytesIO()
+                figure.savefig(image, format=figure_format, metadata=undated)
+                Path(target).write_bytes(image.getvalue())
     if path:
         loader = jinja2.PackageLoader("crescout", "reports")
         templates = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
