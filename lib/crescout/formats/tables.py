@@ -1,22 +1,34 @@
 """Writing tab-separated tables."""
 
 import polars as pl
+import polars.selectors as cs
 from xopen import xopen
 
 from crescout.base.errors import FilePath
 
 MISSING = "."
 _BREAKS = r"[\t\r\n]"
-_FORMULA = r'^([=@"]|[+-][^0-9])'
+#: A spreadsheet would take off a leading quote, and run what follows it.
+_FORMULA_START = r'^\s*[-+=@"]'
+_STRAND_OR_NUMBER = r"^[-+](([0-9][0-9,]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?%?)?$"
+
+
+def _as_plain_text(text: pl.Series) -> pl.Series:
+    text = text.cast(pl.String).str.replace_all(_BREAKS, " ")
+    is_formula = text.str.contains(_FORMULA_START) & ~text.str.contains(_STRAND_OR_NUMBER)
+    return ("'" + text).zip_with(is_formula, text).rename(text.name)
 
 
 def write_table(path: FilePath, table: pl.DataFrame, *, header: bool = True) -> None:
     """Write a table in which users' text can neither break a row nor run in a spreadsheet."""
-    is_unsafe = pl.col(pl.String).str.contains(f"{_BREAKS}|{_FORMULA}").any()
-    for found in table.lazy().select(is_unsafe).collect(engine="streaming"):
+    text = cs.string(include_categorical=True) | cs.by_dtype(pl.Enum)
+    # Most columns need no change, and so no copy.
+    is_suspect = text.cast(pl.String).str.contains(f"{_BREAKS}|{_FORMULA_START}.").any()
+    for found in table.lazy().select(is_suspect).collect(engine="streaming"):
         if found.any():
-            text = pl.col(found.name).str.replace_all(_BREAKS, " ").str.replace(_FORMULA, "'$1")
-            table = table.with_columns(text)
+            table = table.with_columns(_as_plain_text(table[found.name]))
+    titles = _as_plain_text(pl.Series(table.columns, dtype=pl.String))
+    table = table.rename(dict(zip(table.columns, titles, strict=True)))
     with xopen(path, "wb", threads=0) as out:
         table.write_csv(
             out, separator="\t", quote_style="never", null_value=MISSING, include_header=header
