@@ -52,3 +52,8 @@ def test_every_formula_is_guarded_and_no_number_or_strand(tmp_path, kind):
     write_table(tmp_path / "out", column.to_frame().extend(column.to_frame().clear(1)))
     expected = ["'-1+A1", *(f"'{text}" for text in formulas), *harmless, "."]
     assert (tmp_path / "out").read_text().splitlines() == expected
+
+
+def test_a_lone_quote_cannot_swallow_the_rows_after_it(tmp_path):
+    write_table(tmp_path / "out", pl.DataFrame({"name": ['"'], "strand": ["+"]}), header=False)
+    assert (tmp_path / "out").read_text() == "'\"\t+\n"

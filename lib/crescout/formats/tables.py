@@ -1,10 +1,14 @@
 """Writing tab-separated tables."""
 
+from typing import TypeVar
+
 import polars as pl
 import polars.selectors as cs
 from xopen import xopen
 
 from crescout.base.errors import FilePath
+
+Texts = TypeVar("Texts", pl.Series, pl.Expr)
 
 MISSING = "."
 _BREAKS = r"[\t\r\n]"
@@ -13,18 +17,21 @@ _FORMULA_START = r'^\s*[-+=@"]'
 _STRAND_OR_NUMBER = r"^[-+](([0-9][0-9,]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?%?)?$"
 
 
+def _is_formula(text: Texts) -> Texts:
+    return text.str.contains(_FORMULA_START) & ~text.str.contains(_STRAND_OR_NUMBER)
+
+
 def _as_plain_text(text: pl.Series) -> pl.Series:
     text = text.cast(pl.String).str.replace_all(_BREAKS, " ")
-    is_formula = text.str.contains(_FORMULA_START) & ~text.str.contains(_STRAND_OR_NUMBER)
-    return ("'" + text).zip_with(is_formula, text).rename(text.name)
+    return ("'" + text).zip_with(_is_formula(text), text).rename(text.name)
 
 
 def write_table(path: FilePath, table: pl.DataFrame, *, header: bool = True) -> None:
     """Write a table in which users' text can neither break a row nor run in a spreadsheet."""
-    text = cs.string(include_categorical=True) | cs.by_dtype(pl.Enum)
     # Most columns need no change, and so no copy.
-    is_suspect = text.cast(pl.String).str.contains(f"{_BREAKS}|{_FORMULA_START}.").any()
-    for found in table.lazy().select(is_suspect).collect(engine="streaming"):
+    text = (cs.string(include_categorical=True) | cs.by_dtype(pl.Enum)).cast(pl.String)
+    is_unsafe = text.str.contains(_BREAKS) | _is_formula(text)
+    for found in table.lazy().select(is_unsafe.any()).collect(engine="streaming"):
         if found.any():
             table = table.with_columns(_as_plain_text(table[found.name]))
     titles = _as_plain_text(pl.Series(table.columns, dtype=pl.String))
