@@ -31,13 +31,15 @@ def is_loaded_from_cache():
     return bool(fresh.stats.cache_hits)
 
 
-def flip_a_bit(content):
-    return content[:500] + bytes([content[500] ^ 1]) + content[501:] if content[500:] else content
+DAMAGE = {
+    "emptied": lambda content: b"",
+    "cut": lambda content: content[: len(content) // 2],
+    "replaced": lambda content: b"junk",
+    "zeros in the code": lambda content: content.replace(b"text", bytes(4)),
+}
 
 
-@pytest.mark.parametrize(
-    "damage", [lambda own: b"", lambda own: own[: len(own) // 2], lambda own: b"junk", flip_a_bit]
-)
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_a_damaged_cache_is_renewed(cache, damage):
     assert not is_loaded_from_cache()
     for path in files_in(cache):
