@@ -14,7 +14,9 @@ RUN apt-get update \
 ARG PIP_CERT
 COPY setup.cfg pyproject.toml README.md LICENSE /source/
 COPY lib /source/lib
-RUN python3 -m venv /opt/crescout && /opt/crescout/bin/pip install --no-cache-dir /source
+# An image cannot know its host's processor, which may lack AVX2.
+RUN python3 -m venv /opt/crescout \
+    && /opt/crescout/bin/pip install --no-cache-dir '/source[old-cpu]'
 
 FROM runtime
 LABEL base_image="debian:bookworm-slim" \

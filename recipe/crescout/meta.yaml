@@ -54,7 +54,7 @@ requirements:
     - threadpoolctl >=3.5
     - tqdm >=4.66
     - webencodings >=0.5.1
-    - xopen >=2.0
+    - xopen >=2.0.1
 
 test:
   imports:
