@@ -47,7 +47,7 @@ def test_a_name_selects_from_files_and_leaves_the_other_sources(database, name, 
         (["kmers:9"], [], "from 1 to 5"),
         (["random:11:2"], [], "only 10 motifs"),
         (["iupac:GAXAG"], [], "IUPAC nucleotide codes"),
-        (["kmers:5", "random:500:8"], [], "over 1,000 motifs"),
+        (["kmers:5", "random:2500:8"], [], "over 3,000 motifs"),
         (["M2020"], [], "neither a file nor a built-in set"),
     ],
 )

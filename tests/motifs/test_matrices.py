@@ -58,7 +58,6 @@ def test_every_format_gives_the_same_matrix(form, line_end, tmp_path):
         (FILES["meme"].removesuffix("0.0 0.0 0.0 1.0\n"), "line 3: .* cut short"),
         (FILES["jaspar"].rpartition("T")[0], "line 1: .* each of A, C, G and T"),
         (">m\nGAGAG\n", "line 2: expected a row of a matrix"),
-        (2 * FILES["jaspar"], "line 6: two motifs are named 'm'"),
         (">m\n" + rows(np.ones((101, 4))), "1 to 100 bases"),
         ("MEME version 5\n", "holds no motifs"),
     ],

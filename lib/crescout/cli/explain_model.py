@@ -42,7 +42,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(job: Job) -> None:
     from crescout.analyses.weights import compare_weights, word_motifs
-    from crescout.formats.matrix_files import write_meme
+    from crescout.formats.meme_files import write_meme
     from crescout.formats.tables import write_table
     from crescout.models.model import Model
     from crescout.reports import summary

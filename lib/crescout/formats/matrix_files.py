@@ -1,40 +1,32 @@
-"""Motif matrices from MEME, TRANSFAC, JASPAR, HOMER and FlyFactorSurvey files.
+"""Motif matrices from MEME, TRANSFAC, CIS-BP, JASPAR, HOMER and FlyFactorSurvey files.
 
 Biopython is not used: it rounds MEME's frequencies to counts, reads neither MEME's text report nor
 log-odds matrices, and its errors name no line.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from crescout.base.arrays import Floats
 from crescout.base.errors import FilePath, InputError, quoted
-from crescout.formats.outputs import write_lines
+from crescout.formats.matrix_blocks import (
+    NUMBER,
+    ROW_START,
+    Block,
+    Lines,
+    read_numbers,
+    weights_of,
+)
+from crescout.formats.meme_files import is_meme_text, is_meme_xml, read_meme_text, read_meme_xml
 
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_ROW = re.compile(rf"(?:([ACGTU])[\s|:\[]+)?({_NUMBER}(?:\s+{_NUMBER})*)[\s\]]*", re.I)
-_TRANSFAC_BASES = re.compile(r"P[O0]((?:\s+[ACGTU]){4})")
-_MEME_MATRIX = "letter-probability matrix"
-#: The sites that a matrix of frequencies is taken to rest on, if it does not say.
-ASSUMED_SITES = 100
-
-
-@dataclass
-class _Block:
-    """The numbers of one motif, as the file has them."""
-
-    line: int
-    name: str
-    rows: list[list[float]] = field(default_factory=list)
-    #: The base of each row, or else of each column, where the file says.
-    row_bases: str = ""
-    column_bases: str = ""
-    sites: float = ASSUMED_SITES
-    width: int | None = None
+#: A row's numbers, after its base if it has one: `A [ 1 2 ]`, `A | 1 2`, `A: 1 2` or `1 2`.
+_ROW = re.compile(r"(?:([ACGTU])[\s|:\[]+|\[\s*)?([-+.\d][^\]]*)\]?", re.I)
+#: The lines that name a matrix in TRANSFAC (AC, ID, NA) and CIS-BP (Motif, TF Name).
+_NAMING = re.compile(r"(AC|ID|NA|Motif|TF\sName)\s+(.*)", re.I)
+_POSITION_TITLES = "P0", "PO", "POS", "POSITION"
 
 
 @dataclass(frozen=True)
@@ -43,6 +35,7 @@ class MatrixEntry:
 
     line: int
     name: str
+    #: Without rows, where CIS-BP lists a matrix that it may not publish.
     weights: Floats
     #: The counts' total at each position; None if the file has log-odds.
     sites: Floats | None
@@ -50,119 +43,172 @@ class MatrixEntry:
 
 def holds_matrices(lines: list[str]) -> bool:
     """Return whether a motif file has matrices, and not patterns."""
-    marks = ">", "MEME version", _MEME_MATRIX
-    return any(
-        line.startswith(marks)
-        or _TRANSFAC_BASES.fullmatch(line)
-        or (_ROW.fullmatch(line) and len(line.split()) > 3)
-        for line in map(str.strip, lines)
+    if is_meme_xml("\n".join(lines)):
+        return True
+    numbered = _tidy(lines)
+    return is_meme_text(numbered) or any(
+        text.startswith(">") or _titles(text) or _is_row(text.split()) for _, text in numbered
     )
 
 
 def parse_matrices(path: FilePath, lines: list[str]) -> list[MatrixEntry]:
     """Read the matrices of a file. The format is told from the content."""
-    numbered = [(number, text) for number, line in enumerate(lines, 1) if (text := line.strip())]
-    blocks: Iterable[_Block]
-    if any(text.startswith(("MEME version", _MEME_MATRIX)) for _, text in numbered):
-        blocks = _meme(numbered)
-    elif any(_TRANSFAC_BASES.fullmatch(text) for _, text in numbered):
-        blocks = _transfac(numbered)
+    content, numbered, may_be_empty = "\n".join(lines), _tidy(lines), False
+    if is_meme_xml(content):
+        blocks = read_meme_xml(path, content)
+    elif is_meme_text(numbered):
+        blocks = read_meme_text(path, numbered)
+    elif any(_titles(text) for _, text in numbered):
+        blocks, may_be_empty = _titled(path, numbered), True
     else:
         blocks = _headed(path, numbered)
-    entries = [MatrixEntry(block.line, block.name, *_weights(path, block)) for block in blocks]
-    if not entries:
+    if not blocks:
         raise InputError(path, "holds no motifs; give a file with at least one")
+    entries = []
+    for block in blocks:
+        if not block.name:
+            block.name = _file_stem(path) if len(blocks) == 1 else f"motif_{block.line}"
+        if may_be_empty and not block.rows:
+            entries.append(MatrixEntry(block.line, block.name, np.empty((0, 4)), None))
+            continue
+        if not block.row_bases and not block.column_bases:
+            _orient(path, block, blocks)
+        entries.append(MatrixEntry(block.line, block.name, *weights_of(path, block)))
     return entries
 
 
-def _numbers(text: str) -> list[float]:
-    return [float(number) for number in re.findall(_NUMBER, text)]
+def _file_stem(path: FilePath) -> str:
+    """Return a file's name without its extensions, but with a version, as in `M001_2.00.txt`."""
+    return re.sub(r"(?<=.)(\.[A-Za-z]\w*)+$", "", Path(path).name)
 
 
-def _meme(lines: Iterable[tuple[int, str]]) -> list[_Block]:
-    blocks: list[_Block] = []
-    is_in_matrix = False
+def _is_row(cells: list[str]) -> bool:
+    return len(cells) > 3 and all(
+        NUMBER.fullmatch(cell.strip('"[]|').replace(",", ".") or "0") for cell in cells[1:]
+    )
+
+
+def _tidy(lines: list[str]) -> Lines:
+    """Leave out blank lines and comments, and undo a spreadsheet's quotes and separators."""
+    separator = "\t"
+    for candidate in ",;":
+        rows = (line.replace(f"{candidate} ", candidate).split(candidate) for line in lines)
+        if any(_is_row(cells) and len(cells[0].split()) < 2 for cells in rows):
+            separator = candidate
+    cell_marks = re.compile(f'"([^"]*)"|{separator}')
+    texts = (cell_marks.sub(lambda mark: mark[1] or "\t", line).strip() for line in lines)
+    return [(line, text) for line, text in enumerate(texts, 1) if text and text[0] != "#"]
+
+
+def _titles(text: str) -> list[str]:
+    """Return the titles of the columns, if this line has one for each base."""
+    titles = ["T" if title == "U" else title for title in text.upper().split()]
+    has_bases = all(titles.count(base) == 1 for base in "ACGT")
+    return titles if has_bases and not any(map(NUMBER.fullmatch, titles)) else []
+
+
+def _titled(path: FilePath, lines: Lines) -> list[Block]:
+    """TRANSFAC and CIS-BP: lines of names and notes, the titles, then a row per position."""
+    records: list[tuple[Block, dict[str, str]]] = []
+    names: dict[str, str] = {}
+    titles: list[str] = []
+    positions: list[float] = []
     for line, text in lines:
-        if text.startswith("MOTIF"):
-            blocks.append(_Block(line, " ".join(text.split("width =")[0].split()[1:3])))
-        if is_in_matrix and _ROW.fullmatch(text):
-            blocks[-1].rows.append(_numbers(text))
-        elif is_in_matrix := bool(blocks) and text.startswith(_MEME_MATRIX):
-            stated = dict(re.findall(r"\b(w|nsites)=\s*(\d+)", text))
-            blocks[-1].column_bases = "ACGT"
-            blocks[-1].width = int(stated["w"]) if "w" in stated else None
-            blocks[-1].sites = int(stated.get("nsites", 0)) or ASSUMED_SITES
-    return blocks
+        if text == "//":
+            if titles:  # names may also follow their matrix
+                records[-1][1].update(names)
+            names, titles = {}, []
+        elif text.startswith(">"):
+            names = {"ID": _block_under(line, text).name}
+        elif naming := _NAMING.fullmatch(" ".join(text.split())):
+            names[naming[1].upper()] = naming[2]
+        elif _titles(text):
+            records.append((Block(line, column_bases="ACGT"), names))
+            names, titles, positions = {}, _titles(text), []
+        elif titles and ROW_START.match(text):
+            records[-1][0].rows.append(_titled_row(path, line, text, titles, positions))
+    for block, names in records:
+        accession = names.get("AC") or names.get("MOTIF")
+        factor = names.get("NA") or names.get("ID") or names.get("TF NAME")
+        block.name = " ".join(dict.fromkeys(part for part in (accession, factor) if part))
+    return [block for block, _ in records]
 
 
-def _transfac(lines: list[tuple[int, str]]) -> Iterator[_Block]:
-    block, names = _Block(0, ""), {}
-    for line, text in [*lines, (0, "//")]:
-        key, _, value = " ".join(text.split()).partition(" ")
-        if key in ("AC", "ID", "NA"):
-            names[key] = value
-        elif bases := _TRANSFAC_BASES.fullmatch(text):
-            if block.line:  # no "//" came between two matrices
-                yield block
-            block = _Block(line, f"motif_{line}", column_bases="".join(bases[1].split()))
-        elif key.isdigit():
-            block.rows.append(_numbers(value))
-        elif key == "//":
-            if block.line:
-                yield block
-            block, names = _Block(0, ""), {}
-        if block.line and names and not (block.rows and key in ("AC", "ID")):
-            parts = names.get("AC"), names.get("NA") or names.get("ID")
-            block.name = " ".join(dict.fromkeys(part for part in parts if part))
+def _titled_row(
+    path: FilePath, line: int, text: str, titles: list[str], positions: list[float]
+) -> list[float]:
+    """Return the numbers of A, C, G and T, and add the row's position to those before it."""
+    cells = text.split()
+    if len(titles) > 5 and "\t" in text:  # further columns may be empty, or hold several words
+        cells = text.split("\t")
+        cells += [""] * (len(titles) - len(cells))
+    if len(cells) > len(titles) and not ROW_START.match(cells[-1]):
+        cells.pop()  # TRANSFAC's consensus letter
+    if len(cells) == len(titles) + 1:
+        cells.pop(0)  # a row name, as R writes it
+    if len(cells) != len(titles):
+        problem = f"this row has {len(cells)} values under {len(titles)} titles"
+        raise InputError(path, f"{problem}; give one for each", line)
+    row = dict(zip(titles, cells, strict=True))
+    positions += read_numbers(path, line, [row[t] for t in _POSITION_TITLES if t in row][:1])
+    if len(positions) > 1 and positions[-1] != positions[-2] + 1:
+        problem = f"position {positions[-1]:g} follows position {positions[-2]:g}"
+        raise InputError(path, f"{problem}; give every position once, in order", line)
+    return read_numbers(path, line, [row[base] for base in "ACGT"])
 
 
-def _headed(path: FilePath, lines: list[tuple[int, str]]) -> list[_Block]:
-    """Each matrix under a line that starts with ">"; or one matrix, named by its file."""
-    blocks: list[_Block] = []
+def _headed(path: FilePath, lines: Lines) -> list[Block]:
+    """JASPAR, HOMER and their like: each matrix under a line that starts with ">", or just one."""
+    blocks: list[Block] = []
     for line, text in lines:
         if text.startswith(">"):
-            fields = text[1:].strip().split("\t")
-            is_homer = len(fields) > 2 and re.fullmatch(_NUMBER, fields[2].strip())
-            blocks.append(_Block(line, fields[1] if is_homer else " ".join(fields[:2])))
+            blocks.append(_block_under(line, text))
         elif row := _ROW.fullmatch(text):
-            blocks = blocks or [_Block(line, Path(path).name.split(".")[0])]
-            blocks[-1].rows.append(_numbers(row[2]))
+            blocks = blocks or [Block(line)]
+            blocks[-1].rows.append(read_numbers(path, line, row[2].split()))
             blocks[-1].row_bases += row[1] or ""
-        elif not text.startswith("#"):
-            raise InputError(path, f"expected a row of a matrix, but found {quoted(text)}", line)
+        else:
+            problem = f"expected a row of a matrix, but found {quoted(text)}"
+            remedy = "give numbers for A, C, G and T, and start a name with '>' or a note with '#'"
+            raise InputError(path, f"{problem}; {remedy}", line)
     return blocks
 
 
-def _weights(path: FilePath, block: _Block) -> tuple[Floats, Floats | None]:
-    def broken(problem: str) -> InputError:
-        return InputError(path, f"motif {quoted(block.name)} {problem}", block.line)
+def _block_under(line: int, header: str) -> Block:
+    text = header[1:].strip()
+    fields = text.split("\t") if "\t" in text else text.split()
+    has_consensus = len(fields) > 2 and re.fullmatch("[ACGTURYSWKMBDHVN]+", fields[0], re.I)
+    if has_consensus and NUMBER.fullmatch(fields[2].strip().replace(",", ".")):
+        return Block(line, fields[1], column_bases="ACGT")  # HOMER: consensus, name, threshold
+    return Block(line, " ".join(text.split("\t")[:2]))
 
-    if len({len(row) for row in block.rows}) != 1 or block.width not in (None, len(block.rows)):
-        raise broken("lacks some of its numbers; is the file cut short?")
-    values = np.array(block.rows)
-    rows_sum_to_one = np.allclose(values.sum(axis=1), 1, atol=0.05)
-    if block.row_bases or (not block.column_bases and len(values) == 4 and not rows_sum_to_one):
-        values = values.T
-    bases = (block.row_bases or block.column_bases or "ACGT").upper().replace("U", "T")
-    if sorted(bases) != list("ACGT") or values.shape[1] != 4 or not np.isfinite(values).all():
-        raise broken("needs a number for each of A, C, G and T at each position")
-    values = values[:, np.argsort(list(bases))]
+
+def _orient(path: FilePath, block: Block, blocks: list[Block]) -> None:
+    """Tell whether the rows or the columns of a matrix without labels are the bases."""
+    # A square matrix lies as the others of its file do.
+    oblong = (own for own in (block, *blocks) if {len(row) for row in own.rows} != {len(own.rows)})
+    if sample := next(oblong, None):
+        rows_are_bases = len(sample.rows) == 4 and len(sample.rows[0]) != 4
+    else:
+        rows_are_bases = len(block.rows) == 4 and _columns_have_equal_totals(path, block)
+    if rows_are_bases:
+        block.row_bases = "ACGT"
+    else:
+        block.column_bases = "ACGT"
+
+
+def _columns_have_equal_totals(path: FilePath, block: Block) -> bool:
+    """Every position rests on about the same sites, so its total is about that of the others."""
+    values = np.array(block.rows).clip(-1e15, 1e15)
     if (values < 0).any():
-        return values, None
-    counts = values * (block.sites if np.allclose(values.sum(axis=1), 1, atol=0.05) else 1)
-    sites = counts.sum(axis=1)
-    return np.log((4 * counts + 1) / (sites[:, None] + 1)), sites
-
-
-def write_meme(
-    path: FilePath, motifs: Iterable[tuple[str, Floats, int | None, float | None]]
-) -> None:
-    """Write each motif's name, frequencies, number of sites and E-value in MEME's short format."""
-    lines = ["MEME version 5", "", "ALPHABET= ACGT", "", "strands: + -", ""]
-    lines += ["Background letter frequencies", "A 0.25 C 0.25 G 0.25 T 0.25"]
-    for name, frequencies, sites, e_value in motifs:
-        sizes = f"alength= 4 w= {len(frequencies)}"
-        sizes += "" if sites is None else f" nsites= {sites} E= {e_value:.1e}"
-        lines += ["", f"MOTIF {' '.join(name.split())}", f"{_MEME_MATRIX}: {sizes}"]
-        lines += [" ".join(f"{share:.6f}" for share in row) for row in frequencies.tolist()]
-    write_lines(path, lines)
+        values = np.exp(values - values.max())
+    of_columns, of_rows = np.ptp(values.sum(axis=0)), np.ptp(values.sum(axis=1))
+    is_clear = max(of_columns, of_rows) > 2 * min(of_columns, of_rows) + 1e-9
+    if not is_clear and not np.array_equal(values, values.T):
+        raise InputError(
+            path,
+            "the bases of this 4 by 4 matrix may be its rows or its columns; "
+            "start each row with its base, or put the line 'A C G T' above the rows",
+            block.line,
+        )
+    return bool(of_columns < of_rows)

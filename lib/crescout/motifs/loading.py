@@ -1,13 +1,16 @@
 """Motifs from users' files, from built-in sets, and from short descriptions such as `kmers:4`."""
 
+import logging
 import os
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from crescout.base.errors import FilePath, InputError, UsageError, quoted, require_range
+from crescout.base.names import named_apart
 from crescout.base.randomness import random_stream
-from crescout.base.records import require
 from crescout.formats.inputs import read_lines
 from crescout.formats.matrix_files import holds_matrices, parse_matrices
 from crescout.formats.pattern_files import parse_patterns
@@ -16,11 +19,22 @@ from crescout.motifs.iupac import BUILT_IN, Motif
 from crescout.motifs.matrices import Matrix
 from crescout.motifs.motif import MAX_LENGTH, AnyMotif
 
-#: In a model, and in a database that motifs are compared with.
-MAX_MOTIFS, MAX_DATABASE = 1000, 20_000
+log = logging.getLogger(__name__)
 
-#: A motif of a file: its name, its line, and what builds it.
-_Entry = tuple[str, int, Callable[[], AnyMotif]]
+#: In a model, and in a database that motifs are compared with. JASPAR's whole core fits either.
+MAX_MOTIFS, MAX_DATABASE = 3000, 20_000
+
+
+class _Entry(NamedTuple):
+    """A motif of a source. A matrix is built only if it is chosen, since that takes time."""
+
+    source: FilePath
+    line: int | None
+    name: str
+    #: Builds the motif under a name.
+    make: Callable[[str], AnyMotif]
+    is_matrix: bool = False
+    is_empty: bool = False
 
 
 def load_motifs(
@@ -29,39 +43,82 @@ def load_motifs(
     """Return the motifs of all the sources. With `names`, files give only the motifs so named.
 
     A source is a file, a built-in set, `iupac:PATTERN[:MISMATCHES]`, `kmers:K` or
-    `random:COUNT:LENGTH`.
+    `random:COUNT:LENGTH`. A matrix whose name came before gets a number after it, and an empty
+    one is left out.
     """
     files = {source: _entries(source) for source in sources if os.path.exists(source)}
     if names:
-        offered = [name for entries in files.values() for name, _, _ in entries]
+        offered = [entry.name for entries in files.values() for entry in entries]
         wanted = {
             own for name in names for own in matching_names(name, offered, "a motif in a file")
         }
-        files = {path: [e for e in entries if e[0] in wanted] for path, entries in files.items()}
-    motifs: dict[str, AnyMotif] = {}
+        files = {path: [e for e in entries if e.name in wanted] for path, entries in files.items()}
+    entries: list[_Entry] = []
     for source in dict.fromkeys(sources):
-        if source not in files:
+        if source in files:
+            entries += files[source]
+        else:
             described = _described(str(source), seed)
-            files[source] = [(m.name, 0, partial(lambda own: own, m)) for m in described]
-        if len(motifs) + len(files[source]) > limit:
-            raise InputError(source, f"makes over {limit:,} motifs, the limit; give fewer")
-        for name, line, make in files[source]:
-            try:
-                require(name not in motifs, f"two motifs are named {quoted(name)}; rename one")
-                motifs[name] = make()
-            except ValueError as error:
-                raise InputError(source, str(error), line or None) from error
-    return list(motifs.values())
+            entries += [_Entry(source, None, m.name, partial(_renamed, m)) for m in described]
+    entries = _without_empty(entries)
+    if len(entries) > limit:
+        problem = f"makes over {limit:,} motifs, the limit; give fewer"
+        raise InputError(entries[limit].source, problem)
+    motifs = []
+    for entry, name in zip(entries, _distinct_names(entries), strict=True):
+        try:
+            motifs.append(entry.make(name))
+        except ValueError as error:
+            raise InputError(entry.source, str(error), entry.line) from error
+    return motifs
+
+
+def _without_empty(entries: list[_Entry]) -> list[_Entry]:
+    empty = [entry for entry in entries if entry.is_empty]
+    if not empty:
+        return entries
+    first = empty[0]
+    if len(empty) == len(entries):
+        problem = f"motif {quoted(first.name)} has titles but no numbers; give another motif"
+        raise InputError(first.source, problem, first.line)
+    log.warning(
+        "left out %d of the matrices for having no numbers, the first in %s, line %d",
+        len(empty),
+        first.source,
+        first.line,
+    )
+    return [entry for entry in entries if not entry.is_empty]
+
+
+def _distinct_names(entries: list[_Entry]) -> list[str]:
+    """Databases and programs repeat the names of matrices. Among patterns, that is a slip."""
+    patterns: set[str] = set()
+    for entry in entries:
+        if entry.is_matrix:
+            continue
+        if entry.name in patterns:
+            problem = f"two motifs are named {quoted(entry.name)}; rename one"
+            raise InputError(entry.source, problem, entry.line)
+        patterns.add(entry.name)
+    names = named_apart(entry.name for entry in entries)
+    if renamed := [name for name, e in zip(names, entries, strict=True) if name != e.name]:
+        log.warning(
+            "numbered %d of the motifs whose name came before, such as %s",
+            len(renamed),
+            quoted(renamed[0], 200),
+        )
+    return names
 
 
 def matching_names(name: str, offered: Sequence[str], owner: str) -> list[str]:
     """Return the names that `name` means: `MA0205.3 Trl` goes by `Trl`, `MA0205.3` and `MA0205`.
 
+    HOMER's `CTCF(Zf)/CD4+-CTCF-ChIP-Seq/Homer` goes by `CTCF`.
     Case counts only where it tells motifs apart, as it does for the fly's `dl` and `Dl`.
     """
     for fold in (str, str.lower):
         words = [(own, fold(own), *fold(own).split()) for own in offered]
-        stems = [(own, *rest, *(re.split(r"[._]", w)[0] for w in rest)) for own, *rest in words]
+        stems = [(own, *rest, *(re.split(r"[._(/,]", w)[0] for w in rest)) for own, *rest in words]
         for aliases in (words, stems):
             if found := [own for own, *rest in aliases if fold(name) in rest]:
                 return found
@@ -71,12 +128,28 @@ def matching_names(name: str, offered: Sequence[str], owner: str) -> list[str]:
 def _entries(path: FilePath) -> list[_Entry]:
     lines = read_lines(path)
     if holds_matrices(lines):
-        matrices = parse_matrices(path, lines)
         return [
-            (e.name, e.line, partial(Matrix.of, e.name, e.weights, sites=e.sites)) for e in matrices
+            _Entry(
+                path,
+                matrix.line,
+                matrix.name,
+                partial(Matrix.of, weights=matrix.weights, sites=matrix.sites),
+                is_matrix=True,
+                is_empty=not len(matrix.weights),
+            )
+            for matrix in parse_matrices(path, lines)
         ]
-    rows = parse_patterns(path, lines)
-    return [(r.name, r.line, partial(Motif, r.name, r.pattern, r.mismatches)) for r in rows]
+    if re.match(r"\s*<(!doctype )?html", "".join(lines), re.I):
+        raise InputError(path, "this is a web page; give the motifs as text or XML")
+    return [
+        _Entry(path, r.line, r.name, partial(Motif, pattern=r.pattern, mismatches=r.mismatches))
+        for r in parse_patterns(path, lines)
+    ]
+
+
+def _renamed(motif: AnyMotif, name: str) -> AnyMotif:
+    assert isinstance(motif, Motif | Matrix)
+    return replace(motif, name=name)
 
 
 def _described(text: str, seed: int) -> Sequence[AnyMotif]:

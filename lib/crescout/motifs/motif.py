@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 from crescout.base.arrays import Floats
-from crescout.formats.matrix_files import ASSUMED_SITES
+from crescout.formats.matrix_blocks import ASSUMED_SITES
 
 MAX_LENGTH = 100
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from crescout.analyses.motif_search import DiscoveredMotif
 from crescout.base.errors import FilePath
-from crescout.formats.matrix_files import write_meme
+from crescout.formats.meme_files import write_meme
 
 
 def motif_ids(found: Sequence[DiscoveredMotif]) -> list[str]:
