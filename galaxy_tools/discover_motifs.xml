@@ -18,7 +18,7 @@
     <inputs>
         <expand macro="positives"/>
         <expand macro="optional_genome"/>
-        <param argument="--database" type="data" format="@MOTIF_FORMATS@" optional="true" label="Known motifs to compare with" help="Such as JASPAR, in its own, MEME or TRANSFAC format"/>
+        <param argument="--database" type="data" format="@MOTIF_FORMATS@" optional="true" label="Known motifs to compare with" help="Such as JASPAR, CIS-BP or HOMER's, or the text or XML output of MEME or STREME"/>
         <expand macro="annotation" help="Only for coding negatives"/>
         <expand macro="negatives"/>
         <section name="advanced" title="Advanced">

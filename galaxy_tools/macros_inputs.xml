@@ -5,7 +5,7 @@
     <token name="@REGION_FORMATS@">bed,interval,encodepeak,bedgraph,gff,gff3,gtf</token>
     <token name="@SEQUENCE_FORMATS@">@REGION_FORMATS@,fasta,fasta.gz</token>
     <token name="@GENE_FORMATS@">txt,tabular,csv</token>
-    <token name="@MOTIF_FORMATS@">txt,tabular,csv,xml</token>
+    <token name="@MOTIF_FORMATS@">txt,tabular,csv,xml,memexml</token>
 
     <xml name="model">
         <param argument="--model" type="data" format="zip" label="Model" help="From crescout train-model, calibrate-threshold or predict-cres"/>

@@ -27,7 +27,7 @@
 
     <xml name="motif_sources" tokens="name,title,names" token_expanded="false">
         <section name="@NAME@" title="@TITLE@" expanded="@EXPANDED@">
-            <param name="files" type="data" format="@MOTIF_FORMATS@" multiple="true" optional="true" label="Motif files" help="MEME, JASPAR, TRANSFAC, HOMER, FlyFactorSurvey, MOCCA's XML, or a table of name, IUPAC pattern and mismatches"/>
+            <param name="files" type="data" format="@MOTIF_FORMATS@" multiple="true" optional="true" label="Motif files" help="MEME or STREME (text or XML), JASPAR, TRANSFAC, CIS-BP, HOMER, FlyFactorSurvey, MOCCA's XML, or a table of name, IUPAC pattern and mismatches"/>
             <param name="names" argument="@NAMES@" type="text" optional="true" label="Only these motifs of the files" help="Names or accessions, such as: pho Trl MA0255">
                 <expand macro="plain_words"/>
             </param>

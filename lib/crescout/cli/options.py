@@ -12,7 +12,10 @@ from crescout.models.registry import NEGATIVE_KINDS
 
 SEQUENCES = "FASTA, or intervals (BED, narrowPeak, GFF3, GTF) of --genome"
 GENES = "a name per line, or a table with a column titled 'gene'"
-MOTIFS = "MEME, JASPAR, TRANSFAC, HOMER, FlyFactorSurvey, MOCCA's XML, or a table of IUPAC patterns"
+MOTIFS = (
+    "MEME or STREME (text or XML), JASPAR, TRANSFAC, CIS-BP, HOMER, FlyFactorSurvey, MOCCA's XML, "
+    "or a table of IUPAC patterns"
+)
 
 
 class InputPath(str):
