@@ -74,6 +74,7 @@ FILES = {
     "cisbp": CISBP,
     "cisbp with names": "TF\tT1\nTF Name\tm\nGene\tg\nFamily\tAP2\n" + CISBP + "\n\n",
     "cisbp with an empty column": CISBP.replace("T\n", "T\tnote\n"),
+    "cisbp with a hash": "#" + CISBP,
     "cisbp as csv": CISBP.replace("\t", ","),
     "cisbp with decimal commas": CISBP.replace("\t", ";").replace(".", ","),
     "cisbp from r": '"","Pos","A","C","G","T"\n' + rows(SHARES, '"{n}",{n},{row}', ","),
@@ -86,6 +87,7 @@ FILES = {
     "homer with spaces": ">ACRNT m 6.1 -100 0 T:9.0(2.00%),B:5.0(1.00%),P:1e-9\n" + rows(SHARES),
     "jaspar": ">m\n" + rows(COUNTS.T, "{base}  [{row} ]"),
     "jaspar without brackets": "# a note\n> m\n" + rows(COUNTS.T, "{base}\t{row}", "\t"),
+    "jaspar under a title": "My motifs\n\n>m\n" + rows(COUNTS.T),
     "jaspar as csv": ">m,,,,,\n" + rows(COUNTS.T, "{base},{row}", ","),
 }
 
@@ -120,6 +122,8 @@ def test_every_form_gives_the_same_matrix(load, form, case):
         (CISBP.replace("\t1.0", ""), "line 3: this row has 4 values under 5 titles"),
         (TRANSFAC.replace("03 ", "04 "), "line 6: position 4 follows position 2"),
         (FILES["jaspar"].replace("100", "1,000"), "line 3: .* found '1,000'"),
+        (FILES["homer"].replace("0.8", "#DIV/0!"), "line 2: expected a row"),
+        (FILES["titles alone"] + FILES["homer"], "line 9: this row has no titles"),
         ("Pos\tA\tC\tG\tT\n", "line 1: .* no numbers"),
         (FILES["jaspar"] + ">cut\n", "line 6: .* cut short"),
         ("<!DOCTYPE HTML>\n<html><body>STREME<br></body></html>", "a web page"),

@@ -11,8 +11,8 @@ from crescout.base.errors import FilePath, InputError, quoted
 #: The sites that a matrix of frequencies is taken to rest on, if it does not say.
 ASSUMED_SITES = 100
 NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
-#: The start of a row of numbers, even if its first is missing.
-ROW_START = re.compile(r"[-+]?(?:\.?\d|(?:na|nan|inf)\b)", re.I)
+#: The start of a row of numbers, even if its first is missing or is a spreadsheet's error.
+ROW_START = re.compile(r"[-+]?(?:\.?\d|(?:na|nan|inf)\b)|#(?:N/A|DIV/0!|VALUE!|NUM!|REF!)", re.I)
 #: Log-odds that prefer no base to another by this much, anywhere, are not those of a motif.
 _LEAST_CONTRAST = 0.5
 

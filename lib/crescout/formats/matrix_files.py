@@ -97,7 +97,13 @@ def _tidy(lines: list[str]) -> Lines:
             separator = candidate
     cell_marks = re.compile(f'"([^"]*)"|{separator}')
     texts = (cell_marks.sub(lambda mark: mark[1] or "\t", line).strip() for line in lines)
-    return [(line, text) for line, text in enumerate(texts, 1) if text and text[0] != "#"]
+    kept = []
+    for line, text in enumerate(texts, 1):
+        if not text.startswith("#") or ROW_START.match(text):
+            kept.append((line, text))
+        elif set(_titles(text[1:])) & set(_POSITION_TITLES):
+            kept.append((line, text[1:]))
+    return [(line, text) for line, text in kept if text]
 
 
 def _titles(text: str) -> list[str]:
@@ -119,7 +125,7 @@ def _titled(path: FilePath, lines: Lines) -> list[Block]:
                 records[-1][1].update(names)
             names, titles = {}, []
         elif text.startswith(">"):
-            names = {"ID": _block_under(line, text).name}
+            names, titles = {"ID": _block_under(line, text).name}, []
         elif naming := _NAMING.fullmatch(" ".join(text.split())):
             names[naming[1].upper()] = naming[2]
         elif _titles(text):
@@ -127,6 +133,9 @@ def _titled(path: FilePath, lines: Lines) -> list[Block]:
             names, titles, positions = {}, _titles(text), []
         elif titles and ROW_START.match(text):
             records[-1][0].rows.append(_titled_row(path, line, text, titles, positions))
+        elif _ROW.fullmatch(text) and _is_row(text.split()):
+            problem = "this row has no titles, as other matrices here do"
+            raise InputError(path, f"{problem}; give each format a file of its own", line)
     for block, names in records:
         accession = names.get("AC") or names.get("MOTIF")
         factor = names.get("NA") or names.get("ID") or names.get("TF NAME")
@@ -160,6 +169,7 @@ def _titled_row(
 def _headed(path: FilePath, lines: Lines) -> list[Block]:
     """JASPAR, HOMER and their like: each matrix under a line that starts with ">", or just one."""
     blocks: list[Block] = []
+    has_headers = any(text.startswith(">") for _, text in lines)
     for line, text in lines:
         if text.startswith(">"):
             blocks.append(_block_under(line, text))
@@ -167,7 +177,7 @@ def _headed(path: FilePath, lines: Lines) -> list[Block]:
             blocks = blocks or [Block(line)]
             blocks[-1].rows.append(read_numbers(path, line, row[2].split()))
             blocks[-1].row_bases += row[1] or ""
-        else:
+        elif blocks or not has_headers:  # or else it is a title above the first header
             problem = f"expected a row of a matrix, but found {quoted(text)}"
             remedy = "give numbers for A, C, G and T, and start a name with '>' or a note with '#'"
             raise InputError(path, f"{problem}; {remedy}", line)
