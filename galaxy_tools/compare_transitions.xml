@@ -32,7 +32,7 @@
         <section name="second" title="A second data set, such as another species's">
             <param argument="--other-positives" type="data" format="@SEQUENCE_FORMATS@" optional="true" label="Its first group"/>
             <param argument="--other-negatives" type="data" format="@SEQUENCE_FORMATS@" optional="true" label="Its other group"/>
-            <param argument="--other-genome" type="data" format="fasta,fasta.gz,twobit" optional="true" label="Its genome" help="For regions, if it is another"/>
+            <param argument="--other-genome" type="data" format="@GENOME_FORMATS@" optional="true" label="Its genome" help="For regions, if it is another"/>
         </section>
         <section name="advanced" title="Advanced">
             <expand macro="strand_from"/>

@@ -4,6 +4,8 @@
     <!-- Galaxy detects narrowPeak as interval or bed, and some tools label it encodepeak. -->
     <token name="@REGION_FORMATS@">bed,interval,encodepeak,bedgraph,gff,gff3,gtf</token>
     <token name="@SEQUENCE_FORMATS@">@REGION_FORMATS@,fasta,fasta.gz</token>
+    <token name="@GENOME_FORMATS@">fasta,fasta.gz,twobit,genbank,genbank.gz</token>
+    <token name="@ANNOTATION_FORMATS@">gtf,gff3,gff,bed,genbank,genbank.gz</token>
     <token name="@GENE_FORMATS@">txt,tabular,csv</token>
     <token name="@MOTIF_FORMATS@">txt,tabular,csv,xml</token>
 
@@ -17,7 +19,7 @@
         <param argument="--regions" type="data" format="@REGION_FORMATS@" label="Regions" help="Predictions, or any other regions"/>
     </xml>
     <xml name="annotation" tokens="help" token_optional="true">
-        <param argument="--annotation" type="data" format="gtf,gff3,gff,bed" optional="@OPTIONAL@" label="Genes" help="@HELP@"/>
+        <param argument="--annotation" type="data" format="@ANNOTATION_FORMATS@" optional="@OPTIONAL@" label="Genes" help="@HELP@"/>
     </xml>
     <xml name="region_sets" tokens="argument,label,help">
         <param argument="@ARGUMENT@" type="data" format="@REGION_FORMATS@" multiple="true" optional="true" label="@LABEL@" help="@HELP@"/>
@@ -36,7 +38,7 @@
                 <yield name="last"/>
             </param>
             <when value="history">
-                <param name="file" type="data" format="fasta,fasta.gz,twobit" label="Genome sequence"/>
+                <param name="file" type="data" format="@GENOME_FORMATS@" label="Genome sequence"/>
             </when>
             <when value="all_fasta">
                 <expand macro="built_in_genome" table="all_fasta"/>

@@ -23,7 +23,7 @@
     <inputs>
         <expand macro="genome"/>
         <param argument="--linear" type="boolean" truevalue="--linear" falsevalue="" label="Its sequences are not circles" help="Such as the contigs of a draft"/>
-        <param argument="--units" type="data" format="gff3,gtf,gff,bed" label="Genes or transcription units" help="An annotation, or units as BED with strands"/>
+        <param argument="--units" type="data" format="@ANNOTATION_FORMATS@" label="Genes or transcription units" help="An annotation, or units as BED with strands"/>
         <param argument="--operons" type="data" format="@GENE_FORMATS@" optional="true" label="Operons" help="Rows of an operon and its genes. Without it, an annotation's genes are joined by distance"/>
         <param argument="--targets" type="data" format="@GENE_FORMATS@" label="Known targets" help="Names of genes or units, or rows of a regulator and a target"/>
         <expand macro="words" argument="--regulators" label="Only these regulators of the table" help="Such as: Crp Fur"/>

@@ -6,7 +6,7 @@ import pysam
 import pytest
 
 from crescout import CrescoutError, open_genome
-from helpers import random_dna, random_intervals, strings, triples, write_fasta, write_twobit
+from helpers import ROOT, random_dna, random_intervals, strings, triples, write_fasta, write_twobit
 
 
 def content(path):
@@ -68,6 +68,11 @@ def test_bgzip_cut_between_blocks_is_refused(tmp_path, records):
     packed.write_bytes(packed.read_bytes()[:-28])
     with pytest.raises(CrescoutError, match="truncated"):
         content(packed)
+
+
+def test_2bit_with_long_offsets_is_refused_by_its_version():
+    with pytest.raises(CrescoutError, match=r"version 1 .* twoBitToFa"):
+        content(ROOT / "tests/cases/twobit-long/g.2bit")
 
 
 def test_truncated_2bit_is_refused(tmp_path, records):

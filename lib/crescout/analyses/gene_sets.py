@@ -47,14 +47,15 @@ class GeneSets:
 
     @classmethod
     def of(cls, targets: Targets, annotation: Annotation, lists: Sequence[FilePath]) -> "GeneSets":
-        """Read the lists, which name genes or give their ids. Genes of one name count once."""
+        """Read the lists, of genes' names, ids or synonyms. Genes of one name count once."""
         names, number = np.unique(annotation.names.to_numpy(), return_inverse=True)
         sets = [number[targets.gene[targets.gene != NO_GENE]]]
         if lists:
-            kinds = (
-                zip(own, number.tolist(), strict=True) for own in (annotation.names, annotation.ids)
+            index = NameIndex(
+                zip(annotation.names, number.tolist(), strict=True),
+                zip(annotation.ids, number.tolist(), strict=True),
+                ((name, int(number[gene])) for name, gene in annotation.other_names()),
             )
-            index = NameIndex(*kinds)
         for path in lists:
             listed = read_gene_list(path)
             if all(index.find(name) is None for name in listed):

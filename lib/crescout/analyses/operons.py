@@ -34,7 +34,7 @@ def make_units(
     """Return the units of stranded `rows`.
 
     With `operons`, the rows are genes. Without, BED rows are units, whose genes an `annotation` can
-    name, and the genes of GFF or GTF are joined where they follow each other within `gap`.
+    name, and the genes of any other format are joined where they follow each other within `gap`.
     """
     require_range("--operon-gap", gap, -1, 10_000)
     genes = _Genes(rows, genome)

@@ -28,9 +28,10 @@ from crescout.formats.regions import Regions
 log = logging.getLogger(__name__)
 
 NO_GENE = -1
-#: "genic" is a region inside a gene of an annotation that does not say what is coding.
-CLASSES = ("promoter", "CDS", "non-coding", "genic")
-_PROMOTER, _CDS, _NON_CODING, _GENIC = range(len(CLASSES))
+#: An annotation that does not say what is coding gives "genic" and "intergenic" in place of
+#: "CDS" and "non-coding".
+CLASSES = ("promoter", "CDS", "non-coding", "genic", "intergenic")
+_PROMOTER, _CDS, _NON_CODING, _GENIC, _INTERGENIC = range(len(CLASSES))
 _MIN_BATCH, _MAX_BATCHES = 1 << 14, 16
 _FAR = np.iinfo(np.int64).max
 _MAX_DISTANCE = 10**9
@@ -138,7 +139,7 @@ def _assign(places: Intervals, genes: Genes, rule: _Rule) -> tuple[Ints, Ints, I
         coding = Intervals(coding.lo + rule.shrink_cds, coding.hi - rule.shrink_cds)
         classes = np.where(places.overlaps(coding), _CDS, _NON_CODING)[place]
     else:
-        classes = np.where(places.overlaps(genes.spans), _GENIC, _NON_CODING)[place]
+        classes = np.where(places.overlaps(genes.spans), _GENIC, _INTERGENIC)[place]
     classes[_on_promoter(places[place], gene, genes, rule)] = _PROMOTER
     return place, gene, distance[kept], classes
 

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 def add_options(parser: ArgumentParser) -> None:
     options.add_input(parser, "--regions", "predictions, or any intervals", required=True)
-    options.add_input(parser, "--annotation", "genes: GFF3, GTF or BED", required=True)
+    options.add_input(parser, "--annotation", "genes: GFF3, GTF, GenBank or BED", required=True)
     parser.add_argument(
         "--mode",
         choices=TARGET_MODES,

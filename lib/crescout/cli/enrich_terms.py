@@ -23,7 +23,7 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_input(group, "--regions", help)
     help = f"{options.GENES}; with a column 'operon', each operon counts once"
     options.add_input(group, "--genes", help)
-    options.add_input(parser, "--annotation", "the genes near --regions: GFF3, GTF or BED")
+    options.add_input(parser, "--annotation", "the genes near --regions: GFF3, GTF, GenBank or BED")
     options.add_input(parser, "--associations", "GAF, or rows of a gene and a term", required=True)
     help = "OBO, such as go.obo; without it, terms have no names and no ancestors"
     options.add_input(parser, "--ontology", help)

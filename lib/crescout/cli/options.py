@@ -110,7 +110,8 @@ def add_model(parser: ArgumentParser) -> None:
 
 def add_genome(parser: _ActionsContainer, *, required: bool, excludes: bool = True) -> None:
     """Add `--genome`, and its blacklist."""
-    add_input(parser, "--genome", "FASTA (plain or compressed) or 2bit", required=required)
+    help = "FASTA or GenBank (plain or compressed), or 2bit"
+    add_input(parser, "--genome", help, required=required)
     if excludes:
         add_inputs(parser, "--exclude", "regions to keep out of everything, such as a blacklist")
 
@@ -144,7 +145,7 @@ def add_examples(parser: ArgumentParser, *, required: bool, needs_genome: bool =
     """Add the positives, and what making negatives for them takes."""
     add_input(parser, "--positives", f"known elements: {SEQUENCES}", required=required)
     add_genome(parser, required=needs_genome)
-    add_input(parser, "--annotation", "genes: GFF3, GTF or BED")
+    add_input(parser, "--annotation", "genes: GFF3, GTF, GenBank or BED")
     parser.add_argument(
         "--assume-same-species",
         action="store_true",

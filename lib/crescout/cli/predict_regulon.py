@@ -18,12 +18,14 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_genome(parser, required=True, excludes=False)
     parser.add_argument("--linear", action="store_true", help="its sequences are not circles")
     group = parser.add_argument_group("units")
-    help = "transcription units as BED with strands, or genes as GFF3 or GTF"
+    help = "transcription units as BED with strands, or genes as GFF3, GTF or GenBank"
     options.add_input(group, "--units", help, required=True)
     options.add_input(group, "--operons", "rows of an operon and its genes; --units are then genes")
     help = "without that, genes this close are one unit; -1 joins none"
     options.add_integer(group, "--operon-gap", help, OPERON_GAP, "BP")
-    options.add_input(group, "--annotation", "names the genes in BED units: GFF3, GTF or BED")
+    options.add_input(
+        group, "--annotation", "names the genes in BED units: GFF3, GTF, GenBank or BED"
+    )
     group = parser.add_argument_group("targets")
     help = "names of units or genes, or rows of a regulator and a target"
     options.add_input(group, "--targets", help, required=True)

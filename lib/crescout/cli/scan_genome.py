@@ -29,7 +29,9 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_predictions_output(parser)
     options.add_max_masked(parser)
     parser.add_argument("--bigwig", metavar="FILE", help="also write every window's score")
-    options.add_input(parser, "--annotation", "genes to name in the report: GFF3, GTF or BED")
+    options.add_input(
+        parser, "--annotation", "genes to name in the report: GFF3, GTF, GenBank or BED"
+    )
     options.add_report(parser)
 
 

@@ -1,4 +1,4 @@
-"""Gene models from GFF3, GTF or BED, reduced to genes, their start sites and coding sequence."""
+"""Gene models from GFF3, GTF, GenBank or BED, reduced to genes, start sites and coding sequence."""
 
 from __future__ import annotations
 
@@ -11,14 +11,19 @@ import polars as pl
 from crescout.base.arrays import Ints
 from crescout.base.errors import FilePath, InputError
 from crescout.base.intervals import Intervals
-from crescout.formats.regions import Regions, attribute, read_regions
+from crescout.formats.attributes import listed_values
+from crescout.formats.genbank import genbank_regions, is_genbank
+from crescout.formats.gene_loci import GeneModels
+from crescout.formats.gff3_genes import gff3_genes
+from crescout.formats.gff_features import feature_table, spans_of
+from crescout.formats.gtf_genes import gtf_genes, is_gtf
+from crescout.formats.inputs import read_bytes
+from crescout.formats.regions import Regions, parse_regions
 
 if TYPE_CHECKING:
     from crescout.base.sequences import SequenceSource
 
-_GENE_TYPE = r"(?i)^(\w*_)?(pseudo)?gene$"
-_OTHER_NAMES = "gene", "locus_tag", "old_locus_tag", "gene_synonym", "Alias"
-_TRANSCRIPT_TYPE = r"(?i)(RNA|transcript)$"
+_OTHER_NAMES = "ID", "Name", "gene", "locus_tag", "sequence_name", "gene_synonym", "Alias"
 
 
 @dataclass(frozen=True)
@@ -50,23 +55,20 @@ class Annotation:
     source: Regions
     genes: Genes
     names: pl.Series
+    #: The copies of a gene share its id.
     ids: pl.Series
+    #: For each gene, the row of `source` that describes it.
+    rows: pl.Series
 
     def other_names(self) -> list[tuple[str, int]]:
         """Return the ids, locus tags and synonyms of the genes, each with its gene's index."""
-        number = {key: gene for gene, key in enumerate(self.ids)}
-        pairs = list(number.items())
-        for key in _OTHER_NAMES * self.source.is_gff:
-            attributes = self.source.columns[8]
-            rows = zip(
-                attribute(attributes, "ID", "gene_id"), attribute(attributes, key), strict=True
-            )
-            pairs += [
-                (n, number[own])
-                for own, text in rows
-                if text and own in number
-                for n in text.split(",")
-            ]
+        pairs = [(name, gene) for gene, name in enumerate(self.ids)]
+        if self.source.is_gff:
+            attributes = self.source.columns[8].gather(self.rows)
+            pairs += listed_values(attributes, *_OTHER_NAMES).select("value", "index").rows()
+            # NCBI escapes the commas between these, as if they were one value.
+            for gene, tags in listed_values(attributes, "old_locus_tag").rows():
+                pairs += [(tag, gene) for tag in tags.split(",")]
         return pairs
 
     def coding_on(self, genome: SequenceSource) -> Intervals:
@@ -79,84 +81,43 @@ class Annotation:
 
 
 def read_annotation(path: FilePath) -> Annotation:
-    """Read an annotation. The format is told from the content."""
-    regions = read_regions(path)
-    spans = regions.intervals.widened_points()
-    table = pl.DataFrame({"lo": spans.lo, "hi": spans.hi, "strand": regions.strands})
-    if not regions.is_gff:
-        genes = table.with_columns(name=regions.names, id=regions.names).with_row_index("gene")
-        return _assemble(regions, genes, genes, _bed_coding(regions))
-    table = table.with_columns(
-        chrom=pl.Series(spans.chrom), type=regions.columns[2], attributes=regions.columns[8]
-    )
-    is_gtf = table["attributes"].head(100).str.contains(r"(^|;)\s*gene_id\s").any()
-    genes, transcripts = _gtf_genes(table) if is_gtf else _gff3_genes(table)
+    """Read the genes of a GFF3, GTF, GenBank or BED file. The format is told from the content."""
+    source = _read_rows(path)
+    models = _gff_genes(source) if source.is_gff else _bed_genes(source)
+    genes = models.genes
     if genes.is_empty():
         raise InputError(path, "has no gene or transcript features; give a gene annotation")
-    return _assemble(regions, genes, transcripts, spans[(table["type"] == "CDS").to_numpy()])
-
-
-def _assemble(
-    source: Regions, genes: pl.DataFrame, transcripts: pl.DataFrame, coding: Intervals
-) -> Annotation:
     first_base = pl.when(pl.col("strand") > 0).then("lo").otherwise(pl.col("hi") - 1)
-    sites = transcripts.filter(pl.col("strand") != 0).select("gene", site=first_base)
+    sites = models.transcripts.filter(pl.col("strand") != 0).select("gene", site=first_base)
     site = sites["site"].to_numpy()
     places = Genes(
-        Intervals(genes["lo"].to_numpy(), genes["hi"].to_numpy()),
+        spans_of(genes),
         genes["strand"].to_numpy(),
         Intervals(site, site + 1),
         sites["gene"].cast(pl.Int64).to_numpy(),
-        coding,
+        models.coding,
     )
-    return Annotation(source, places, genes["name"], genes["id"])
+    return Annotation(source, places, genes["name"], genes["id"], genes["row"])
 
 
-def _spans(table: pl.DataFrame, *keys: str) -> pl.DataFrame:
-    others = pl.exclude("lo", "hi", *keys).drop_nulls().first()
-    return table.group_by(keys, maintain_order=True).agg(pl.min("lo"), pl.max("hi"), others)
+def _read_rows(path: FilePath) -> Regions:
+    content = read_bytes(path)
+    return genbank_regions(path, content) if is_genbank(content) else parse_regions(path, content)
 
 
-def _gtf_genes(table: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """A GTF need not have gene or transcript rows, so both are the span of their parts."""
-    attributes = table["attributes"]
-    table = table.drop("attributes", "type").with_columns(
-        id=attribute(attributes, "gene_id"),
-        name=attribute(attributes, "gene_name", "gene"),
-        transcript=attribute(attributes, "transcript_id"),
+def _gff_genes(source: Regions) -> GeneModels:
+    features = feature_table(source)
+    return gtf_genes(source.path, features) if is_gtf(features) else gff3_genes(source, features)
+
+
+def _bed_genes(source: Regions) -> GeneModels:
+    """Each row is a gene, and its only transcript."""
+    spans = source.intervals.widened_points()
+    genes = pl.DataFrame({"lo": spans.lo, "hi": spans.hi, "strand": source.strands})
+    genes = genes.with_row_index("gene").with_columns(
+        name=source.names, id=source.names, row="gene"
     )
-    keys = "id", "chrom", "strand"
-    parts = _spans(table.drop_nulls("id"), *keys, "transcript")
-    genes = _spans(parts, *keys).with_columns(name=pl.coalesce("name", "id")).with_row_index("gene")
-    transcripts = parts.drop_nulls("transcript").join(genes.select("gene", *keys), on=keys)
-    return genes, _or_the_gene_itself(transcripts, genes)
-
-
-def _gff3_genes(table: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Genes are the gene features, and any transcripts that have no parent in the file."""
-    is_gene = pl.col("type").str.contains(_GENE_TYPE)
-    # Prokka writes no genes, only their CDS.
-    is_lone_cds = (
-        (pl.col("type") == "CDS") & ~pl.col("attributes").str.contains("Parent=") & ~is_gene.any()
-    )
-    table = table.filter(is_gene | is_lone_cds | pl.col("type").str.contains(_TRANSCRIPT_TYPE))
-    attributes = table["attributes"]
-    table = table.with_columns(
-        id=attribute(attributes, "ID", "Name"),
-        name=attribute(attributes, "Name", "gene_name", "gene", "ID"),
-        parent=attribute(attributes, "Parent").str.extract("^([^,]*)"),
-    ).with_columns(pl.col("id", "name").fill_null("."))
-    has_parent = pl.col("parent").is_in(table["id"].implode()).fill_null(False)
-    genes = table.filter(is_gene | ~has_parent).with_row_index("gene")
-    parents = genes.select("gene", "chrom", parent="id")
-    transcripts = table.filter(~is_gene).join(parents, on=["parent", "chrom"])
-    return genes, _or_the_gene_itself(transcripts, genes)
-
-
-def _or_the_gene_itself(transcripts: pl.DataFrame, genes: pl.DataFrame) -> pl.DataFrame:
-    columns = "gene", "lo", "hi", "strand"
-    childless = genes.join(transcripts, on="gene", how="anti")
-    return pl.concat([transcripts.select(columns), childless.select(columns)]).sort(columns)
+    return GeneModels(genes, genes, _bed_coding(source))
 
 
 def _bed_coding(regions: Regions) -> Intervals:
@@ -190,4 +151,4 @@ def _bed_coding(regions: Regions) -> Intervals:
         .filter(pl.col("lo") < pl.col("hi"))
         .collect(engine="streaming")
     )
-    return Intervals(*(blocks[end].to_numpy().astype(np.int64) for end in ("lo", "hi")))
+    return spans_of(blocks)

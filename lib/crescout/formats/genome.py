@@ -5,13 +5,18 @@ from collections import Counter
 from crescout.base.errors import FilePath, InputError, quoted
 from crescout.base.sequences import SequenceSource
 from crescout.formats.fasta import Fasta, is_fasta
+from crescout.formats.genbank import genbank_sequences, is_genbank
 from crescout.formats.inputs import open_input
 
 _TWOBIT_MAGIC = (bytes.fromhex("1a412743"), bytes.fromhex("4327411a"))
+_REMEDY = "give a genome as FASTA or 2bit, or a GenBank file"
 
 
 def open_genome(path: FilePath) -> SequenceSource:
-    """Open FASTA (plain or compressed) or 2bit, as a context manager. Bases stay on disk."""
+    """Open FASTA or GenBank (plain or compressed) or 2bit, as a context manager.
+
+    The bases of FASTA and 2bit stay on disk.
+    """
     genome: SequenceSource
     with open_input(path) as stream:
         head = stream.peek(64)
@@ -21,11 +26,13 @@ def open_genome(path: FilePath) -> SequenceSource:
             genome = TwoBit(path)
         elif is_fasta(stream):
             genome = Fasta(path, stream)
+        elif is_genbank(head):
+            genome = genbank_sequences(path, stream.read())
         elif not head.strip():
-            raise InputError(path, "is empty; give a genome as FASTA or 2bit")
+            raise InputError(path, f"is empty; {_REMEDY}")
         else:
             start = quoted(head.decode(errors="replace").strip().splitlines()[0])
-            raise InputError(path, f"starts with {start}; give a genome as FASTA or 2bit")
+            raise InputError(path, f"starts with {start}; {_REMEDY}")
     if problem := _problem(genome):
         genome.close()
         raise InputError(path, problem)
@@ -34,7 +41,7 @@ def open_genome(path: FilePath) -> SequenceSource:
 
 def _problem(genome: SequenceSource) -> str | None:
     if genome.offsets[-1] == 0:
-        return "holds no bases; give a genome as FASTA or 2bit"
+        return f"holds no bases; {_REMEDY}"
     name, uses = Counter(genome.names).most_common(1)[0]
     return (
         f"{uses} sequences are named {quoted(name)}; give each its own name" if uses > 1 else None

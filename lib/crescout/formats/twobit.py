@@ -14,6 +14,9 @@ from crescout.base.arrays import Bytes
 from crescout.base.errors import FilePath, InputError
 from crescout.base.sequences import SequenceSource
 
+#: The signature and the version, in each byte order.
+_VERSION_1 = bytes.fromhex("1a412743 00000001"), bytes.fromhex("4327411a 01000000")
+
 
 class _WholeReads(io.BufferedReader):
     """Past the end, Biopython would go on reading as many empty records as the header states."""
@@ -31,6 +34,7 @@ class TwoBit(SequenceSource):
         self._file = _WholeReads(io.FileIO(path))
         self._lock = threading.Lock()  # Biopython seeks in one shared handle
         self._table = dna.CODE_OF_BYTE.tobytes()
+        is_version_1 = self._file.peek(8).startswith(_VERSION_1)
         try:
             records = list(TwoBitIterator(self._file))
             self._masked = [record.seq for record in records]
@@ -39,6 +43,11 @@ class TwoBit(SequenceSource):
         except (ValueError, RuntimeError, IndexError, OSError, MemoryError) as error:
             self.close()
             problem = "is a truncated, damaged or compressed 2bit file; give a whole, plain one"
+            if is_version_1:
+                problem = (
+                    "is 2bit of version 1 (faToTwoBit -long), and only version 0 is read; "
+                    "convert it to FASTA with twoBitToFa"
+                )
             raise InputError(path, problem) from error
         # Without its mask, a read does not walk through all of a chromosome's repeats.
         self._sequences = [sequence.upper() for sequence in self._masked]
