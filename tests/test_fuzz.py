@@ -18,7 +18,7 @@ from crescout.formats import archive
 from crescout.formats.fold_table import read_fold_table
 from crescout.formats.gene_lists import read_gene_list
 from crescout.formats.tracks import open_track
-from helpers import RELEASED_MODELS, random_dna, write_rows, write_twobit
+from helpers import RELEASED_MODELS, ROOT, random_dna, write_rows, write_twobit
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 1))
 DNA = random_dna(np.random.default_rng(0), 1500)
@@ -52,6 +52,7 @@ def motifs(path):
 
 
 GFF = "chr1\t.\tgene\t500\t900\t.\t+\t.\t{}\nchr1\t.\tCDS\t510\t800\t.\t+\t0\t{}\n"
+GENBANK = (ROOT / "tests/cases/genbank/tiny.gbk").read_text().replace("tiny", "chr1")
 SAMPLES = {
     "fasta": (whole_genome, ">a x\nACGTacgtNN\nACG\n>b\nRYU\n"),
     "2bit": (whole_genome, None),
@@ -60,6 +61,8 @@ SAMPLES = {
     "bed12": (annotation, "chr1\t500\t900\ta\t0\t+\t510\t890\t0\t2\t100,50,\t0,350,\n"),
     "gff3": (annotation, "##gff-version 3\n" + GFF.format("ID=g;Name=a%2Cb", "Parent=g")),
     "gtf": (annotation, GFF.format('gene_id "g";', 'gene_id "g"; transcript_id "t";')),
+    "genbank": (annotation, GENBANK),
+    "genbank genome": (whole_genome, GENBANK),
     "bedGraph": (track, "chr1\t0\t10\t1.5\nchr1\t10\t90\t-2\n"),
     "wiggle": (
         track,

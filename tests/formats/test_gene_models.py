@@ -108,7 +108,7 @@ TWINS = {
         [
             'gene 101 900 + gene_id "WBGene1"; gene_name "abc-1";',
             'CDS 201 500 + gene_id "WBGene1"; transcript_id "Y1.1.1";',
-            'gene 2001 2100 - gene_id "WBGene2"; gene_name "Y1.2";',
+            'gene 2001 2100 - gene_id "Gene:WBGene2"; gene_name "Y1.2";',
         ],
         [("Y1.2", "WBGene2", 2001, 2100, [2100]), ("abc-1", "WBGene1", 101, 900, [101])],
     ),
@@ -205,6 +205,20 @@ SHAPES = {
         [
             ("g", "g", 101, 400, [101]),
             ("g", "g", 70001, 70400, [70001]),
+            ("h", "h", 501, 900, [501]),
+        ],
+    ),
+    "a trans-spliced gene whose CDS has only its tag": (
+        [
+            "gene 101 400 + ID=1;locus_tag=g",
+            "CDS 101 400 + ID=2;locus_tag=g;gene=a",
+            "gene 501 900 + ID=h",
+            "gene 70001 70400 + ID=1;locus_tag=g;gene=a",
+            "CDS 70001 70400 + ID=2;locus_tag=g;gene=a",
+        ],
+        [
+            ("a", "g", 101, 400, [101]),
+            ("a", "g", 70001, 70400, [70001]),
             ("h", "h", 501, 900, [501]),
         ],
     ),

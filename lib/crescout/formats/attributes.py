@@ -14,8 +14,10 @@ def attribute(attributes: pl.Series, *keys: str) -> pl.Series:
 
     The keys are regular expressions.
     """
+    has_quotes = attributes.str.contains('"', literal=True).any()
+    before = _FIELDS if has_quotes else "(?:^|;) *"  # which is faster
     values = (
-        _bare(pl.col("text").str.extract(rf"{_FIELDS}{key}(?: *= *| +){_VALUE}")) for key in keys
+        _bare(pl.col("text").str.extract(rf"{before}{key}(?: *= *| +){_VALUE}")) for key in keys
     )
     table = pl.LazyFrame({"text": attributes}).select(pl.coalesce(values))
     return _unescaped(table.collect(engine="streaming").to_series())

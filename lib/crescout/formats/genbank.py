@@ -135,7 +135,8 @@ def _parts(feature: SeqFeature) -> list[tuple[int, int, int]]:
         return []
     parts = [(start, end, strand) for start, end, strand in parts if 0 <= start < end]
     is_in_line = all(a[2] == b[2] and (b[0] - a[0]) * a[2] > 0 for a, b in pairwise(parts))
-    if parts and is_in_line and feature.type != "CDS":
+    is_trans_spliced = "trans_splicing" in feature.qualifiers
+    if parts and is_in_line and not is_trans_spliced and feature.type != "CDS":
         starts, ends, strands = zip(*parts, strict=True)
         return [(min(starts), max(ends), strands[0])]
     return parts
@@ -153,8 +154,10 @@ def _about_feature(feature: SeqFeature, unique_id: str) -> dict[str, list[str]]:
     names = {key: feature.qualifiers.get(key, []) for key in _NAMES}
     names["gene_synonym"] = [own for text in names["gene_synonym"] for own in text.split("; ")]
     tags = names["locus_tag"] or names["gene"]
-    labels = [] if tags else feature.qualifiers.get("label", [])
-    return {"ID": [unique_id], "gene_id": tags[:1], "Name": labels[:1], **names}
+    if tags:
+        return {"ID": [unique_id], "gene_id": tags[:1], **names}
+    ids = feature.qualifiers.get("protein_id", [unique_id])
+    return {"ID": ids[:1], "Name": feature.qualifiers.get("label", [])[:1], **names}
 
 
 def _row(

@@ -47,7 +47,7 @@ def join_pieces(pieces: pl.DataFrame, coding: Intervals) -> GeneModels:
         .sort(~pl.col("is_gene"), pl.col("name").is_null(), "row")
         .group_by("locus")
         .agg(pl.first("id", "row", "strand"), pl.col("name").drop_nulls().first(), *_span())
-        .with_columns(name=pl.coalesce("name", "id"))
+        .with_columns(name=pl.coalesce("name", pl.min("name").over("id"), "id"))
         .sort("row", "locus")
         .with_row_index("gene")
     )

@@ -6,7 +6,6 @@ not the child of another, and only roots make genes.
 
 import logging
 
-import numpy as np
 import polars as pl
 
 from crescout.base.errors import InputError
@@ -14,7 +13,14 @@ from crescout.base.intervals import Intervals
 from crescout.formats.attributes import attribute, listed_values
 from crescout.formats.circles import cut_at_origin
 from crescout.formats.gene_loci import GeneModels, join_pieces
-from crescout.formats.gff_features import SYMBOL_KEYS, feature_key, gene_symbols, is_kind, spans_of
+from crescout.formats.gff_features import (
+    ID_PREFIX,
+    SYMBOL_KEYS,
+    feature_key,
+    gene_symbols,
+    is_kind,
+    spans_of,
+)
 from crescout.formats.regions import Regions
 
 log = logging.getLogger(__name__)
@@ -91,8 +97,8 @@ def _identified(roots: pl.DataFrame, source: Regions) -> pl.DataFrame:
         parent=pl.when(~is_gene).then("parent"),
         is_gene=is_gene,
     )
-    # Ensembl and WormBase put `gene:` before an id, and NCBI `gene-`.
-    own = pl.coalesce("parent", "ID").str.replace("^[Gg]ene:", "")
+    own = pl.coalesce("parent", "ID").str.replace(ID_PREFIX, "")
+    # NCBI's prefix is one that others may mean as part of an id.
     ncbi = own.str.strip_prefix("gene-")
     is_ncbi = pl.col("attributes").str.contains("gbkey=") | (ncbi == pl.col("Name"))
     own = pl.when(is_ncbi).then(ncbi).otherwise(own)
@@ -153,22 +159,31 @@ def _rival_predictions(roots: pl.DataFrame, rows: pl.DataFrame, source: Regions)
 def _adopted(roots: pl.DataFrame) -> pl.DataFrame:
     """Without `Parent`, a row is part of the gene around it, unless it is plainly another's."""
     genes, orphans = _stranded_genes(roots), roots.filter(~pl.col("is_gene"))
-    orphan, gene = _middles(orphans).overlap_pairs(spans_of(genes))
-    around = genes.select(host="id", host_name="name", host_strand="strand")[gene]
+    orphan, gene = spans_of(orphans).overlap_pairs(spans_of(genes))
+    hosts = genes.select(pl.col("id", "name", "lo", "hi", "strand").name.prefix("host_"))
     tag = pl.coalesce("gene_id", "locus_tag", "symbol")
-    is_coding = is_kind("CDS") | (pl.col("type") == "mRNA")
+    is_inside = ((pl.col("lo") + pl.col("hi")) // 2).is_between("host_lo", "host_hi")
     is_part = (
         pl.when(tag.is_null() & pl.col("parent").is_null())
-        .then(is_coding)
-        .otherwise((tag == pl.col("host")) | (tag == pl.col("host_name")))
+        .then(is_inside & (is_kind("CDS") | (pl.col("type") == "mRNA")))
+        .otherwise((tag == pl.col("host_id")) | (tag == pl.col("host_name")))
     )
-    hosts = orphans[orphan].hstack(around)
-    hosts = hosts.filter(is_part, pl.col("strand") == pl.col("host_strand"))
-    hosts = hosts.select("row", "host").unique("row", keep="first")
-    return roots.join(hosts, on="row", how="left").with_columns(
-        id=pl.coalesce("host", "id"),
-        name=pl.when(pl.col("host").is_null()).then("name"),
-        feature=pl.when(pl.col("host").is_null()).then("feature"),
+    adoptions = (
+        orphans[orphan]
+        .hstack(hosts[gene])
+        .filter(is_part, pl.col("strand") == pl.col("host_strand"))
+        .select("row", *hosts.columns)
+        .unique("row", keep="first")
+    )
+    is_adopted = pl.col("host_id").is_not_null()
+    # The span of a trans-spliced CDS would join the far-apart places of its gene.
+    is_its_cds = is_adopted & is_kind("CDS")
+    return roots.join(adoptions, on="row", how="left").with_columns(
+        id=pl.coalesce("host_id", "id"),
+        name=pl.when(is_adopted).then("symbol").otherwise("name"),
+        feature=pl.when(~is_adopted).then("feature"),
+        lo=pl.when(is_its_cds).then("host_lo").otherwise("lo"),
+        hi=pl.when(is_its_cds).then("host_hi").otherwise("hi"),
     )
 
 
@@ -182,7 +197,7 @@ def _descendants(
         generation = children.unique().join(found, on=found.columns, how="anti")
         found = pl.concat([found, generation])
     if len(unreached := family.join(found, on="row", how="anti")):
-        line = source.lines[int(np.min(unreached["row"].to_numpy()))]
+        line = source.lines[unreached["row"].sort()[0]]
         problem = "its chain of parents goes round in a circle; remove the Parent of the gene"
         raise InputError(source.path, problem, line)
     below = found[len(roots) :].join(models.drop("strand"), on="row")

@@ -19,6 +19,8 @@ _KINDS = {
 }
 #: The attributes that name a gene on any of its rows, unlike `Name`, which is the row's own.
 SYMBOL_KEYS = "gene_name", "gene_symbol", "gene"
+#: What Ensembl and WormBase put before a gene's id.
+ID_PREFIX = "^[Gg]ene:"
 
 
 def is_kind(*kinds: str) -> pl.Expr:

@@ -8,7 +8,7 @@ from crescout.base.errors import FilePath
 from crescout.base.intervals import Intervals
 from crescout.formats.attributes import attribute
 from crescout.formats.gene_loci import GeneModels, join_pieces
-from crescout.formats.gff_features import SYMBOL_KEYS, gene_symbols, is_kind, spans_of
+from crescout.formats.gff_features import ID_PREFIX, SYMBOL_KEYS, gene_symbols, is_kind, spans_of
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ def gtf_genes(path: FilePath, features: pl.DataFrame) -> GeneModels:
     ).with_columns(id=pl.coalesce("id", "transcript"))
     if nameless := rows["id"].null_count():
         log.warning("%s: left out %d of %d rows, which have no gene_id", path, nameless, len(rows))
-    pieces = _pieces(rows.drop_nulls("id"))
+    pieces = _pieces(rows.drop_nulls("id")).with_columns(pl.col("id").str.replace(ID_PREFIX, ""))
     names = gene_symbols(attributes.gather(pieces["row"]), pieces["id"], pieces["is_gene"])
     return join_pieces(pieces.with_columns(name=names), _coding(features))
 
