@@ -1,5 +1,7 @@
 import bz2
 import gzip
+import subprocess
+import sys
 
 import numpy as np
 import pysam
@@ -73,6 +75,12 @@ def test_bgzip_cut_between_blocks_is_refused(tmp_path, records):
 def test_2bit_with_long_offsets_is_refused_by_its_version():
     with pytest.raises(CrescoutError, match=r"version 1 .* twoBitToFa"):
         content(ROOT / "tests/cases/twobit-long/g.2bit")
+
+
+def test_opening_a_genome_does_not_import_polars():
+    """Once polars is imported, Ctrl-C may fail to end a wait for a piped genome."""
+    code = "import sys, crescout.formats.genome; sys.exit('polars' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_truncated_2bit_is_refused(tmp_path, records):

@@ -12,7 +12,8 @@ from crescout.base.arrays import Ints
 from crescout.base.errors import FilePath, InputError
 from crescout.base.intervals import Intervals
 from crescout.formats.attributes import listed_values
-from crescout.formats.genbank import genbank_regions, is_genbank
+from crescout.formats.genbank import is_genbank
+from crescout.formats.genbank_features import genbank_regions
 from crescout.formats.gene_loci import GeneModels
 from crescout.formats.gff3_genes import gff3_genes
 from crescout.formats.gff_features import feature_table, spans_of

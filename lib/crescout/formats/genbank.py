@@ -1,35 +1,24 @@
-"""GenBank flat files, read with Biopython: their sequences, and their genes as GFF3 rows."""
+"""GenBank flat files, read with Biopython."""
 
 from __future__ import annotations
 
 import io
-import logging
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import pairwise
-from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
-
-import polars as pl
+from typing import TYPE_CHECKING
 
 from crescout.base.errors import FilePath, InputError, quoted
-from crescout.formats.regions import Regions, parse_regions
 
 if TYPE_CHECKING:  # Biopython and numba are slow to import
-    from Bio.SeqFeature import SeqFeature
     from Bio.SeqRecord import SeqRecord
 
     from crescout.base.sequences import Sequences
 
-log = logging.getLogger(__name__)
 
 _HEAD = 4096
 _START = re.compile(rb"(^|[\r\n])(\xef\xbb\xbf)?LOCUS [^\r\n]*\d +(bp|aa)\b")
 _LOCUS = re.compile(r"LOCUS +(?P<name>.*?) *(?P<length>\d+) +bp\b(?P<rest>.*)")
-_GENE_PART = re.compile(r"gene|CDS|\w*RNA|prim_transcript")
-_NAMES = "gene", "locus_tag", "old_locus_tag", "gene_synonym"
 
 
 def is_genbank(content: bytes) -> bool:
@@ -42,7 +31,7 @@ def genbank_sequences(path: FilePath, content: bytes) -> Sequences:
     from crescout.base.sequences import Sequences
 
     names, texts = [], []
-    for line, name, record in _records(path, content):
+    for line, name, record in genbank_records(path, content):
         if not record.seq or not record.seq.defined:
             problem = f"{quoted(name)} has no bases; download it as 'GenBank (full)', or give FASTA"
             raise InputError(path, problem, line)
@@ -55,29 +44,7 @@ def genbank_sequences(path: FilePath, content: bytes) -> Sequences:
     return Sequences.from_strings(texts, names)
 
 
-def genbank_regions(path: FilePath, content: bytes) -> Regions:
-    """Return the genes, RNAs and CDS as GFF3 rows, each with the line of its record's LOCUS."""
-    rows: list[str] = []
-    lines: list[int] = []
-    n_unplaced = 0
-    for line, name, record in _records(path, content):
-        chrom = quote(name, safe=":^*$@!+?|()[],;=/")
-        rows.append(_row(chrom, "region", (0, max(len(record), 1), 1), _about_sequence(record)))
-        for number, feature in enumerate(record.features, 1):
-            if not _GENE_PART.fullmatch(feature.type):
-                continue
-            parts = _parts(feature)
-            n_unplaced += not parts
-            attributes = _about_feature(feature, f"{name}_{feature.type}_{number}")
-            rows += [_row(chrom, feature.type, part, attributes) for part in parts]
-        lines += [line] * (len(rows) - len(lines))
-    if n_unplaced:
-        log.warning("%s: left out %d features with no place in their record", path, n_unplaced)
-    regions = parse_regions(path, "".join(["##gff-version 3\n", *rows]).encode())
-    return replace(regions, lines=pl.Series(lines))
-
-
-def _records(path: FilePath, content: bytes) -> Iterator[tuple[int, str, SeqRecord]]:
+def genbank_records(path: FilePath, content: bytes) -> Iterator[tuple[int, str, SeqRecord]]:
     """Yield each record, after its first line and the name that its FASTA and GFF3 give it."""
     from Bio import BiopythonWarning, SeqIO
 
@@ -124,50 +91,3 @@ def _standard_record(path: FilePath, line: int, text: str) -> tuple[str, int, st
     # Biopython wants an ORIGIN line even of a record that is all features.
     rest = origin + bases if origin or "\nCONTIG" in features else "\nORIGIN"
     return name, int(length), f"{first_line}{features}{rest}\n//\n"
-
-
-def _parts(feature: SeqFeature) -> list[tuple[int, int, int]]:
-    """Return the start, end and strand of each row. Only a CDS needs its introns left out."""
-    location: Any = feature.location
-    try:
-        parts = [(int(p.start), int(p.end), p.strand) for p in location.parts if not p.ref]
-    except (AttributeError, TypeError):  # Biopython could not read it, or an end is unknown
-        return []
-    parts = [(start, end, strand) for start, end, strand in parts if 0 <= start < end]
-    is_in_line = all(a[2] == b[2] and (b[0] - a[0]) * a[2] > 0 for a, b in pairwise(parts))
-    is_trans_spliced = "trans_splicing" in feature.qualifiers
-    if parts and is_in_line and not is_trans_spliced and feature.type != "CDS":
-        starts, ends, strands = zip(*parts, strict=True)
-        return [(min(starts), max(ends), strands[0])]
-    return parts
-
-
-def _about_sequence(record: SeqRecord) -> dict[str, list[str]]:
-    sources = (feature.qualifiers for feature in record.features if feature.type == "source")
-    is_circular = record.annotations.get("topology") == "circular"
-    chromosome = next(sources, {}).get("chromosome", [])
-    return {"Is_circular": ["true" if is_circular else "false"], "chromosome": chromosome}
-
-
-def _about_feature(feature: SeqFeature, unique_id: str) -> dict[str, list[str]]:
-    """GenBank has no parents: the features of a gene share its locus tag, or else its name."""
-    names = {key: feature.qualifiers.get(key, []) for key in _NAMES}
-    names["gene_synonym"] = [own for text in names["gene_synonym"] for own in text.split("; ")]
-    tags = names["locus_tag"] or names["gene"]
-    if tags:
-        return {"ID": [unique_id], "gene_id": tags[:1], **names}
-    ids = feature.qualifiers.get("protein_id", [unique_id])
-    return {"ID": ids[:1], "Name": feature.qualifiers.get("label", [])[:1], **names}
-
-
-def _row(
-    chrom: str, kind: str, part: tuple[int, int, int], attributes: dict[str, list[str]]
-) -> str:
-    start, end, strand = part
-    fields = (
-        f"{key}={','.join(quote(value, safe=' :') for value in values)}"
-        for key, values in attributes.items()
-        if values
-    )
-    sign = "-" if strand == -1 else "+"
-    return f"{chrom}\tGenBank\t{kind}\t{start + 1}\t{end}\t.\t{sign}\t.\t{';'.join(fields)}\n"
