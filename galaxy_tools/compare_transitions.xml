@@ -40,7 +40,7 @@
             <param argument="--select" type="float" min="0" max="0.5" value="0.05" label="Select transitions with a p-value under"/>
             <param argument="--permutations" type="integer" min="1" value="1000" label="Shuffles of the groups"/>
             <param argument="--folds" type="integer" min="2" value="10" label="Folds"/>
-            <param argument="--fold-table" type="data" format="tabular,csv,txt" optional="true" label="Your own folds" help="Rows of name and fold"/>
+            <param argument="--fold-table" type="data" format="tabular,csv,txt,xlsx" optional="true" label="Your own folds" help="Rows of name and fold"/>
             <expand macro="groups"/>
             <param argument="--trees" type="integer" min="1" value="500" label="BART: trees"/>
             <expand macro="seed"/>

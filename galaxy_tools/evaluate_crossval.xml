@@ -79,7 +79,7 @@
                 <param argument="--test-negatives" type="data" format="@SEQUENCE_FORMATS@" multiple="true" optional="true" label="Negatives to test on" help="With none, a part of the others"/>
             </when>
             <when value="table">
-                <param argument="--fold-table" type="data" format="tabular,csv,txt" label="Table of name and fold"/>
+                <param argument="--fold-table" type="data" format="tabular,csv,txt,xlsx" label="Table of name and fold"/>
             </when>
         </conditional>
         <param argument="--ratio" type="float" min="0.1" optional="true" label="Negatives per element at which precision is stated" help="Leave empty for 100 in a hold-out; else as in your own negatives, or 10"/>

@@ -2,11 +2,11 @@
     <!-- Each group of inputs is followed by the token that passes it to the command. -->
 
     <!-- Galaxy detects narrowPeak as interval or bed, and some tools label it encodepeak. -->
-    <token name="@REGION_FORMATS@">bed,interval,encodepeak,bedgraph,gff,gff3,gtf</token>
+    <token name="@REGION_FORMATS@">bed,interval,encodepeak,bedgraph,bigbed,gff,gff3,gtf,tabular,csv,xlsx</token>
     <token name="@SEQUENCE_FORMATS@">@REGION_FORMATS@,fasta,fasta.gz</token>
     <token name="@GENOME_FORMATS@">fasta,fasta.gz,twobit,genbank,genbank.gz</token>
     <token name="@ANNOTATION_FORMATS@">gtf,gff3,gff,bed,genbank,genbank.gz</token>
-    <token name="@GENE_FORMATS@">txt,tabular,csv</token>
+    <token name="@GENE_FORMATS@">txt,tabular,csv,xlsx</token>
     <token name="@MOTIF_FORMATS@">txt,tabular,csv,xml,memexml</token>
 
     <xml name="model">
@@ -112,7 +112,7 @@
         #end if
     ]]></token>
     <xml name="table">
-        <param argument="--table" type="data" format="tabular,csv,bed,interval" multiple="true" optional="true" label="Tables of features" help="A header, and a row for each region (chrom, start, end) or named sequence, with numbers"/>
+        <param argument="--table" type="data" format="tabular,csv,bed,interval,xlsx" multiple="true" optional="true" label="Tables of features" help="A header, and a row for each region (chrom, start, end) or named sequence, with numbers"/>
     </xml>
 
     <xml name="seed">
@@ -148,7 +148,7 @@
         </section>
     </xml>
     <xml name="groups">
-        <param argument="--groups" type="data" format="tabular,csv,txt" optional="true" label="Groups of related sequences" help="Rows of a sequence's name and its group, such as a family of orthologues. Copies and close relatives are found without it"/>
+        <param argument="--groups" type="data" format="tabular,csv,txt,xlsx" optional="true" label="Groups of related sequences" help="Rows of a sequence's name and its group, such as a family of orthologues. Copies and close relatives are found without it"/>
     </xml>
     <token name="@EXAMPLES@">('--positives', [$positives]), ('--negatives', $background.negatives), ('--groups', [$background.groups]), ('--annotation', [$annotation]), ('--exclude', $advanced.exclude)</token>
     <token name="@NEGATIVES@"><![CDATA[

@@ -22,7 +22,12 @@
         </section>
     </inputs>
     <outputs>
-        <data name="kept" format_source="regions" metadata_source="regions" from_work_dir="kept.txt" label="${tool.name} on ${on_string}: kept regions"/>
+        <data name="kept" format_source="regions" metadata_source="regions" from_work_dir="kept.txt" label="${tool.name} on ${on_string}: kept regions">
+            <change_format>
+                <when input_dataset="regions" attribute="ext" value="bigbed" format="bed"/>
+                <when input_dataset="regions" attribute="ext" value="xlsx" format="tabular"/>
+            </change_format>
+        </data>
         <data name="overlaps" format="tabular" from_work_dir="overlaps.tsv" label="${tool.name} on ${on_string}: overlaps"/>
         <expand macro="report"/>
     </outputs>
@@ -41,6 +46,15 @@
                 </assert_contents>
             </output>
             <output_collection name="figures" type="list" count="2"/>
+        </test>
+        <test expect_num_outputs="4">
+            <param name="regions" value="peaks.xlsx" ftype="xlsx"/>
+            <param name="exclude" value="far.bed" ftype="bed"/>
+            <output name="kept" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="9000\t9700"/>
+                </assert_contents>
+            </output>
         </test>
     </tests>
     <help><![CDATA[

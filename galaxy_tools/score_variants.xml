@@ -24,7 +24,7 @@
                 <option value="sequences">Every base of given sequences</option>
             </param>
             <when value="variants">
-                <param argument="--variants" type="data" format="vcf,vcf_bgzip,bcf,tabular,csv" label="Variants" help="VCF, or a table of chromosome, position, REF and ALT"/>
+                <param argument="--variants" type="data" format="vcf,vcf_bgzip,bcf,tabular,csv,txt,xlsx" label="Variants" help="VCF, or a table of chromosome, position, REF and ALT"/>
                 <param argument="--skip-mismatches" type="boolean" truevalue="--skip-mismatches" falsevalue="" label="Go on if a REF differs from the genome" help="That variant gets no score. Many such variants mean the wrong genome build"/>
             </when>
             <when value="sequences">

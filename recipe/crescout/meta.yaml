@@ -40,6 +40,7 @@ requirements:
   run:
     - python >=3.11
     - biopython >=1.85
+    - fastexcel >=0.12
     - jinja2 >=3.1
     - libsvm-official >=3.35
     - llvmlite >=0.44

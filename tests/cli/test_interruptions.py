@@ -97,6 +97,20 @@ def test_a_hangup_or_a_cpu_limit_leaves_nothing(run, planted, prefix, number, st
     assert (process.returncode, os.listdir()) == (status, ["genome"])
 
 
+def test_ctrl_c_ends_the_wait_for_a_piped_table(run, planted):
+    os.mkfifo("regions")
+    words = "overlap-filter", "--regions", "regions", "--exclude", planted.known, "-o", "out.bed"
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # as in a terminal
+    process = subprocess.Popen([*CRESCOUT, *words])
+    signal.signal(signal.SIGINT, previous)
+    with process, open("regions", "w"):
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(0.3)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 128 + signal.SIGINT
+    assert os.listdir() == ["regions"]
+
+
 def test_a_closed_pipe_is_quiet_and_delivers_nothing(run, planted):
     Path("calls.fa").write_text("precious")
     reading, writing = os.pipe()

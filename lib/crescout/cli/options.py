@@ -10,7 +10,7 @@ from crescout.analyses import requests
 from crescout.models import settings
 from crescout.models.registry import NEGATIVE_KINDS
 
-SEQUENCES = "FASTA, or intervals (BED, narrowPeak, GFF3, GTF) of --genome"
+SEQUENCES = "FASTA, or intervals (BED, peaks, GFF3, GTF or a table) of --genome"
 GENES = "a name per line, or a table with a column titled 'gene'"
 MOTIFS = (
     "MEME or STREME (text or XML), JASPAR, TRANSFAC, CIS-BP, HOMER, FlyFactorSurvey, MOCCA's XML, "

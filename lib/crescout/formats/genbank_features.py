@@ -45,7 +45,8 @@ def genbank_regions(path: FilePath, content: bytes) -> Regions:
     if n_unplaced:
         log.warning("%s: left out %d features with no place in their record", path, n_unplaced)
     regions = parse_regions(path, "".join(["##gff-version 3\n", *rows]).encode())
-    return replace(regions, lines=pl.Series(lines))
+    table = replace(regions.source.table, lines=pl.Series(lines))
+    return replace(regions, source=replace(regions.source, table=table))
 
 
 def _parts(feature: SeqFeature) -> list[tuple[int, int, int]]:

@@ -4,6 +4,7 @@ import io
 import logging
 import lzma
 import os
+import signal
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -49,6 +50,8 @@ class _Input(io.RawIOBase):
 @contextmanager
 def open_input(path: FilePath) -> Iterator[io.BufferedReader]:
     """Open a file for reading its uncompressed bytes. Failures to read become an InputError."""
+    # Importing polars has the system resume a read after Ctrl-C, and a pipe may then never end.
+    signal.siginterrupt(signal.SIGINT, True)
     with ExitStack() as stack:
         with _blaming(path):
             # By descriptor, so that xopen goes by the content and never by the name.
@@ -110,9 +113,9 @@ def decode_text(path: FilePath, content: bytes) -> str:
     text, _ = webencodings.decode(content, "utf-8", errors="replace")
     if text.count("\0") > max(_MAX_SHARE_NUL * len(text), 1):
         raise InputError(path, "this is not UTF-8 text; save it as UTF-8 text")
-    text = text.replace("\0", "\ufffd")
-    if replaced := text.count("\ufffd"):
-        log.warning("%s: replaced %d characters that are not UTF-8 text", path, replaced)
+    if strays := text.count("\0") + text.count("\ufffd"):
+        log.warning("%s: %d characters are not UTF-8 text, and are not read", path, strays)
+        text = text.replace("\0", "")
     return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
 
 

@@ -23,14 +23,18 @@ def whole_number(text: str) -> int | None:
     return int(value) if value.is_integer() else None
 
 
+def without_thousands(texts: pl.Series) -> pl.Series:
+    """Return positions that are written as a genome browser does, 1,200,000, in plain digits."""
+    is_grouped = texts.str.contains(r"^[1-9]\d{0,2}([,\s]\d{3})+$").fill_null(False)
+    return texts.str.replace_all(r"[,\s]", "").zip_with(is_grouped, texts)
+
+
 def parse_positions(path: FilePath, texts: pl.Series, lines: pl.Series) -> Ints:
     """Return a column of positions."""
     positions = texts.cast(pl.Int64, strict=False)
     if not positions.has_nulls():
         return positions.to_numpy()
-    # As a genome browser writes them: 1,200,000.
-    is_grouped = texts.str.contains(r"^[1-9]\d{0,2}([,\s]\d{3})+$").fill_null(False)
-    texts = texts.str.replace_all(r"[,\s]", "").zip_with(is_grouped, texts)
+    texts = without_thousands(texts)
     values = texts.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     is_whole = (texts.str.contains(_WHOLE) & (values == values.round())).fill_null(False)
     if not is_whole.all():

@@ -7,7 +7,7 @@ import numpy as np
 
 from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import InputError
-from crescout.formats.numbers import NUMBER, parse_numbers
+from crescout.formats.numbers import NUMBER, parse_numbers, without_thousands
 from crescout.formats.region_columns import RegionColumns
 
 log = logging.getLogger(__name__)
@@ -37,7 +37,11 @@ def _encode_format(found: RegionColumns) -> str | None:
 
 
 def _numbers(found: RegionColumns, position: int) -> Floats:
-    return found.table.cells([position])[0].cast(float, strict=False).to_numpy()
+    texts = found.table.cells([position])[0]
+    values = texts.cast(float, strict=False)
+    if values.has_nulls():
+        values = without_thousands(texts).str.replace(",", ".").cast(float, strict=False)
+    return values.to_numpy()
 
 
 def peak_summits(found: RegionColumns) -> Ints | None:

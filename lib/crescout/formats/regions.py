@@ -17,6 +17,7 @@ from crescout.base.arrays import Bools, Ints
 from crescout.base.errors import FilePath, InputError
 from crescout.base.intervals import MAX_POSITION, Intervals
 from crescout.formats import chromosomes
+from crescout.formats.attributes import attribute
 from crescout.formats.containers import text_of
 from crescout.formats.inputs import read_bytes
 from crescout.formats.peaks import peak_summits
@@ -165,20 +166,6 @@ def off_genome_warning(name: FilePath, is_kept: Bools) -> str:
     """Return the warning that some of a file's regions are not on the genome."""
     counts = f"{np.count_nonzero(~is_kept)} of {len(is_kept)}"
     return f"{name}: left out {counts} regions, on chromosomes that the genome lacks"
-
-
-def attribute(attributes: pl.Series, *keys: str) -> pl.Series:
-    """Return the value of the first of `keys` that each GFF3 or GTF attribute column has."""
-    values = pl.select(
-        pl.coalesce(
-            pl.lit(attributes).str.extract(rf'(?:^|;)\s*{key}(?:=|\s+)"?([^;"]*[^;"\s])')
-            for key in keys
-        )
-    ).to_series()
-    escaped = values.str.contains("%", literal=True).arg_true()
-    return (
-        values.scatter(escaped, [unquote(v) for v in values[escaped]]) if len(escaped) else values
-    )
 
 
 def read_regions(path: FilePath, *, may_be_empty: bool = False) -> Regions:
