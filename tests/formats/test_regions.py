@@ -178,3 +178,13 @@ def test_files_of_other_tools_cover_what_bedtools_says(data, bedtools, tmp_path,
         [regions.chromosomes[c], str(a), str(b)] for c, a, b in triples(regions.intervals.merged())
     ]
     assert sorted(ours) == sorted(bedtools("merge", "-i", tmp_path / name))
+
+
+def test_an_exponent_is_read_if_no_digit_is_lost(read):
+    intervals = read("chr1\t1.67176E+05\t1.672000E+05\n").intervals
+    assert (intervals.start[0], intervals.end[0]) == (167_176, 167_200)
+
+
+def test_a_summit_may_have_thousands_marks(read):
+    table = "chr\tstart\tend\tabs_summit\nchr1\t9,001\t9,700\t9,389\n"
+    assert read(table).summits().tolist() == [388]

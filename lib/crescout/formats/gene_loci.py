@@ -73,12 +73,17 @@ def _with_locus(pieces: pl.DataFrame) -> pl.DataFrame:
     pieces = pieces.sort("id", "chrom", "strand", "lo", ~pl.col("is_gene")).with_columns(
         group=group
     )
+    # A running maximum per group, far faster than `over` when groups are as many as genes.
+    spans, group = spans_of(pieces), pl.col("group")
+    apart = Intervals.of(pieces["group"].to_numpy().astype(np.int64), spans.start, spans.end).hi
+    furthest = pl.Series(spans.hi + np.maximum.accumulate(apart) - apart)
+    last_declared = pl.when(pl.col("feature").is_not_null()).then(group).forward_fill().shift()
     pieces = pieces.with_columns(
-        reached=pl.col("hi").cum_max().shift().over("group"),
-        earlier=pl.col("feature").forward_fill().shift().over("group"),
+        reached=pl.when(group == group.shift()).then(furthest.shift()),
+        earlier=pl.when(group == last_declared).then(pl.col("feature").forward_fill().shift()),
     )
     gaps = spans_of(pieces.select(lo=pl.coalesce("reached", "lo"), hi="lo"))
-    holds_gene = pl.lit(pl.Series(_holds_any(gaps, spans_of(pieces))))
+    holds_gene = pl.lit(pl.Series(_holds_any(gaps, spans)))
     gap = pl.col("lo") - pl.col("reached")
     is_new = (
         pl.when(pl.col("reached").is_null())

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, cast
 
+import numpy as np
 import webencodings
 from xopen import xopen
 
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 MAX_TEXT_BYTES, MAX_TEXT_LINES = 4 << 30, 100_000_000
 #: Text may have a stray NUL byte, but a binary file has many.
 _MAX_SHARE_NUL = 0.001
-_BLOCK = 1 << 24
+_BLOCK = 1 << 20
 _BGZF_MAGIC = b"\x1f\x8b\x08\x04", b"BC\x02\x00"
 _BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
 
@@ -97,23 +98,30 @@ def read_bytes(path: FilePath) -> bytes:
 
 def read_rest(path: FilePath, stream: io.BufferedReader) -> bytes:
     """Return what is left of an open text file, unless that is past the limits."""
-    content, n_lines = io.BytesIO(), 0
+    blocks, n_bytes, n_lines = [], 0, 0
     while block := stream.read(_BLOCK):
-        content.write(block)
-        n_lines += max(block.count(b"\n"), block.count(b"\r") if b"\r" in block else 0)
-        if content.tell() > MAX_TEXT_BYTES or n_lines > MAX_TEXT_LINES:
+        blocks.append(block)
+        n_bytes += len(block)
+        n_lines += max(_count(block, b"\n"), _count(block, b"\r"))
+        if n_bytes > MAX_TEXT_BYTES or n_lines > MAX_TEXT_LINES:
             limits = f"{MAX_TEXT_BYTES >> 30} GB or {MAX_TEXT_LINES:,} lines"
             advice = "keep the rows that you need, or give a track as bigWig"
             raise InputError(path, f"unpacks to over {limits}, the limit; {advice}")
-    return content.getvalue()
+    return b"".join(blocks)
+
+
+def _count(block: bytes, byte: bytes) -> int:
+    """Several times as fast as `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == byte[0])) if byte in block else 0
 
 
 def decode_text(path: FilePath, content: bytes) -> str:
     """Return a file's text without its byte order mark, and with line feeds as line ends."""
     text, _ = webencodings.decode(content, "utf-8", errors="replace")
-    if text.count("\0") > max(_MAX_SHARE_NUL * len(text), 1):
-        raise InputError(path, "this is not UTF-8 text; save it as UTF-8 text")
-    if strays := text.count("\0") + text.count("\ufffd"):
+    if "\0" in text or "\ufffd" in text:
+        if (n_nul := text.count("\0")) > max(_MAX_SHARE_NUL * len(text), 1):
+            raise InputError(path, "this is not UTF-8 text; save it as UTF-8 text")
+        strays = n_nul + text.count("\ufffd")
         log.warning("%s: %d characters are not UTF-8 text, and are not read", path, strays)
         text = text.replace("\0", "")
     return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)

@@ -10,9 +10,10 @@ from crescout.base.errors import FilePath, InputError, quoted
 
 NUMBER = r"^[-+\x{2212}]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$"
 MAX_VALUE = 1e15
-#: `1200`, `1200.0` or R's `1.2e+03`. A spreadsheet's `1.2E+03` has lost digits, and `1.200` may or
-#: may not be 1200.
-_WHOLE = r"^-?([0-9]{1,15}([.,]00?)?|[0-9](\.[0-9]+)?e\+(0[0-9]|1[0-4]))$"
+#: A spreadsheet's `1.2E+03` may have lost digits, but `1.234E+03` has them all.
+_ALL_DIGITS = "|".join(rf"[0-9]\.?[0-9]{{{power},}}E\+0{power}" for power in range(10))
+#: `1200`, `1200.0` or R's `1.2e+03`. `1.200` may or may not be 1200.
+_WHOLE = rf"^-?([0-9]{{1,15}}([.,]00?)?|[0-9](\.[0-9]+)?e\+(0[0-9]|1[0-4])|{_ALL_DIGITS})$"
 
 
 def whole_number(text: str) -> int | None:

@@ -139,8 +139,13 @@ def parse_table(path: FilePath, text: str, layout: Layout) -> Table:
         ends = others.filter(pl.col("row").str.contains(f"^({layout.end})"))["line"]
         data = data.filter(pl.col("line") < ends[0]) if len(ends) else data
     separator = file_separator(data["row"].head(_SAMPLE).to_list())
-    data = joined_line_breaks(data.drop("is_other"), separator)
-    data = data.with_columns(cells=with_tabs(data["row"], separator, bool(layout.numbers)))
+    data = data.drop("is_other")
+    if '"' in text:
+        data = joined_line_breaks(data, separator)
+    cells = data["row"]
+    if separator != "\t" or any(mark in text for mark in ' "\ufeff'):  # else nothing is to tidy
+        cells = with_tabs(cells, separator, bool(layout.numbers))
+    data = data.with_columns(cells=cells)
 
     top = data.head(_MAX_CAPTION + 1)
     comments = others.filter(
