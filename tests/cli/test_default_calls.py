@@ -244,3 +244,10 @@ def test_a_model_at_chance_gives_its_top_calls_no_precision(run, weak):
     run("predict-cres", *inputs, "--top", 100, "--expected-elements", 1000, "-o", "out")
     assert np.isnan(column(calls_of("out", "0"), "precision")).all()
     assert len(calls_of("out", "0")) > 20
+
+
+@pytest.mark.parametrize("option", [("--motif-threshold", 5), ("--motif-p-value", 0.01)])
+def test_a_threshold_for_matrices_is_refused_with_patterns_alone(run, weak, option):
+    method = "--method", "predictor", "--motifs", "M2003"
+    said = run("train-model", *weak.training, *method, *option, "-o", "m.zip", status=2).err
+    assert "all the motifs are patterns" in said

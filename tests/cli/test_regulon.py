@@ -132,6 +132,8 @@ def test_a_divergent_neighbour_of_a_known_target_is_no_discovery(run):
     assert new >= {f"{side}{pair}" for side in ("left", "right") for pair in range(25, 29)}
     assert not new & {f"left{pair}" for pair in range(25)}
     assert f"New units predicted: {len(new)}," in said
+    sharing = sum({f"left{pair}", f"right{pair}"} <= new for pair in range(25, 30))
+    assert f"The new units have {len(new) - sharing} separate sites" in said
 
 
 def test_given_motifs_and_non_targets(run, bacterium):

@@ -25,6 +25,16 @@ class BestSites:
     is_antisense: Bools
     #: The known target in whose promoter it lies, as between divergent genes; or NO_UNIT.
     shared_with: Ints
+    #: Where its middle lies, as the `lo` of an interval.
+    middles: Ints
+
+    def count_separate(self, units: Bools) -> int:
+        """Return how many sites some units have between them. Those that overlap are one."""
+        lengths = np.array([len(site) for site in self.sequences])[units]
+        order = np.argsort(self.middles[units])
+        return int(units.any()) + int(
+            (np.diff(self.middles[units][order]) >= lengths[order][1:]).sum()
+        )
 
 
 def best_sites(
@@ -42,9 +52,11 @@ def best_sites(
         for unit in members.tolist():
             site = rows[unit, starts[unit] : starts[unit] + len(weights)]
             sequences[unit] = decode(reverse_complement(site) if is_antisense[unit] else site)
-    middles = starts + np.array([len(site) // 2 for site in sequences])
-    shared_with = np.where(is_target, NO_UNIT, _target_at(units, middles, is_target))
-    return BestSites(sequences, starts - rows.shape[1], is_antisense, shared_with)
+    offsets = starts + np.array([len(site) // 2 for site in sequences])
+    loci = Intervals.of(units.chrom, 0, 0).lo[:, None] + units.promoter_positions
+    middles = loci[np.arange(len(units)), offsets]
+    shared_with = np.where(is_target, NO_UNIT, _target_at(units, loci, middles, is_target))
+    return BestSites(sequences, starts - rows.shape[1], is_antisense, shared_with, middles)
 
 
 def _site_scores(words: np.ndarray, weights: Floats) -> Floats:
@@ -52,14 +64,12 @@ def _site_scores(words: np.ndarray, weights: Floats) -> Floats:
     return np.sum([column[words[:, :, i]] for i, column in enumerate(table)], axis=0)
 
 
-def _target_at(units: Units, offsets: Ints, is_target: Bools) -> Ints:
-    """Return for one base of each promoter a known target whose promoter also has it."""
-    positions = units.promoter_positions
-    loci = Intervals.of(units.chrom, 0, 0).lo[:, None] + positions
+def _target_at(units: Units, loci: Ints, chosen: Ints, is_target: Bools) -> Ints:
+    """Return for each `chosen` base a known target whose promoter's `loci` have it."""
+    is_inside = units.promoter_positions >= 0
     owner_of_locus = {
         locus: target
         for target in np.flatnonzero(is_target).tolist()
-        for locus in loci[target, positions[target] >= 0].tolist()
+        for locus in loci[target, is_inside[target]].tolist()
     }
-    chosen = loci[np.arange(len(units)), offsets].tolist()
-    return np.array([owner_of_locus.get(locus, NO_UNIT) for locus in chosen])
+    return np.array([owner_of_locus.get(locus, NO_UNIT) for locus in chosen.tolist()])

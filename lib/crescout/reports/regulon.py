@@ -103,6 +103,8 @@ def _calls_sentence(regulon: Regulon) -> str:
         f"finds {recall:.0%} of the known ones, which is {recall / passes.mean():.1f} times better "
         "than chance."
     )
+    if (sites := regulon.sites.count_separate(passes & regulon.is_new)) < new:
+        sentence += f" The new units have {sites:,} separate sites, since neighbours can share one."
     if shared := np.count_nonzero(passes & (regulon.sites.shared_with != NO_UNIT)):
         sentence += f" Another {shared:,} only share the site of a known target, and do not count."
     return sentence
