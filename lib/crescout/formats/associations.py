@@ -12,7 +12,7 @@ _TERM_ID = re.compile(r"\b[A-Za-z]{2,}:\d{5,}\b")
 _DENIAL = re.compile(r"(^|\|)NOT($|[| _])", re.I)
 _ASSOCIATIONS = Layout(
     {
-        "id": (GENE_TITLES[1], "(dbobject|geneproduct)id|query(name)?|protein(id)?"),
+        "id": (GENE_TITLES[1], "(dbobject|geneproduct)id|query(name)?|protein(id)?|entry"),
         "term": (
             "go(term)?(ids?|accession)|termid|gos?",
             "(go)?terms?|geneontology.*|go(term)?name",
@@ -78,6 +78,7 @@ def _by_column(table: Table) -> Iterator[Association]:
         key = first_id.setdefault(names[-1], names[0])
         others = [
             *synonyms.split("|"),
+            *(symbol.split() if " " in symbol else ()),  # as in UniProt's "Gene Names"
             *(part for name in names if "|" in name for part in name.split("|")),
         ]
         kept = tuple(name for name in others if name not in MISSING)

@@ -3,6 +3,7 @@
 import re
 
 from crescout.base.errors import FilePath, InputError, quoted
+from crescout.formats.numbers import NUMBER
 from crescout.formats.reader import Layout, Table, read_table
 
 #: Titles of a column of genes, the clearest first.
@@ -54,6 +55,8 @@ def listed_genes(table: Table, column: str = "gene", advice: str = "title it 'ge
         cells = [*zip(table.lines, table.written.str.strip_chars(' \t",;'), strict=True)]
     elif table.titles:
         cells = [(line, cell) for line, (cell,) in table.records(column)]
+    elif _has_only_row_names(table):
+        cells = [*zip(table.lines[1:], table.cells([0])[0][1:], strict=True)]
     else:
         rows = [(line, [*filter(None, row)]) for line, row in table.split_rows()]
         if len(rows) > 1 and (wide := [line for line, row in rows if len(row) > 1]):
@@ -66,6 +69,15 @@ def listed_genes(table: Table, column: str = "gene", advice: str = "title it 'ge
     if not (genes := [*dict.fromkeys(names)]):
         raise InputError(table.path, "holds no genes; give one name per line")
     return genes
+
+
+def _has_only_row_names(table: Table) -> bool:
+    """Return whether it is a table of numbers with R's row names, as DESeq2 writes."""
+    if len(table) < 2:
+        return False
+    titles, (_, *values) = table.first_row, table.rows[1].split("\t")
+    is_untitled = not titles[0] or len(titles) == len(values)
+    return is_untitled and bool(values) and all(v == "NA" or re.match(NUMBER, v) for v in values)
 
 
 def names_in(path: FilePath, line: int, cell: str) -> list[str]:

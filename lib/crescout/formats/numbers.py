@@ -8,7 +8,7 @@ import polars as pl
 from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import FilePath, InputError, quoted
 
-NUMBER = r"^[-+\x{2212}]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$"
+NUMBER = r"^[-+\u2212]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$"
 MAX_VALUE = 1e15
 #: A spreadsheet's `1.2E+03` may have lost digits, but `1.234E+03` has them all.
 _ALL_DIGITS = "|".join(rf"[0-9]\.?[0-9]{{{power},}}E\+0{power}" for power in range(10))

@@ -15,7 +15,10 @@ from crescout.formats.reader import Layout, Table, plain_title
 log = logging.getLogger(__name__)
 
 FORMATS = "give BED, GFF3, GTF, or a table with columns titled chrom, start and end"
-CHROMOSOME_TITLES = r"chr(om(osome)?)?(scaffold)?(name|id)?|seq(names?|id)", "contig|scaffold"
+CHROMOSOME_TITLES = (
+    r"chr(om(osome)?)?(scaffold)?(name|id)?|seq(uence)?(names?|id)",
+    "contig|scaffold",
+)
 #: The first six are BED's. R calls columns that have no titles V1, V2 and so on.
 REGIONS = Layout(
     {
@@ -24,7 +27,7 @@ REGIONS = Layout(
         "end": ("(chrom|peak|region)?(end|stop)|to|right", "v3|.*(end|stop).*"),
         "name": (
             "name|(peak|region)(name|id).*|namecmd.*",
-            "id|v4",
+            "id|v4|motifid",
             "gene(name|symbol)?|symbol",
             "geneid",
         ),
@@ -44,6 +47,7 @@ _COUNTS_FROM_1 = {
     "abssummit": "MACS",
     "peakid.*cmd.*|namecmd.*|focusratio.*|normalizedtagcount": "HOMER",
     "conc": "DiffBind",
+    "motifaltid|matchedsequence": "FIMO",
     ".*startbp": "BioMart",
 }
 #: The same, as the first two titles: of HOMER's peaks, and of SAF and featureCounts.
@@ -73,15 +77,21 @@ class RegionColumns:
 
 def region_columns(table: Table) -> RegionColumns:
     """Tell the format from the titles, or else from the first row."""
-    first, at = table.first_row, table.positions
+    first = table.first_row
     has_gff_shape = len(first) >= 8 and _has_positions(first, 3) and not _has_positions(first, 1)
-    if has_gff_shape and (not table.titles or (at.get("chrom", 0), at["start"]) == (0, 3)):
+    if has_gff_shape and (not table.titles or _has_gff_titles(table)):
         return _gff(replace(table, positions=_GFF_POSITIONS))
     if table.titles:
         return _titled(table)
     if not first or _has_positions(first, 1):
         return _by_position(replace(table, positions=_BED_POSITIONS), is_bed=True)
     return _places_as_text(table)
+
+
+def _has_gff_titles(table: Table) -> bool:
+    at = table.positions
+    is_type_third = bool(re.search("type|feature", plain_title("".join(table.titles[2:3]))))
+    return at["start"] == 3 and at.get("chrom", 0 if is_type_third else None) == 0
 
 
 def _has_positions(cells: list[str], at: int) -> bool:

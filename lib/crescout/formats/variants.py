@@ -16,7 +16,7 @@ from crescout.formats.region_columns import CHROMOSOME_TITLES
 _VARIANTS = Layout(
     {
         "chrom": CHROMOSOME_TITLES,
-        "position": ("pos(ition)?|bp|basepairlocation|genpos",),
+        "position": ("pos(ition)?|bp|basepairlocation", "genpos"),  # which is in morgans beside BP
         "ref": ("ref(erence)?(allele)?",),
         "alt": ("alt(ernat(iv)?e)?(allele)?",),
         "name": ("rsids?", "(variant|snp|marker)?(id|name)|snp|variant"),
@@ -139,6 +139,9 @@ def _table(table: Table) -> Iterator[Variant]:
 
 def _untitled_positions(table: Table) -> dict[str, int]:
     cells = table.first_row
+    if len(cells) > 1 and not any(character.isdigit() for character in "".join(cells[1:4])):
+        problem = "expected a variant, or columns titled chrom, pos, ref and alt; or give VCF"
+        raise InputError(table.path, problem, table.lines[0])
     if len(cells) == 6 and whole_number(cells[3]) is not None and not _BASES.fullmatch(cells[2]):
         return _BIM_POSITIONS
     if len(cells) < 5 or _BASES.fullmatch(cells[2]):
