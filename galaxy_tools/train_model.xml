@@ -43,7 +43,7 @@
             </conditional>
             <param name="method" value="predictor"/>
             <section name="motifs">
-                <param name="files" value="motifs.tsv" ftype="tabular"/>
+                <param name="files" value="dre.jaspar" ftype="txt"/>
                 <param name="typed" value="iupac:GTGT, random:2:6"/>
                 <conditional name="cutoff">
                     <param name="rule" value="score"/>

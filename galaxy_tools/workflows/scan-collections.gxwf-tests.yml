@@ -18,7 +18,7 @@
         one_whole:
           asserts:
             - {that: has_n_lines, min: 500, max: 1500}
-            - {that: has_text, text: precision_at_least}
+            - {that: has_text, text: "raw_score\tprecision"}
         two_part:
           asserts:
             - {that: has_n_lines, min: 50, max: 250}
