@@ -25,7 +25,7 @@ inputs:
   Genes:
     type: data
     doc: GTF, GFF3 or BED.
-    position: {left: 1620, top: -120}
+    position: {left: 1620, top: -20}
   Terms:
     type: data
     doc: GAF, or rows of a gene and a term.
@@ -59,7 +59,7 @@ steps:
     tool_id: crescout_evaluate_crossval
     tool_version: 0.1.0+galaxy0
     doc: Measures the accuracy on elements that did not train.
-    position: {left: 540, top: -440}
+    position: {left: 540, top: -600}
     state:
       positives: {$link: Known elements}
       genome:
