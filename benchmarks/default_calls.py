@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 import crescout
-from crescout.analyses.generating import generate_unlike
-from crescout.analyses.negatives import NegativeMaker
-from crescout.analyses.predictions import Predictions
 from crescout.base.arrays import evenly_spaced
 from crescout.base.sequences import SequenceSource
+from crescout.examples.generating import generate_unlike
+from crescout.examples.negatives import NegativeMaker
+from crescout.prediction.predictions import Predictions
 
 HUMAN_SETS = (
     "HepG2.CTCF", "GM12878.SPI1", "HepG2.FOXA2", "GM12878.EP300",

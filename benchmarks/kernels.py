@@ -14,13 +14,13 @@ import pyBigWig
 from scipy.stats import ttest_ind
 
 from crescout import Matrix, Sequences, Workers, add_tracks, load_motifs, open_genome
-from crescout.analyses.transition_tree import shuffled_signs
 from crescout.base.dna import decode
 from crescout.base.intervals import Intervals
 from crescout.base.tiles import Grid, Tile, map_tiles
+from crescout.features.feature_set import FeatureSet
 from crescout.features.trap import energies
-from crescout.models.feature_set import FeatureSet
 from crescout.motifs.matching import find_occurrences
+from crescout.transitions.tree import shuffled_signs
 
 
 def best_time(function: Callable[[], object]) -> float:

@@ -14,9 +14,9 @@ from stochtree import BARTModel, OutcomeModel
 from timing import run_once, use_this_environment
 
 from crescout import Sequences, Settings, Workers
+from crescout.features.feature_set import FeatureSet
 from crescout.learners.bart import BURN_IN, fit_bart
-from crescout.models.feature_set import FeatureSet
-from crescout.models.learning import Learning
+from crescout.methods.learner import Learning
 
 FOLDS, TREES, DRAWS = 10, 500, 1000
 

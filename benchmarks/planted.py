@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 
 import crescout
-from crescout.analyses.groups import related_groups
-from crescout.analyses.in_context import best_overlapping_windows
 from crescout.base.intervals import Intervals
+from crescout.examples.relatives import related_groups
+from crescout.training.in_context import best_overlapping_windows
 
 LENGTH, RATIO, SPACING, KNOWN = 3000, 100, 15_000, 20
 LEVELS = (0.3, 0.5, 0.8)

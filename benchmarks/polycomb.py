@@ -8,10 +8,10 @@ import numpy as np
 
 import crescout
 from crescout import Dataset, Scheme, Settings, load_motifs
-from crescout.analyses.areas import Estimate
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
-from crescout.reports.trials import screen_sentences
+from crescout.training.auc import Estimate
+from crescout.training.screen import screen_sentences
 
 NEGATIVES = ("markov-genome", "markov", "coding", "genomic")
 FINDINGS = [

@@ -10,7 +10,7 @@ import pyBigWig
 
 from crescout import Examples, Motif, Sequences
 from crescout.base.intervals import Intervals
-from crescout.models.registry import METHODS
+from crescout.model.registry import METHODS
 
 ROOT = Path(__file__).parent.parent
 EXAMPLE = ROOT / "test-data"

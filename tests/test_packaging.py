@@ -9,7 +9,7 @@ from galaxy.util import xml_macros
 
 from crescout import Settings, __version__
 from crescout.cli.main import NAMES, command_named
-from crescout.models.registry import DEFAULT_METHOD
+from crescout.model.registry import DEFAULT_METHOD
 from helpers import ROOT
 
 TOOLS = ROOT / "galaxy_tools"

@@ -6,7 +6,7 @@ from Bio import motifs as biopython
 from scipy import stats
 
 from crescout import Model, Motif, load_motifs
-from crescout.analyses.motif_search import _log_p
+from crescout.explanation.motif_search import _log_p
 from crescout.motifs.similarity import best_match
 from helpers import GAPPED, column, read_table, write_rows
 

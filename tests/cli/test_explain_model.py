@@ -6,8 +6,8 @@ import pytest
 
 import twins
 from crescout import Model, Motif, Sequences, Workers, explain_regions, load_motifs
+from crescout.learners.decision import Polynomial
 from crescout.learners.effects import Spread
-from crescout.learners.forms import Polynomial
 from crescout.motifs.similarity import best_match
 from helpers import (
     GAPPED,

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from crescout import read_annotation, read_regions
-from crescout.analyses import targets
-from crescout.analyses.gene_sets import genes_by_class, regions_by_class
+from crescout.genes import targets
+from crescout.genes.gene_sets import genes_by_class, regions_by_class
 from crescout.reports.set_figures import combinations_figure
 from helpers import random_intervals, read_table, triples, write_rows
 from with_bedtools import bedtools_closest, bedtools_filter, sorted_copy, target_pairs

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import precision_recall_curve, roc_auc_score
 
-from crescout.analyses.judging import GRID, curves, judge
-from crescout.models import validation
+from crescout.model import held_out as validation
+from crescout.training.baselines import GRID, curves, judge
 from helpers import column, random_dna, read_table, write_fasta, write_rows
 
 HOSTILE = "<script>document.title='run'</script>$\\x$"

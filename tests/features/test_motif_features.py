@@ -3,9 +3,9 @@ import pytest
 
 import twins
 from crescout.base.dna import encode
-from crescout.features import contexts
 from crescout.features.pairs import PairRule
 from crescout.features.window_sums import WindowSums
+from crescout.methods.mocca import contexts
 from crescout.motifs.matching import find_occurrences
 from helpers import MOTIFS, element, random_dna, reverse_complement
 

@@ -11,8 +11,8 @@ import twins
 from crescout import Motif, Sequences, Workers
 from crescout.base.dna import encode
 from crescout.features import spaces
-from crescout.models.feature_names import FEATURES
-from crescout.models.feature_set import FeatureSet
+from crescout.features.feature_set import FeatureSet
+from crescout.features.names import FEATURES
 from helpers import MOTIFS, element, random_dna, reverse_complement
 from twins import centre
 

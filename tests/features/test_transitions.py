@@ -5,10 +5,10 @@ import pytest
 from scipy import stats
 
 from crescout import Sequences, Workers
-from crescout.analyses.transition_tree import Differences, path_p_value
+from crescout.features.feature_set import FeatureSet
 from crescout.features.transitions import in_paths, tree_levels, tree_words
 from crescout.learners.welch import WelchTester
-from crescout.models.feature_set import FeatureSet
+from crescout.transitions.tree import Differences, path_p_value
 from helpers import random_dna
 
 

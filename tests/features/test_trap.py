@@ -5,7 +5,7 @@ import pytest
 
 from crescout import Matrix, Sequences, load_motifs, trap_affinities
 from crescout.base.dna import encode
-from crescout.models.feature_set import FeatureSet
+from crescout.features.feature_set import FeatureSet
 from helpers import random_dna, reverse_complement
 
 

@@ -4,9 +4,9 @@ from scipy.linalg import hadamard
 from sklearn.linear_model import LogisticRegression
 
 from crescout import Sequences
-from crescout.features.windows import Windows
-from crescout.features.words import N_KMERS, N_WORDS, strand_merged
-from crescout.learners import word_ridge
+from crescout.kmers import ridge as word_ridge
+from crescout.kmers.reading import N_KMERS, N_WORDS, strand_merged
+from crescout.kmers.windows import Windows
 from crescout.learners.logistic import fit_logistic
 from helpers import element, random_dna
 

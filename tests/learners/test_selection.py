@@ -8,8 +8,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from crescout import Workers
+from crescout.explanation.boruta import CONFIRMED, boruta, false_discoveries
 from crescout.learners.bayes_net import fit_bayes_net, soft_bit
-from crescout.learners.boruta import CONFIRMED, boruta, false_discoveries
 
 
 def planted(rng, count, n_features):

@@ -5,9 +5,9 @@ import pytest
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC, NuSVC
 
-from crescout.learners.forms import Polynomial
+from crescout.learners.decision import Polynomial
 from crescout.learners.svm import fit_svm
-from crescout.learners.vote import Vote
+from crescout.methods.mocca.vote import Vote
 
 KERNELS = {
     "linear": {"kernel": "linear"},

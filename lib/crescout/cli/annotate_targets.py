@@ -6,9 +6,9 @@ import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from crescout.analyses.requests import PROMOTER_DOWNSTREAM, PROMOTER_UPSTREAM, TARGET_MODES
 from crescout.cli import options
 from crescout.cli.command import Command
+from crescout.prediction.settings import PROMOTER_DOWNSTREAM, PROMOTER_UPSTREAM, TARGET_MODES
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
@@ -41,9 +41,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.targets import assign_targets
     from crescout.formats.regions import read_regions
     from crescout.formats.tables import write_table
+    from crescout.genes.targets import assign_targets
     from crescout.reports.tables import gene_list, targets_table
 
     args = job.args
@@ -65,7 +65,7 @@ def run(job: Job) -> None:
     if genes:
         write_table(genes, gene_list(table), header=False)
     if report or args.compare_genes:
-        from crescout.analyses.gene_sets import GeneSets
+        from crescout.genes.gene_sets import GeneSets
 
         sets = GeneSets.of(targets, job.annotation, args.compare_genes)
         for name, own in zip(sets.names[1:], sets.is_member[1:], strict=True):
@@ -73,7 +73,7 @@ def run(job: Job) -> None:
                 "%s: %d of %d genes are targets", name, (own & sets.is_member[0]).sum(), own.sum()
             )
         if report:
-            from crescout.reports.set_pages import targets_page
+            from crescout.genes.pages import targets_page
 
             report(targets_page(targets, sets))
 

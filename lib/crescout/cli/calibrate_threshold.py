@@ -31,8 +31,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.calibration import calibrate
-    from crescout.reports.verdict import calibration_sentences
+    from crescout.prediction.calibration import calibrate
+    from crescout.prediction.verdict import calibration_sentences
 
     args = job.args
     if args.against != "markov":
@@ -50,7 +50,7 @@ def run(job: Job) -> None:
 
         write_table(curve, curve_table(model.calibration))
     if report:
-        from crescout.reports.pages import model_page
+        from crescout.prediction.page import model_page
 
         report(model_page(model))
     job.say(calibration_sentences(model))

@@ -7,15 +7,15 @@ from argparse import ArgumentParser
 from dataclasses import fields
 from typing import TYPE_CHECKING
 
-from crescout.analyses.requests import Comparison
 from crescout.base.errors import UsageError
 from crescout.cli import options
 from crescout.cli.command import Command
+from crescout.prediction.settings import Comparison
 
 if TYPE_CHECKING:
-    from crescout.analyses.examples import Examples
     from crescout.base.sequences import SequenceSource
     from crescout.cli.job import Job
+    from crescout.examples.examples import Examples
 
 
 _TABLES = "transitions", "paths", "levels", "accuracy", "fragment-tests", "agreement"
@@ -54,13 +54,13 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.transition_study import compare_transitions
     from crescout.cli.job import masks_on
     from crescout.formats.fold_table import read_fold_table
     from crescout.formats.tables import write_table
     from crescout.motifs.loading import load_motifs
-    from crescout.reports import transitions as reports
-    from crescout.reports.transitions_page import transitions_page
+    from crescout.transitions import tables as reports
+    from crescout.transitions.comparison import compare_transitions
+    from crescout.transitions.page import transitions_page
 
     args, folder = job.args, job.outputs.folder(job.args.output)
     if args.other_positives is None:
@@ -121,7 +121,7 @@ def _groups(job: Job) -> tuple[Examples, Examples, SequenceSource]:
 
 
 def _other_groups(job: Job) -> tuple[Examples, Examples] | None:
-    from crescout.analyses.examples import load_examples
+    from crescout.examples.examples import load_examples
 
     args = job.args
     if (args.other_positives is None) != (args.other_negatives is None):

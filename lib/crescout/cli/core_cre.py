@@ -5,9 +5,9 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from crescout.analyses.requests import CORE_ALGORITHMS
 from crescout.cli import options
 from crescout.cli.command import Command
+from crescout.prediction.settings import CORE_ALGORITHMS
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
@@ -30,9 +30,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.cores import find_cores
-    from crescout.analyses.search_space import SearchSpace
     from crescout.formats.regions import read_regions
+    from crescout.prediction.cores import find_cores
+    from crescout.prediction.search_space import SearchSpace
 
     args = job.args
     write, model = job.stage_predictions(), job.model

@@ -30,10 +30,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.motif_search import discover_motifs
-    from crescout.models.settings import Settings
+    from crescout.explanation.motif_search import discover_motifs
+    from crescout.explanation.motif_tables import motif_sentences, motifs_table, write_motifs
+    from crescout.model.settings import Settings
     from crescout.motifs.loading import MAX_DATABASE, load_motifs
-    from crescout.reports.motifs import motif_sentences, motifs_table, write_motifs
 
     args = job.args
     output, table = job.outputs.stage(args.output), job.outputs.stage_optional(args.enrichment)
@@ -49,7 +49,7 @@ def run(job: Job) -> None:
 
         write_table(table, motifs_table(found))
     if report:
-        from crescout.reports.pages import motifs_page
+        from crescout.prediction.page import motifs_page
 
         report(motifs_page(found))
     for sentence in motif_sentences(found):

@@ -6,10 +6,10 @@ import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from crescout.analyses.requests import ENRICHMENT_TESTS
 from crescout.base.errors import UsageError
 from crescout.cli import options
 from crescout.cli.command import Command
+from crescout.prediction.settings import ENRICHMENT_TESTS
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
@@ -41,13 +41,13 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.enrichment import enrich_regions, enrich_terms
     from crescout.formats.associations import read_associations
     from crescout.formats.gene_lists import read_gene_list, read_genes_with_operons
     from crescout.formats.ontology import read_ontology
     from crescout.formats.regions import read_regions
     from crescout.formats.tables import write_table
-    from crescout.reports.enrichment import enrichment_sentence, enrichment_table
+    from crescout.genes.enrichment import enrich_regions, enrich_terms
+    from crescout.genes.enrichment_table import enrichment_sentence, enrichment_table
 
     args = job.args
     if (args.regions is None) != (args.annotation is None):
@@ -68,7 +68,7 @@ def run(job: Job) -> None:
         found = enrich_terms(genes, associations, ontology, background, args.test, operons=operons)
     write_table(output, enrichment_table(found))
     if report:
-        from crescout.reports.enrichment_page import enrichment_page
+        from crescout.genes.enrichment_page import enrichment_page
 
         report(enrichment_page(found))
     log.info("%s", enrichment_sentence(found))

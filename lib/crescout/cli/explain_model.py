@@ -5,10 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from crescout.analyses.requests import CONTROL_RUNS
 from crescout.base.errors import CrescoutError, InputError, UsageError
 from crescout.cli import options
 from crescout.cli.command import Command
+from crescout.prediction.settings import CONTROL_RUNS
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -41,11 +41,11 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.weights import compare_weights, word_motifs
+    from crescout.explanation import summary
+    from crescout.explanation.weights import compare_weights, word_motifs
     from crescout.formats.meme_files import write_meme
     from crescout.formats.tables import write_table
-    from crescout.models.model import Model
-    from crescout.reports import summary
+    from crescout.model.model import Model
 
     args, stage = job.args, job.outputs.stage_optional
     if (args.regions is None) != (args.occurrences is None and args.bigwig is None):
@@ -65,8 +65,8 @@ def run(job: Job) -> None:
     facts = summary.model_facts(model) | summary.weight_facts(groups, likenesses)
     sections = []
     if ranking := stage(args.importance):
-        from crescout.analyses.importance import feature_importance
-        from crescout.reports import importance
+        from crescout.explanation import importance_page as importance
+        from crescout.explanation.importance import feature_importance
 
         found = feature_importance(model, args.control_runs, args.seed, job.workers)
         write_table(ranking, importance.importance_table(found))
@@ -83,15 +83,15 @@ def run(job: Job) -> None:
     if args.regions is not None:
         _explain_regions(job, bed, bigwig)
     if report:
-        from crescout.reports.explanation_page import explanation_page
+        from crescout.explanation.page import explanation_page
 
         report(explanation_page(model, groups, likenesses, sections))
 
 
 def _explain_regions(job: Job, bed: Path | None, bigwig: Path | None) -> None:
-    from crescout.analyses.contributions import explain_regions
-    from crescout.analyses.examples import open_sequences
-    from crescout.reports.contributions import write_explained
+    from crescout.examples.examples import open_sequences
+    from crescout.explanation.contribution_files import write_explained
+    from crescout.explanation.contributions import explain_regions
 
     with open_sequences(job.args.regions, job.genome_if_given, may_be_empty=True) as chosen:
         if len(set(chosen.source.names)) < len(chosen.source):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from crescout.base.errors import UsageError
 from crescout.cli import options
 from crescout.cli.command import Command
-from crescout.models.registry import NEGATIVE_KINDS
+from crescout.model.registry import NEGATIVE_KINDS
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
@@ -37,9 +37,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.generating import generate_like, generate_unlike
-    from crescout.analyses.negatives import NegativeMaker, repeats_of
     from crescout.base.intervals import Intervals
+    from crescout.examples.generating import generate_like, generate_unlike
+    from crescout.examples.negatives import NegativeMaker, repeats_of
     from crescout.formats.fasta import write_fasta
     from crescout.formats.outputs import write_lines
     from crescout.formats.region_lines import bed_lines

@@ -12,28 +12,28 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from crescout.analyses.requests import Goal
 from crescout.base.errors import FilePath, UsageError, require_range
 from crescout.base.intervals import Intervals
 from crescout.base.workers import Workers
 from crescout.cli.options import InputPath, NamedPath
 from crescout.cli.training_options import settings_of
 from crescout.formats.outputs import Outputs
-from crescout.models.settings import Settings
+from crescout.model.settings import Settings
+from crescout.prediction.settings import Goal
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from crescout.analyses.dataset import Dataset
-    from crescout.analyses.examples import Examples
-    from crescout.analyses.predictions import Predictions
-    from crescout.analyses.search_space import SearchSpace
     from crescout.base.sequences import SequenceSource
     from crescout.base.tracks import Track
+    from crescout.examples.dataset import Dataset
+    from crescout.examples.examples import Examples
     from crescout.formats.annotation import Annotation
     from crescout.formats.feature_table import FeatureTable
     from crescout.formats.regions import Regions
-    from crescout.models.model import Model
+    from crescout.model.model import Model
+    from crescout.prediction.predictions import Predictions
+    from crescout.prediction.search_space import SearchSpace
     from crescout.reports.html import Page
 
 log = logging.getLogger(__name__)
@@ -80,7 +80,7 @@ class Job(ExitStack):
     def genome(self) -> SequenceSource:
         genome = self.open_genome(self.args.genome, getattr(self.args, "track", ()))
         if hasattr(self.args, "model"):
-            from crescout.analyses.track_levels import check_tracks
+            from crescout.model.track_levels import check_tracks
 
             check_tracks(self.model, genome)
         return genome
@@ -97,7 +97,7 @@ class Job(ExitStack):
         readers = [self.model.scorer] if hasattr(self.args, "model") else self.methods
         if any(own.reads_sequence for own in readers):
             raise UsageError("this method reads sequence; add --genome, or use enhancer-epi")
-        from crescout.analyses.signal_examples import UnknownGenome
+        from crescout.examples.table_rows import UnknownGenome
 
         return UnknownGenome(self.table)
 
@@ -130,8 +130,8 @@ class Job(ExitStack):
 
     @cached_property
     def model(self) -> Model:
-        from crescout.analyses.judging import model_warnings
-        from crescout.models.model import Model
+        from crescout.model.model import Model
+        from crescout.training.baselines import model_warnings
 
         model = Model.load(self.args.model)
         self.say([], model_warnings(model))
@@ -149,16 +149,16 @@ class Job(ExitStack):
 
     def examples(self, path: str) -> Examples:
         """Load FASTA, or intervals of the genome."""
-        from crescout.analyses.examples import load_examples
+        from crescout.examples.examples import load_examples
 
         examples = load_examples(path, self.genome_if_given)
         if self._promoter_mark:
-            from crescout.analyses.strands import with_strands
+            from crescout.examples.strands import with_strands
 
             examples = with_strands(examples, self._promoter_mark, self.genome)
         if self.table is None:
             return examples
-        from crescout.analyses.signal_examples import with_rows
+        from crescout.examples.table_rows import with_rows
 
         return with_rows(examples, self.table, self.genome_if_given)
 
@@ -178,7 +178,7 @@ class Job(ExitStack):
 
     def dataset(self, prefix: str = "", *, is_annotated: bool = True) -> Dataset:
         """Load the examples whose options have a prefix. The annotation may be another genome's."""
-        from crescout.analyses.dataset import Dataset
+        from crescout.examples.dataset import Dataset
 
         args = self.args
         is_annotated &= args.annotation is not None and args.genome is not None
@@ -230,7 +230,7 @@ class Job(ExitStack):
 
     def search_space(self, genome: SequenceSource, excluded: Intervals) -> SearchSpace:
         """Return the chosen chromosomes and regions of a genome."""
-        from crescout.analyses.search_space import SearchSpace
+        from crescout.prediction.search_space import SearchSpace
 
         chosen: list[str] = []
         for text in self.args.chromosomes:
@@ -242,7 +242,7 @@ class Job(ExitStack):
 
     def stage_predictions(self) -> Callable[[Predictions], None]:
         """Claim the outputs of `options.add_predictions_output`, and return their writer."""
-        from crescout.reports.predictions import write_predictions, write_sequences
+        from crescout.prediction.files import write_predictions, write_sequences
 
         args = self.args
         output, fasta = self.outputs.stage(args.output), self.outputs.stage_optional(args.fasta)

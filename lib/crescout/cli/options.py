@@ -6,9 +6,9 @@ from argparse import ArgumentParser, ArgumentTypeError, _ActionsContainer
 from collections.abc import Sequence
 from typing import Any, Self
 
-from crescout.analyses import requests
-from crescout.models import settings
-from crescout.models.registry import NEGATIVE_KINDS
+from crescout.model import settings
+from crescout.model.registry import NEGATIVE_KINDS
+from crescout.prediction import settings as requests
 
 SEQUENCES = "FASTA, or intervals (BED, peaks, GFF3, GTF or a table) of --genome"
 GENES = "a name per line, or a table with a column titled 'gene'"

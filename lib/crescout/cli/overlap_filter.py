@@ -29,10 +29,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.overlaps import OverlapFilter
     from crescout.cli.job import read_sets
     from crescout.formats.regions import read_regions
     from crescout.formats.tables import write_rows, write_table
+    from crescout.genes.overlaps import OverlapFilter
     from crescout.reports.tables import agreement_table
 
     args = job.args
@@ -52,7 +52,7 @@ def run(job: Job) -> None:
     write_rows(output, *regions.as_written(result.is_kept))
     log.info("Kept %d of %d regions", result.is_kept.sum(), len(regions))
     if report:
-        from crescout.reports.set_pages import overlaps_page
+        from crescout.genes.pages import overlaps_page
 
         report(overlaps_page(result))
     if summary:

@@ -42,16 +42,16 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.calibration import calibrate
-    from crescout.analyses.cores import find_cores
-    from crescout.analyses.predictions import scan
-    from crescout.analyses.search_space import SearchSpace
-    from crescout.analyses.support import measure_support
-    from crescout.analyses.track_levels import check_tracks
-    from crescout.analyses.training import train
     from crescout.cli.job import masks_on, read_sets
-    from crescout.reports.pages import predictions_page
-    from crescout.reports.predictions import score_track, write_predictions
+    from crescout.model.track_levels import check_tracks
+    from crescout.prediction.calibration import calibrate
+    from crescout.prediction.cores import find_cores
+    from crescout.prediction.files import score_track, write_predictions
+    from crescout.prediction.page import predictions_page
+    from crescout.prediction.predictions import scan
+    from crescout.prediction.search_space import SearchSpace
+    from crescout.prediction.support import measure_support
+    from crescout.training.train import train
 
     args, workers = job.args, job.workers
     if args.target_exclude and args.target_genome is None:
@@ -139,10 +139,10 @@ def _relate(
     """Relate the predictions to the genes and to the other sets."""
     if len(paths) == len(_FILES):
         return
-    from crescout.analyses.overlaps import OverlapFilter
-    from crescout.analyses.targets import assign_targets
     from crescout.formats.regions import parse_regions
     from crescout.formats.tables import write_rows, write_table
+    from crescout.genes.overlaps import OverlapFilter
+    from crescout.genes.targets import assign_targets
     from crescout.reports.tables import gene_list, targets_table
 
     content = paths["predictions.bed"].read_bytes()

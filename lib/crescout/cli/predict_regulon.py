@@ -5,10 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from crescout.analyses.requests import OPERON_GAP, REGULON_METHODS
 from crescout.base.errors import InputError, UsageError, quoted
 from crescout.cli import options
 from crescout.cli.command import Command
+from crescout.prediction.settings import OPERON_GAP, REGULON_METHODS
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
@@ -46,13 +46,13 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.operons import make_units
-    from crescout.analyses.regulon import predict_regulons
     from crescout.formats.annotation import read_annotation
     from crescout.formats.regulons import read_operons
     from crescout.formats.tables import write_table
     from crescout.motifs.loading import load_motifs
-    from crescout.reports import regulon as reports
+    from crescout.regulons import tables as reports
+    from crescout.regulons.operons import make_units
+    from crescout.regulons.ranking import predict_regulons
 
     args, stage = job.args, job.outputs.stage_optional
     if args.operons is not None and args.operon_gap != OPERON_GAP:
@@ -91,15 +91,15 @@ def run(job: Job) -> None:
     verdict = [reports.regulon_sentence(own, args.method) for own in regulons]
     warnings = reports.regulon_warnings(regulons)
     if report:
-        from crescout.reports.regulon_page import regulon_page
+        from crescout.regulons.page import regulon_page
 
         report(regulon_page(regulons, ranking, areas, verdict, warnings))
     job.say(verdict, warnings)
 
 
 def _targets(job: Job) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    from crescout.analyses.gene_names import NameIndex
     from crescout.formats.regulons import read_targets
+    from crescout.genes.names import NameIndex
 
     args = job.args
     targets = read_targets(args.targets)

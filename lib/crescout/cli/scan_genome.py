@@ -36,9 +36,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.predictions import scan
-    from crescout.reports.predictions import score_track
-    from crescout.reports.verdict import all_warnings, scan_sentences
+    from crescout.prediction.files import score_track
+    from crescout.prediction.predictions import scan
+    from crescout.prediction.verdict import all_warnings, scan_sentences
 
     args = job.args
     write, bigwig = job.stage_predictions(), job.outputs.stage_optional(args.bigwig)
@@ -58,7 +58,7 @@ def run(job: Job) -> None:
         )
     write(predictions)
     if report:
-        from crescout.reports.pages import predictions_page
+        from crescout.prediction.page import predictions_page
 
         report(predictions_page(model, predictions, space, annotation))
     job.say(scan_sentences(model, predictions), all_warnings(model))

@@ -27,9 +27,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.examples import open_sequences
-    from crescout.analyses.scoring import score_sequences
+    from crescout.examples.examples import open_sequences
     from crescout.formats.tables import write_table
+    from crescout.model.scoring import score_sequences
     from crescout.reports.tables import scores_table
 
     output, scanner = (
@@ -37,7 +37,7 @@ def run(job: Job) -> None:
         job.model.scanner(job.workers, job.args.step),
     )
     if scanner.scorer.signals or scanner.scorer.is_stranded or job.table:
-        from crescout.analyses.signal_examples import score_examples
+        from crescout.examples.table_rows import score_examples
 
         examples = job.examples(job.args.sequences)
         names, scores = (

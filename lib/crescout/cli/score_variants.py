@@ -34,10 +34,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.variant_places import oriented
-    from crescout.analyses.variants import mutate_every_base, score_variants
     from crescout.formats.tables import write_table
     from crescout.formats.variants import read_variants
+    from crescout.prediction.variant_places import oriented
+    from crescout.prediction.variants import mutate_every_base, score_variants
     from crescout.reports.tables import mutagenesis_table, variants_table
 
     args = job.args

@@ -19,15 +19,15 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.analyses.training import train
-    from crescout.reports.verdict import standing_sentence
+    from crescout.prediction.verdict import standing_sentence
+    from crescout.training.train import train
 
     output, (settings,) = job.outputs.stage(job.args.output), job.methods
     report = job.stage_report()
     model = train(job.dataset(), settings, job.workers)
     model.save(output)
     if report:
-        from crescout.reports.pages import model_page
+        from crescout.prediction.page import model_page
 
         report(model_page(model))
     job.say([standing_sentence(model.training.tested)])

@@ -8,10 +8,10 @@ from typing import Any
 from crescout.base.errors import UsageError
 from crescout.cli import options
 from crescout.cli.options import add_integer, add_number, add_words
-from crescout.models import settings
-from crescout.models.feature_names import USAGES
-from crescout.models.registry import CUSTOM, DEFAULT_METHOD, METHODS
-from crescout.models.settings import Settings, require_used
+from crescout.features.names import USAGES
+from crescout.model import settings
+from crescout.model.registry import CUSTOM, DEFAULT_METHOD, METHODS
+from crescout.model.settings import Settings, require_used
 
 
 def add_training(parser: ArgumentParser, *, many: bool = False, needs_genome: bool = False) -> None:

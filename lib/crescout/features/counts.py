@@ -11,7 +11,7 @@ from crescout.base.jit import kernel
 from crescout.features.pairs import PairRule, pair_numbers
 from crescout.features.spaces import CountSpace, FeatureSpace, Name, Stretch
 from crescout.features.window_sums import WindowSums, fixed_point
-from crescout.features.words import strand_merged, word_names
+from crescout.kmers.reading import strand_merged, word_names
 
 
 class OccurrenceCounts(CountSpace):

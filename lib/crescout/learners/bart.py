@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from crescout.base.arrays import Bytes, Floats, Ints
 from crescout.base.jit import kernel
 from crescout.base.records import require, stored
+from crescout.learners.decision import Form
 from crescout.learners.forest import LEAF, Forest
 from crescout.learners.forest_fit import binned
-from crescout.learners.forms import Form
 
 Fixed = NDArray[np.int32]
 

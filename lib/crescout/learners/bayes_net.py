@@ -14,7 +14,7 @@ import numpy as np
 from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import UsageError
 from crescout.base.records import require, stored
-from crescout.learners.forms import Form
+from crescout.learners.decision import Form
 from crescout.learners.logistic import sigmoid
 
 MAX_PARENTS, MAX_SETS = 6, 20_000_000

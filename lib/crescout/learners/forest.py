@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from crescout.base.arrays import Bools, Floats, Hashes, Ints, Singles, offsets_of
 from crescout.base.jit import kernel
 from crescout.base.records import require, stored
-from crescout.learners.forms import Form
+from crescout.learners.decision import Form
 
 LEAF = -1
 _BLOCK = 1024

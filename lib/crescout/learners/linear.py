@@ -7,7 +7,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import SGDClassifier
 
 from crescout.base.arrays import Floats
-from crescout.learners.forms import Polynomial
+from crescout.learners.decision import Polynomial
 
 _EPOCHS = 100
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from crescout.base.arrays import Floats, Ints
 from crescout.base.records import require, stored
-from crescout.learners.forms import Form
+from crescout.learners.decision import Form
 
 
 @stored("selected")

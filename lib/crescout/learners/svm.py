@@ -8,7 +8,7 @@ from libsvm import svm
 from threadpoolctl import ThreadpoolController
 
 from crescout.base.arrays import Floats, Ints
-from crescout.learners.forms import Form, GaussianExpansion, Polynomial, PolynomialExpansion
+from crescout.learners.decision import Form, GaussianExpansion, Polynomial, PolynomialExpansion
 
 _DEGREE = {"linear": 1, "quadratic": 2, "cubic": 3}
 

@@ -1,1 +1,1 @@
-"""Results laid out for people and for other programs."""
+"""The HTML page, and the style, figures and tables that all reports share."""

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from crescout.analyses.targets import CLASSES, NO_GENE, Targets
 from crescout.base.arrays import Floats
 from crescout.formats.annotation import Annotation
 from crescout.formats.regions import Regions
+from crescout.genes.targets import CLASSES, NO_GENE, Targets
 
 if TYPE_CHECKING:  # each command loads only the analysis that it runs
-    from crescout.analyses.crossval import CrossValidation
-    from crescout.analyses.metrics import Accuracy
-    from crescout.analyses.overlaps import Agreement
-    from crescout.analyses.scoring import SequenceScores
-    from crescout.analyses.variants import Effects, Mutagenesis
     from crescout.formats.variants import Variants
-    from crescout.models.calibration import Calibration
+    from crescout.genes.overlaps import Agreement
+    from crescout.model.calibration import Calibration
+    from crescout.model.scoring import SequenceScores
+    from crescout.prediction.variants import Effects, Mutagenesis
+    from crescout.training.crossval import CrossValidation
+    from crescout.training.metrics import Accuracy
 
 
 def rounded(table: pl.DataFrame, digits: int) -> pl.DataFrame:

@@ -1,0 +1,1 @@
+"""Positives and negatives: loading and making them, their relatives, and their folds."""

@@ -1,0 +1,225 @@
+"""The inputs of training, checked and brought to one length."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from crescout.base.arrays import Bools, Ints
+from crescout.base.errors import CrescoutError, UsageError
+from crescout.base.intervals import Intervals
+from crescout.base.names import named_apart
+from crescout.base.sequences import SequenceSource
+from crescout.base.tracks import RowValues
+from crescout.base.workers import Workers
+from crescout.examples.duplicates import representatives
+from crescout.examples.examples import Examples
+from crescout.examples.lengths import lengths_like, longest_usual
+from crescout.examples.locating import Located, locate, locate_every_copy, with_signal
+from crescout.examples.negatives import DERIVED_KINDS, NegativeMaker, repeats_of
+from crescout.examples.relatives import Links, named_links, sequence_links
+from crescout.model.settings import MAX_WINDOW, MIN_WINDOW, Settings, require_used
+from crescout.prediction.settings import MIN_POSITIVES, MIN_SHARE_FOUND
+
+log = logging.getLogger(__name__)
+
+#: Summits and start sites are grown to this length before relatives are sought among them.
+_MIN_COMPARED = 150
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Positives, any negatives of the user's, and what is needed to make others."""
+
+    positives: Examples
+    negatives: Sequence[Examples]
+    genome: SequenceSource | None
+    #: Every copy of a positive in the genome.
+    copies: Located
+    excluded: Intervals = field(default_factory=Intervals.none)
+    coding: Intervals | None = None
+    assume_same_species: bool = False
+    #: Where genes start, if known. Accuracy is then also given near to and far from them.
+    start_sites: Intervals = field(default_factory=Intervals.none)
+    #: Kept out of the negatives that are made, but not out of the positives.
+    repeats: Intervals = field(default_factory=Intervals.none)
+    #: A group by a sequence's name, for relatives that the sequence does not show.
+    groups: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def assemble(
+        cls,
+        positives: Examples,
+        negatives: Sequence[Examples] = (),
+        genome: SequenceSource | None = None,
+        *,
+        excluded: Intervals | None = None,
+        coding: Intervals | None = None,
+        start_sites: Intervals | None = None,
+        assume_same_species: bool = False,
+        outside_repeats: bool = False,
+        groups: Mapping[str, str] | None = None,
+        workers: Workers | None = None,
+    ) -> "Dataset":
+        """Find the examples in the genome, and leave out those that are excluded."""
+        workers, excluded = workers or Workers(), excluded or Intervals.none()
+
+        def with_tracks(examples: Examples, copies: Located) -> tuple[Examples, Located]:
+            if genome and genome.tracks:
+                return with_signal(examples, copies, genome)
+            return examples, copies
+
+        positives, copies = with_tracks(*locate_every_copy(positives, genome, workers))
+        is_dropped = positives.is_placed & positives.places.overlaps(excluded)
+        positives = positives.dropping(is_dropped, "overlap an excluded region")
+        clean = [
+            with_tracks(*locate(own, genome, workers))[0]
+            .outside(excluded, "an excluded region")
+            .outside(copies.places, "a positive")
+            for own in negatives
+        ]
+        return cls(
+            positives, clean, genome, copies.of_kept(~is_dropped), excluded, coding,
+            assume_same_species, start_sites or Intervals.none(),
+            repeats_of(genome, workers) if outside_repeats else Intervals.none(), groups or {},
+        )  # fmt: skip
+
+    def distinct(self) -> "Dataset":
+        """Return it with each element once, so that none counts twice in a fit or a figure."""
+        if len(self.positives) < MIN_POSITIVES:
+            raise CrescoutError(
+                f"{len(self.positives)} positives are too few; give at least {MIN_POSITIVES}"
+            )
+
+        def without_repeated(examples: Examples, chosen: Ints) -> Examples:
+            return examples.dropping(chosen != np.arange(len(examples)), "repeat another")
+
+        chosen = representatives(self.positives)
+        # The places of those that are left out are still known ones.
+        copies = Located(self.copies.places, chosen[self.copies.element])
+        return replace(
+            self,
+            positives=without_repeated(self.positives, chosen),
+            negatives=[without_repeated(own, representatives(own)) for own in self.negatives],
+            copies=copies.of_kept(chosen == np.arange(len(chosen))),
+        )
+
+    @cached_property
+    def relatives(self) -> Links:
+        """The pairs among the positives and negatives that are related by sequence or by name."""
+        classes = [self.positives, *self.negatives]
+        compared = [
+            own.resized(np.maximum(own.sequences.lengths, _MIN_COMPARED), self.genome)
+            for own in classes
+        ]
+        return np.hstack([sequence_links(compared), named_links(classes, self.groups)])
+
+    @property
+    def median_length(self) -> int:
+        return int(np.median(self.positives.sequences.lengths))
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether too few of the positives are in the genome for it to be theirs."""
+        return bool(self.positives.is_placed.mean() < MIN_SHARE_FOUND)
+
+    def negative_kinds(self, settings: Settings) -> list[str]:
+        """Return the kinds of negatives to make for a method, beside the user's own."""
+        if self.genome is None and not settings.background and not self.negatives:
+            raise UsageError("negatives are needed: give --genome to draw them, or --negatives")
+        kinds = settings.negative_kinds(bool(self.negatives))
+        # A method's own kinds give way where they cannot be made; those that were named do not.
+        optional = set(kinds) - set(settings.background)
+        if self.positives.sequences.tracks:
+            kinds = [kind for kind in kinds if kind not in optional or kind.startswith("genomic")]
+            self._require_signal(kinds)
+        if "coding" in kinds and "coding" in optional and not self.coding:
+            log.info("%s: no coding negatives, which need --annotation with CDS", settings.method)
+            kinds.remove("coding")
+        return kinds
+
+    def tested_kinds(self, settings: Settings) -> list[str]:
+        """Return those, and GC-matched windows beside real ones, which differ in GC content too."""
+        kinds = self.negative_kinds(settings)
+        return [*kinds, "genomic-gc"] if "genomic" in kinds and "genomic-gc" not in kinds else kinds
+
+    def require_used(self, methods: Sequence[Settings]) -> None:
+        """Refuse the options and the signal that none of the methods would use."""
+        require_used(methods)
+        if self.positives.sequences.tracks and not any(own.reads_signal for own in methods):
+            raise UsageError(
+                f"{methods[0].label} reads no signal; leave out --track and --table, or use "
+                "kmer-motif, enhancer-epi, enhancer-all or the feature space 'tracks'"
+            )
+
+    def _require_signal(self, kinds: Sequence[str]) -> None:
+        tracks = self.positives.sequences.tracks.values()
+        if kinds and any(isinstance(own, RowValues) for own in tracks):
+            raise UsageError("negatives that are made have no rows in --table; give --negatives")
+        if not all(kind.startswith("genomic") for kind in kinds) or not (kinds or self.negatives):
+            raise UsageError("only real windows have signal; use --background genomic")
+
+    def maker(
+        self, kinds: Sequence[str], windows: Examples, markov_order: int, workers: Workers
+    ) -> NegativeMaker:
+        """Return a maker of these kinds of negatives that also avoids the positives' `windows`."""
+        found, total = np.count_nonzero(self.positives.is_placed), len(self.positives)
+        uses_genome = self.genome is not None and set(kinds) - set(DERIVED_KINDS)
+        if uses_genome and self.is_foreign and not self.assume_same_species:
+            raise CrescoutError(
+                f"only {found} of {total} positives are in the genome, so a model could learn the "
+                "species in place of the element; give their own genome as --genome and this one "
+                "as --target-genome of predict-cres, or add --assume-same-species"
+            )
+        avoided = Intervals.concatenate(
+            [self.copies.places, windows.known_places, self.excluded, self.repeats]
+        )
+        return NegativeMaker(self.genome, avoided, self.coding, markov_order, workers)
+
+    def at_one_length(
+        self, window: int, *, is_stranded: bool = False
+    ) -> tuple[list[Examples], int]:
+        """Return the classes with what lies in the genome at one length, and that length.
+
+        Unequal lengths would let a model win on length alone. The length is the window or the
+        positives' median, whichever is more, but regions do not outgrow the sequences that cannot
+        grow. Those stay whole, for `lengths.py` to deal with.
+        """
+        classes = [self.positives, *self.negatives]
+        length = min(max(window, self.median_length), MAX_WINDOW)
+
+        def can_grow(examples: Examples) -> Bools:
+            """A sequence that was found in the genome may lie on either strand of it."""
+            return examples.is_placed & (not is_stranded or examples.strands is not None)
+
+        for examples in classes:
+            reachable = np.where(can_grow(examples), length, examples.sequences.lengths)
+            length = min(length, max(longest_usual(reachable), self.median_length))
+
+        def resized(examples: Examples, wanted: Ints) -> Examples:
+            lengths = np.where(can_grow(examples), wanted, examples.sequences.lengths)
+            if changed := np.count_nonzero(lengths != examples.sequences.lengths):
+                message = "%s: brought %d of %d to about %d bases about their centres"
+                log.info(message, examples.name, changed, len(examples), length)
+            return examples.resized(lengths, self.genome) if can_grow(examples).any() else examples
+
+        positives = resized(self.positives, np.full(len(self.positives), length))
+        wanted = np.where(can_grow(positives), length, positives.sequences.lengths)
+        negatives = [
+            resized(own, lengths_like(own.sequences.lengths, wanted)) for own in self.negatives
+        ]
+        return _named_apart([positives, *negatives]), length
+
+    def whole(self) -> tuple[list[Examples], int]:
+        """Return the classes as they are, and a length that nearly all of each class reach."""
+        classes = [self.positives, *self.negatives]
+        length = min(np.quantile(own.sequences.lengths, 0.1, method="lower") for own in classes)
+        return _named_apart(classes), int(np.clip(length, MIN_WINDOW, MAX_WINDOW))
+
+
+def _named_apart(classes: list[Examples]) -> list[Examples]:
+    """Number the classes whose files have one name."""
+    names = named_apart(examples.name for examples in classes)
+    return [replace(examples, name=name) for examples, name in zip(classes, names, strict=True)]

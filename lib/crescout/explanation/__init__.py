@@ -1,0 +1,1 @@
+"""What a model learned: weights, motifs, sites, contributions and importance."""

@@ -1,0 +1,105 @@
+"""What a model is and needs, as named facts, and its weights as a table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from crescout.base.names import named_apart
+from crescout.explanation.weights import Likeness
+from crescout.model.calibration import Calibration
+from crescout.model.explanation import Weights
+from crescout.model.model import Model
+from crescout.model.scorer import WholeScorer
+from crescout.prediction.verdict import all_warnings
+from crescout.reports.tables import rounded
+from crescout.training.baselines import judge
+
+_LISTED, _STRONGEST = 10, 5
+
+
+def training_facts(model: Model) -> dict[str, str]:
+    """Return the size of each class, and the options that were not the defaults."""
+    return {name: text.partition(", sha256")[0] for name, text in model.provenance.items()}
+
+
+def model_facts(model: Model) -> dict[str, str]:
+    """Return the method, what it needs, its accuracy and its threshold."""
+    positives, *backgrounds = model.training.tested
+    signals = model.scorer.signals
+    facts = {
+        "method": model.method,
+        "window": "whole sequences" if isinstance(model.scorer, WholeScorer) else str(model.window),
+        "step": str(model.step),
+        "genome": _listed(model.training.places.chromosomes) or "none: trained on sequences alone",
+        "tracks needed": ", ".join(signals.tracks if signals else []) or "none",
+        "motifs": _listed([motif.name for motif in model.scorer.used_motifs()]) or "none",
+    }
+    if signals and signals.tracks:
+        facts["uncovered bases"] = "are skipped" if signals.skips_uncovered else "count as 0"
+    if signals and signals.columns:
+        facts["columns needed"] = ", ".join(signals.columns)
+    for negatives in backgrounds:
+        facts[f"ROC AUC against {negatives.name}"] = f"{judge(positives, negatives).roc_auc:.3f}"
+    return facts | _threshold_facts(model.calibration) | training_facts(model)
+
+
+def warning_facts(model: Model) -> dict[str, str]:
+    """Return the model's warnings, for a summary that is read without its messages."""
+    warnings = all_warnings(model)
+    return dict(zip(named_apart("warning" for _ in warnings), warnings, strict=True))
+
+
+def _threshold_facts(calibration: Calibration | None) -> dict[str, str]:
+    if calibration is None:
+        return {"threshold": "none: run calibrate-threshold"}
+    if calibration.threshold is None:
+        return {"threshold": f"none: {calibration.rule}"}
+    curve, row = calibration.curve, calibration.curve.row_of(calibration.threshold)
+    facts = {"threshold": f"{calibration.threshold:.6g}", "threshold rule": calibration.rule}
+    if curve.coverage:
+        facts["share called"] = f"{curve.coverage.bases[row] / curve.coverage.scanned:.3g}"
+    if curve.new_precision is not None:
+        facts["precision of new calls"] = f"{curve.new_precision[row]:.3f}"
+    if calibration.background == "markov":
+        facts["precision against Markov sequence"] = f"{curve.precision[row]:.3f}"
+    elif calibration.has_precision:
+        bound = "at least " if calibration.is_lower_bound else ""
+        facts["precision counting known elements"] = f"{bound}{curve.precision[row]:.3f}"
+    return facts | {"recall": f"{curve.recall[row]:.3f}"}
+
+
+def weight_facts(groups: Sequence[Weights], likenesses: Sequence[Likeness]) -> dict[str, str]:
+    """Return the strongest features of each group, and how like another model's they are."""
+    facts = {
+        f"correlation of {own.group} ({own.measure})": f"Pearson {own.pearson:.3f}, Spearman "
+        f"{own.spearman:.3f}, over {len(own.own):,} features"
+        for own in likenesses
+    }
+    for group in groups:
+        strongest = group.strongest(_STRONGEST)
+        terms = (f"{group.title_of(i)} {group.values[i]:+.3g}" for i in strongest)
+        facts[f"{group.group} ({group.measure})"] = "; ".join(terms)
+    return facts
+
+
+def facts_table(facts: dict[str, str]) -> pl.DataFrame:
+    """Return a row per fact."""
+    return pl.DataFrame({"property": list(facts), "value": list(facts.values())})
+
+
+def weights_table(groups: Sequence[Weights]) -> pl.DataFrame:
+    """Return a row per feature or pair of features, with the highest value of each group first."""
+    rows = [
+        (own.group, own.measure, own.names[i][0], own.names[i][1] or None, own.values[i])
+        for own in groups
+        for i in np.argsort(-own.values, kind="stable").tolist()
+    ]
+    kinds = {"group": str, "measure": str, "feature": str, "partner": str, "value": float}
+    return rounded(pl.DataFrame(rows, kinds, orient="row"), 10)
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:_LISTED]) + f" and {len(names) - _LISTED:,} more" * (
+        len(names) > _LISTED
+    )

@@ -1,0 +1,1 @@
+"""Regions and genes: targets, overlaps and enriched terms."""

@@ -1,0 +1,75 @@
+"""The reports of `overlap-filter` and `annotate-targets` (Bredesen and Rehmsmeier 2019)."""
+
+from pathlib import Path
+
+import numpy as np
+
+from crescout.base.names import named_apart
+from crescout.genes.gene_sets import GeneSets, genes_by_class, regions_by_class
+from crescout.genes.overlaps import OverlapFilter
+from crescout.genes.targets import Targets
+from crescout.reports.html import Page, Section
+from crescout.reports.set_figures import MAX_COMBINATIONS, combinations_figure, shares_figure
+
+_COMBINATIONS = (
+    "A bar counts those that are in the sets marked under it, and in no other. At most "
+    f"{MAX_COMBINATIONS} combinations are shown."
+)
+
+
+def overlaps_page(result: OverlapFilter) -> Page:
+    """Return the regions by the evidence for them, and how much of each set they find."""
+    rows = [row for row in result.agreements() if row.stage == "input"]
+    names = named_apart([Path(row.other.path).name for row in rows])
+    pairs = list(zip(names, rows, strict=True))
+    shares = {
+        "Regions on the set (precision)": {n: (r.regions_overlapping, r.regions) for n, r in pairs},
+        "Set found (sensitivity)": {n: (r.others_overlapped, len(r.other)) for n, r in pairs},
+    }
+    sections = [
+        Section(
+            "What evidence is there for the regions?",
+            _COMBINATIONS,
+            ("evidence", lambda: combinations_figure(names, result.hits, "Regions")),
+        ),
+        Section(
+            "How well do they agree with each set?",
+            "These are all the regions, before the filter.",
+            ("overlaps", lambda: shares_figure(shares)),
+        ),
+    ]
+    kept = f"{result.is_kept.sum():,} of {len(result.is_kept):,} regions pass."
+    return Page("Overlaps", [kept], [], sections)
+
+
+def targets_page(targets: Targets, gene_sets: GeneSets) -> Page:
+    """Return the regions and the genes by class of locus, and the agreement with other lists."""
+    regions, genes = regions_by_class(targets), genes_by_class(targets)
+    shares = {
+        title: {name: (count, sum(counts.values())) for name, count in counts.items()}
+        for title, counts in (("Regions", regions), ("Genes, by where their regions lie", genes))
+    }
+    text = "A region with several genes counts once, in the first of these classes that fits."
+    sections = [Section("Where do the regions lie?", text, ("loci", lambda: shares_figure(shares)))]
+    if len(gene_sets.names) > 1:
+        names, members = named_apart(gene_sets.names), gene_sets.is_member
+        sections.append(
+            Section(
+                "Do the genes agree with the other lists?",
+                f"{_COMBINATIONS} Genes that the annotation lacks are left out.",
+                ("gene-sets", lambda: combinations_figure(names, members, "Genes")),
+                ("List", "Genes", "Also targets", "Sensitivity"),
+                [
+                    (
+                        name,
+                        f"{own.sum():,}",
+                        f"{(both := own & members[0]).sum():,}",
+                        f"{both.sum() / own.sum():.0%}",
+                    )
+                    for name, own in zip(names[1:], members[1:], strict=True)
+                ],
+            )
+        )
+    n_genes = np.count_nonzero(gene_sets.is_member[0])
+    verdict = f"{sum(regions.values()):,} regions have {n_genes:,} target genes."
+    return Page("Target genes", [verdict], [], sections)

@@ -1,0 +1,134 @@
+"""Sums over nested boxes about the centre of each window: the window, its half, its quarter...
+
+A weight per box makes a *taper*, which says how much a word counts at each distance from the
+centre. Sums are of integers, so they cannot depend on where a chunk began.
+"""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+
+from crescout.base.arrays import Bytes, Floats, Ints, count_windows
+from crescout.base.jit import kernel
+from crescout.base.lanes import filled, load, store
+from crescout.kmers.reading import NO_WORD, REPEATED, WORD, Words, strand_merged
+
+MAX_BOXES = 4
+#: Counts are kept in 16 bits.
+MAX_WINDOW = 60_000
+N_DINUCLEOTIDES = 10
+#: The columns of `Boxes.composition` after the dinucleotides.
+IN_REPEATS, UNREAD = N_DINUCLEOTIDES, N_DINUCLEOTIDES + 1
+_MIN_BOX = 24
+_UNIT = 2.0**20
+_LANES = 16
+
+
+@dataclass(frozen=True)
+class Boxes:
+    """The boxes of each window at 0, `step`, ... A box holds the words that lie wholly in it."""
+
+    window: int
+    step: int
+
+    @cached_property
+    def edges(self) -> Ints:
+        """Per box, the offsets in a window of its first word and past its last."""
+        sizes = self.window >> np.arange(MAX_BOXES)
+        insets = (self.window - sizes[: max(np.count_nonzero(sizes >= _MIN_BOX), 1)]) // 2
+        return np.stack([insets, self.window - insets - WORD + 1], axis=1)
+
+    def __len__(self) -> int:
+        return len(self.edges)
+
+    def count(self, length: int) -> int:
+        """Return how many whole windows fit in a length."""
+        return count_windows(length, self.window, self.step)
+
+    def profile(self, taper: Floats) -> Floats:
+        """Return the weight of the word at each offset in a window."""
+        offsets = np.arange(self.window)
+        return taper @ ((offsets >= self.edges[:, :1]) & (offsets < self.edges[:, 1:]))
+
+    def sum_at(self, length: int, positions: Ints, amounts: Floats, taper: Floats) -> Floats:
+        """Return each window's tapered sum of amounts, which lie at rising positions of words."""
+        sums = np.zeros(self.count(length))
+        totals = np.append(0, np.cumsum(np.rint(amounts * _UNIT).astype(np.int64)))
+        _sum_at(positions, totals, self.edges, self.step, taper / _UNIT, sums)
+        return sums
+
+    def sum_words(self, words: Words, weights: Floats, taper: Floats) -> Floats:
+        """Return each window's tapered sum of its words' weights, which are 0 for the marks."""
+        totals = np.zeros(len(words) + 1, np.int64)
+        _running_total(words, weights, totals)
+        sums = np.zeros(self.count(len(words)))
+        for (first, after), weight in zip(self.edges, taper / _UNIT, strict=True):
+            ends, starts = (totals[edge :: self.step][: len(sums)] for edge in (after, first))
+            sums += weight * (ends - starts)
+        return sums
+
+    def composition(self, words: Words, taper: Floats) -> Floats:
+        """Return by column the tapered share of each dinucleotide, of repeats and of unknowns."""
+        shares = np.zeros((self.count(len(words)), _LANES))
+        recent = np.zeros((1 << self.window.bit_length(), _LANES), np.uint16)
+        weights = taper / (taper @ np.diff(self.edges)[:, 0])
+        ones = np.eye(_LANES, dtype=np.uint16)
+        _compose(words, _column_of_word(), ones, self.edges, self.step, weights, recent, shares)
+        return shares[:, : UNREAD + 1]
+
+
+@cache
+def _column_of_word() -> Bytes:
+    columns = np.empty(NO_WORD + 1, np.uint8)
+    columns[:REPEATED] = strand_merged(2)[1][strand_merged(WORD)[0] >> (WORD - 2) & 15]
+    columns[REPEATED], columns[NO_WORD] = IN_REPEATS, UNREAD
+    return columns
+
+
+@kernel
+def _running_total(words: Words, weights: Floats, totals: Ints) -> None:
+    total = np.int64(0)
+    for i in range(len(words)):
+        total += np.int64(weights[words[i]] * _UNIT)
+        totals[i + 1] = total
+
+
+@kernel
+def _sum_at(
+    positions: Ints, totals: Ints, edges: Ints, step: int, taper: Floats, sums: Floats
+) -> None:
+    for box in range(len(edges)):
+        first = after = np.uint64(0)
+        for window in range(len(sums)):
+            while first < len(positions) and positions[first] < window * step + edges[box, 0]:
+                first += np.uint64(1)
+            while after < len(positions) and positions[after] < window * step + edges[box, 1]:
+                after += np.uint64(1)
+            sums[window] += taper[box] * (totals[after] - totals[first])
+
+
+@kernel
+def _compose(
+    words: Words,
+    column_of_word: Bytes,
+    ones: Words,
+    edges: Ints,
+    step: int,
+    weights: Floats,
+    recent: Words,
+    shares: Floats,
+) -> None:
+    """`recent` is a ring of running counts. They overflow, but their differences are exact."""
+    counts, done, ring = filled(np.uint16(0)), 0, len(recent) - 1
+    for window in range(len(shares)):
+        start = window * step
+        for i in range(done, start + edges[0, 1]):
+            counts += load(ones, column_of_word[words[np.uint64(i)]])
+            store(recent, (i + 1) & ring, counts)
+        done = start + edges[0, 1]
+        for box in range(len(edges)):
+            first, after = (start + edges[box, 0]) & ring, (start + edges[box, 1]) & ring
+            for lane in range(_LANES):
+                inside = np.uint16(recent[np.uint64(after), lane] - recent[np.uint64(first), lane])
+                shares[window, lane] += weights[box] * inside

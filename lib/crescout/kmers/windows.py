@@ -1,0 +1,134 @@
+"""Labelled training windows of one length, read as words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from crescout.base import dna
+from crescout.base.arrays import Bools, Bytes, Floats, Ints, Singles, evenly_spaced
+from crescout.base.jit import kernel
+from crescout.base.lanes import filled, load, store
+from crescout.base.sequences import Sequences
+from crescout.kmers.boxes import Boxes
+from crescout.kmers.reading import CONTEXT, Words, n_numbers, read_words, word_of_kmer
+
+#: Inner folds, which are all fitted at once: each has a lane of the processor's vectors.
+FOLDS = 8
+_BATCH_BASES = 1 << 22
+
+
+@dataclass(frozen=True)
+class Windows:
+    """A row per window, each ending in an unknown base, so that they can be read end to end."""
+
+    codes: Bytes
+    words: Words
+    is_positive: Bools
+    #: Whether the window lies in the genome, where a scan will meet it again.
+    is_genomic: Bools
+    fold: Ints
+    #: Which of the given sequences it is of.
+    origin: Ints
+
+    @classmethod
+    def of(
+        cls, classes: Sequence[Sequences], groups: Ints, is_genomic: Bools, window: int
+    ) -> Windows:
+        """Take the centre of each sequence. The first class is positive; a group shares a fold."""
+        sequences = Sequences.concatenate(classes)
+        centres = sequences.whole().resized(window, sequences.lengths)
+        codes = np.full((len(sequences), window + CONTEXT), dna.UNKNOWN, np.uint8)
+        places = np.arange(len(codes)) * codes.shape[1] + (window - centres.lengths) // 2
+        sequences.copy_into(codes.ravel(), places, centres)
+        words = _words_of(codes, window, is_stranded=False)
+        # Groups take turns in the order of their first member, so the positives spread evenly.
+        _, first_member, group = np.unique(groups, return_index=True, return_inverse=True)
+        fold = np.argsort(np.argsort(first_member))[group] % FOLDS
+        is_positive = np.arange(len(codes)) < len(classes[0])
+        codes = np.ascontiguousarray(codes[:, : window + 1])
+        return cls(codes, words, is_positive, is_genomic, fold, np.arange(len(codes)))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, which: Ints | Bools) -> Windows:
+        return Windows(*(column[which] for column in vars(self).values()))
+
+    @property
+    def boxes(self) -> Boxes:
+        """The boxes of the rows when they are read end to end."""
+        return Boxes(self.codes.shape[1] - 1, self.codes.shape[1])
+
+    def on_one_strand(self) -> Windows:
+        """Return them with words that differ from their reverse complements."""
+        apart = np.pad(self.codes, ((0, 0), (0, CONTEXT)), constant_values=dna.UNKNOWN)
+        return replace(self, words=_words_of(apart, self.boxes.window, is_stranded=True))
+
+    @property
+    def is_stranded(self) -> bool:
+        return self.words.dtype == word_of_kmer(True).dtype
+
+    def thinned(self, positive_bases: int, negative_bases: int) -> Windows:
+        """Return at most about so much of each class, spread evenly over it."""
+        kept = []
+        for is_own, bases in (
+            (self.is_positive, positive_bases),
+            (~self.is_positive, negative_bases),
+        ):
+            rows = np.flatnonzero(is_own)
+            kept.append(rows[evenly_spaced(len(rows), bases // self.boxes.window)])
+        chosen = np.concatenate(kept)
+        return self if len(chosen) == len(self) else self[chosen]
+
+    def spread(self, taper: Floats, values: Floats) -> Singles:
+        """Return per word and lane the sum of its windows' values, each time that it occurs."""
+        tables = np.zeros((n_numbers(self.is_stranded), FOLDS), np.float32)
+        _spread(self.words, self._profile(taper), values.astype(np.float32, order="C"), tables)
+        return tables
+
+    def collect(self, taper: Floats, tables: Singles) -> Floats:
+        """Return per window and lane the tapered sum of its words' values."""
+        sums = np.empty((len(self), FOLDS), np.float32)
+        _collect(self.words, self._profile(taper), tables, sums)
+        return sums.astype(np.float64)
+
+    def held_out(self, taper: Floats, tables: Singles) -> Floats:
+        """Return each window's sum by the table of its own fold, which did not train on it."""
+        return self.collect(taper, tables)[np.arange(len(self)), self.fold]
+
+    def _profile(self, taper: Floats) -> Singles:
+        return self.boxes.profile(taper).astype(np.float32)
+
+
+def _words_of(codes: Bytes, window: int, *, is_stranded: bool) -> Words:
+    """The rows end in enough unknown bases that no word is a repeat of another row's."""
+    words = np.empty((len(codes), window + 1), word_of_kmer(is_stranded).dtype)
+    rows = max(_BATCH_BASES // window, 1)
+    for first in range(0, len(codes), rows):
+        batch = codes[first : first + rows]
+        own = read_words(batch.ravel(), is_stranded).reshape(batch.shape)
+        words[first : first + rows] = own[:, : window + 1]
+    return words
+
+
+@kernel
+def _spread(words: Words, profile: Singles, values: Singles, tables: Singles) -> None:
+    for row in range(len(words)):
+        value = load(values, row)
+        for i in range(len(profile)):
+            word = words[row, i]
+            store(tables, word, load(tables, word) + value * filled(profile[i]))
+
+
+@kernel
+def _collect(words: Words, profile: Singles, tables: Singles, sums: Singles) -> None:
+    for row in range(len(words)):
+        # Two sums, so that one addition need not wait for the other. The last offset has no word.
+        even = odd = filled(np.float32(0))
+        for i in range(0, len(profile) - 1, 2):
+            even += load(tables, words[row, i]) * filled(profile[i])
+            odd += load(tables, words[row, i + 1]) * filled(profile[i + 1])
+        store(sums, row, even + odd)

@@ -1,0 +1,1 @@
+"""One folder per method, with its `settings`, its `fit` and the `scorer` that it stores."""

@@ -1,0 +1,145 @@
+"""Any feature spaces with any learner (Bredesen and Rehmsmeier 2021)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from crescout.base.arrays import Bytes, Floats, Ints
+from crescout.base.records import require, stored
+from crescout.base.sequences import Sequences
+from crescout.base.tracks import NO_TRACKS, Tracks
+from crescout.base.workers import Workers
+from crescout.features.feature_set import FeatureSet
+from crescout.features.names import STRANDED, WITHOUT_MOTIFS, FeatureName
+from crescout.features.signals import Signals
+from crescout.learners.decision import Form, Polynomial
+from crescout.learners.effects import Spread
+from crescout.methods.occurrences import motifs_to_use
+from crescout.model.explanation import EFFECT, IMPORTANCE, MAX_PAIRED, WEIGHT, Weights
+from crescout.model.sample import MAX_FEATURES, Sample
+from crescout.model.scorer import Scorer, WholeScorer
+from crescout.model.training_set import Fitting
+from crescout.motifs.motif import AnyMotif
+
+_BATCH_VALUES = 1 << 22
+
+
+@stored("feature-scorer")
+@dataclass(frozen=True, eq=False)
+class FeatureScorer(Scorer):
+    """A decision function of a window's features."""
+
+    features: FeatureSet
+    form: Form
+    spread: Spread
+    sample: Sample | None
+
+    def __post_init__(self) -> None:
+        sizes = {len(self.features), self.form.n_features, len(self.spread)}
+        require(len(sizes) == 1, "the form does not fit the features")
+
+    @property
+    def context(self) -> int:
+        return 0
+
+    @property
+    def _weights(self) -> Floats | None:
+        """The form's weights, if it is linear."""
+        return (
+            self.form.terms[0]
+            if isinstance(self.form, Polynomial) and self.form.is_linear
+            else None
+        )
+
+    @property
+    def signals(self) -> Signals | None:
+        return self.features.signals
+
+    @property
+    def reads_sequence(self) -> bool:
+        return self.features.names != ["tracks"]
+
+    @property
+    def is_stranded(self) -> bool:
+        return any(name.partition(":")[0] in STRANDED for name in self.features.names)
+
+    def training_sample(self) -> Sample | None:
+        return self.sample
+
+    def used_motifs(self) -> list[AnyMotif]:
+        return self.features.motifs
+
+    def score_windows(
+        self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
+    ) -> Floats:
+        stretch = self.features.stretch(codes, window, step, tracks)
+        if self._weights is not None:
+            at_zero = self.form.decide(np.zeros((len(self.features), 1)))
+            return self.features.weigh(stretch, self._weights) + at_zero
+        return np.concatenate([np.empty(0), *map(self.form.decide, self.features.blocks(stretch))])
+
+    def explain(self) -> list[Weights]:
+        if (importances := self.form.importances) is not None:
+            return self._by_space(IMPORTANCE, importances)
+        if self._weights is not None:
+            effects = self._weights * self.spread.deviations
+            return self._by_space(WEIGHT, self._weights) + self._by_space(EFFECT, effects)
+        groups = self._by_space(EFFECT, self.spread.effects(self.form.decide))
+        if len(self.features) > MAX_PAIRED:
+            return groups
+        pairs = list(combinations_with_replacement(self.features.titles(), 2))
+        values = self.spread.pair_effects(self.form.decide)
+        return [*groups, Weights("feature pairs", EFFECT, pairs, values)]
+
+    def _by_space(self, measure: str, values: Floats) -> list[Weights]:
+        motifs = [motif.name for motif in self.features.motifs]
+        parts = zip(self.features.spaces.items(), self.features.split(values), strict=True)
+        return [Weights(title, measure, space.names(motifs), own) for (title, space), own in parts]
+
+
+@stored("whole-feature-scorer")
+@dataclass(frozen=True, eq=False)
+class WholeFeatureScorer(FeatureScorer, WholeScorer):
+    """A decision function of a whole sequence's features."""
+
+    def score_whole(self, sequences: Sequences, workers: Workers) -> Floats:
+        size = max(_BATCH_VALUES // len(self.features), 1)
+        batches = np.array_split(np.arange(len(sequences)), -(-len(sequences) // size))
+
+        def score(rows: Ints) -> Floats:
+            columns = self.features.of_sequences(
+                sequences.fetch(sequences.whole()[rows], ()), Workers(1), is_whole=True
+            )
+            return self.form.decide(columns)
+
+        return np.concatenate(list(workers.map(score, batches)))
+
+
+def fit_transition_bart(fitting: Fitting) -> FeatureScorer:
+    """Tu et al. 2017: BART on the transitions that pass Welch's test."""
+    return fit_features(fitting, [FeatureName("transitions", (fitting.settings.order,))], "bart")
+
+
+def fit_custom(fitting: Fitting) -> FeatureScorer:
+    """Fit the user's learner to the user's features, or to a named set of them."""
+    return fit_features(fitting, fitting.settings.feature_names, fitting.settings.learner)
+
+
+def fit_features(fitting: Fitting, names: Sequence[FeatureName], learner: str) -> FeatureScorer:
+    """Fit a learner to the features of whole sequences, with the negatives pooled."""
+    kinds, settings = {name.kind for name in names}, fitting.settings
+    motifs = motifs_to_use(fitting) if kinds - WITHOUT_MOTIFS else []
+    signals = (
+        Signals.of(fitting.sequences.tracks, settings.uncovered) if "tracks" in kinds else None
+    )
+    features = FeatureSet([str(name) for name in names], motifs, signals)
+    columns = features.of_sequences(fitting.sequences, fitting.workers, is_whole=settings.is_whole)
+    is_positive = np.arange(columns.shape[1]) < len(fitting.classes[0])
+    form = fitting.learning.learn(learner, *np.hsplit(columns, [len(fitting.classes[0])]))
+    sample = None  # also if motifs were discovered, since they have seen every example
+    if len(features) <= MAX_FEATURES and (settings.motifs or not motifs):
+        sample = Sample.of(features.titles(), columns, is_positive, fitting.groups)
+    kind = WholeFeatureScorer if settings.is_whole else FeatureScorer
+    return kind(features, form, Spread.of(columns), sample)

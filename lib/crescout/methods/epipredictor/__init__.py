@@ -1,0 +1,1 @@
+"""The EpiPredictor (Zeng et al. 2012)."""

@@ -1,0 +1,60 @@
+"""The EpiPredictor's scheme (Zeng et al. 2012), as Bredesen and Rehmsmeier 2019 describe it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base.arrays import Bytes, Floats
+from crescout.base.records import require, stored
+from crescout.base.tracks import NO_TRACKS, Tracks
+from crescout.features.counts import GcShare
+from crescout.features.names import FeatureName
+from crescout.methods.custom.scorer import FeatureScorer, fit_features
+from crescout.model.explanation import Weights
+from crescout.model.sample import Sample
+from crescout.model.scorer import Scorer
+from crescout.model.training_set import Fitting
+from crescout.motifs.motif import AnyMotif
+
+_FEATURES = FeatureName.parse("nOcc")
+
+
+@stored("epipredictor-scorer")
+@dataclass(frozen=True, eq=False)
+class EpiScorer(Scorer):
+    """A window that passes an SVM and a GC filter scores its number of occurrences; others 0."""
+
+    svm: FeatureScorer
+    min_gc: float
+
+    def __post_init__(self) -> None:
+        require(self.svm.features.names == [str(_FEATURES)], "the wrong features")
+
+    @property
+    def context(self) -> int:
+        return 0
+
+    def training_sample(self) -> Sample | None:
+        return self.svm.sample
+
+    def used_motifs(self) -> list[AnyMotif]:
+        return self.svm.used_motifs()
+
+    def score_windows(
+        self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
+    ) -> Floats:
+        features = self.svm.features
+        stretch, scores = features.stretch(codes, window, step), [np.empty(0)]
+        scores += (
+            own.sum(axis=0) * self.svm.form.is_positive(own) for own in features.blocks(stretch)
+        )
+        is_rich = GcShare().values(stretch)[:, 0] >= self.min_gc - 1e-9
+        return np.rint(np.concatenate(scores) / stretch.per_base) * is_rich
+
+    def explain(self) -> list[Weights]:
+        return self.svm.explain()
+
+
+def fit_epipredictor(fitting: Fitting) -> EpiScorer:
+    """Fit the SVM to the frequencies of single motifs."""
+    return EpiScorer(fit_features(fitting, [_FEATURES], "svm"), fitting.settings.min_gc)

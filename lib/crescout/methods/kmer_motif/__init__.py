@@ -1,0 +1,1 @@
+"""kmer-motif: a linear model of k-mers, motifs and composition."""

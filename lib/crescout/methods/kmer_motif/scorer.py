@@ -1,0 +1,174 @@
+"""The default method: words, motifs and composition, each weighed by distance from the centre.
+
+`kmer_motif_fit` trains it. A score is the log-odds of a positive against a negative.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from crescout.base.arrays import Bytes, Floats, Ints
+from crescout.base.intervals import Intervals
+from crescout.base.records import require, stored
+from crescout.base.tracks import NO_TRACKS, Tracks
+from crescout.features.signals import Signals
+from crescout.kmers import boxes as box_limits
+from crescout.kmers.boxes import Boxes
+from crescout.kmers.reading import CONTEXT, N_KMERS, N_WORDS, REPEATED, WORD, read_words, word_names
+from crescout.methods.kmer_motif.dinucleotides import N_TERMS, CompositionScale, weigh_terms
+from crescout.methods.kmer_motif.signal_terms import SignalTerms
+from crescout.model.explanation import EFFECT, WEIGHT, Contributions, Weights
+from crescout.model.sample import Sample
+from crescout.model.scorer import Scorer
+from crescout.motifs.affinities import affinity, counted_sites, finder_of, lone_affinity
+from crescout.motifs.matching import occurrences_of
+from crescout.motifs.matrices import Matrix, log_odds_of
+from crescout.motifs.motif import AnyMotif
+from crescout.motifs.sites import SiteFinder
+
+#: Windows and bases scored at a time, so that their arrays stay in the processor's cache.
+_BLOCK_WINDOWS, _BLOCK_BASES = 1 << 13, 1 << 18
+#: The core of a window holds this share of the words' weight.
+_CORE_SHARE = 2 / 3
+#: The score of a window that is nothing like any positive.
+_UNLIKE = -10.0
+_MAX_WEIGHT = 1e6
+
+
+@stored("weighted-motif")
+@dataclass(frozen=True, eq=False)
+class WeightedMotif:
+    """A motif, the log-odds that score its sites, and the weight of its affinity."""
+
+    name: str
+    frequencies: Floats
+    site_weights: Floats
+    weight: float
+
+    def __post_init__(self) -> None:
+        require((self.frequencies > 0).all(), "a frequency is out of range")
+        for weights in (log_odds_of(self.frequencies), self.site_weights):
+            Matrix(self.name, weights, self.weight)  # checks the shape and the range
+        require(len(self.site_weights) % 2 == 0, "a site has an odd width")
+
+
+@stored("kmer-motif-scorer")
+@dataclass(frozen=True, eq=False)
+class KmerMotifScorer(Scorer):
+    """Sums the weights of a window's words, its motifs' affinities and its composition's terms."""
+
+    intercept: float
+    word_weights: Floats
+    #: Per box: for the words, and for all else.
+    word_taper: Floats
+    taper: Floats
+    motifs: list[WeightedMotif]
+    scale: CompositionScale
+    term_weights: Floats
+    #: The squared standard scores of composition past which a window is unlike every positive.
+    strangest: float
+    signal_terms: SignalTerms | None = None
+    sample: Sample | None = None
+
+    def __post_init__(self) -> None:
+        require(self.word_weights.shape in ((N_WORDS,), (N_KMERS,)), "a weight per word")
+        require(self.term_weights.shape == (N_TERMS,), "a weight per term")
+        require(self.taper.ndim == 1 and self.taper.shape == self.word_taper.shape, "two tapers")
+        require((self.taper >= 0).all() and self.taper[:1].any() and self.strangest > 0, "a taper")
+        numbers = self.intercept, self.word_weights, self.word_taper, self.taper, self.term_weights
+        require(all((np.abs(n) < _MAX_WEIGHT).all() for n in numbers), "a weight is out of range")
+
+    def fits(self, window: int) -> bool:
+        is_in_range = WORD <= window <= box_limits.MAX_WINDOW
+        return is_in_range and len(Boxes(window, 1)) == len(self.taper)
+
+    @property
+    def context(self) -> int:
+        return CONTEXT
+
+    @property
+    def signals(self) -> Signals | None:
+        return self.signal_terms.signals if self.signal_terms else None
+
+    def training_sample(self) -> Sample | None:
+        return self.sample
+
+    def core_length(self, window: int) -> int:
+        profile = np.sort(Boxes(window, 1).profile(self.taper))[::-1]
+        return int(np.searchsorted(np.cumsum(profile), _CORE_SHARE * profile.sum())) + WORD
+
+    def used_motifs(self) -> list[AnyMotif]:
+        return [Matrix.of(motif.name, log_odds_of(motif.frequencies)) for motif in self.motifs]
+
+    @property
+    def is_stranded(self) -> bool:
+        return len(self.word_weights) == N_KMERS
+
+    @cached_property
+    def _weight_of_number(self) -> Floats:
+        return np.insert(self.word_weights, REPEATED, [0, 0])
+
+    @cached_property
+    def _finder(self) -> SiteFinder:
+        return finder_of([motif.site_weights for motif in self.motifs])
+
+    def score_windows(
+        self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
+    ) -> Floats:
+        require(self.fits(window), "the model was not trained for this window")
+        boxes, words = Boxes(window, step), read_words(codes)
+        weighed = read_words(codes, is_stranded=True) if self.is_stranded else words
+        found = counted_sites(self._finder, codes, words)
+        scores = np.full(boxes.count(len(codes)), self.intercept)
+        for index, motif in enumerate(self.motifs):
+            scores += motif.weight * affinity(found, index, len(codes), boxes, self.taper)
+        per_block = min(_BLOCK_WINDOWS, _BLOCK_BASES // step + 1)
+        for first in range(0, len(scores), per_block):
+            block = scores[first : first + per_block]
+            own = slice(first * step, (first + len(block) - 1) * step + window)
+            standard = self.scale.standardised(boxes.composition(words[own], self.taper))
+            block += boxes.sum_words(weighed[own], self._weight_of_number, self.word_taper)
+            block += weigh_terms(standard, self.term_weights)
+            if self.signal_terms:
+                starts = step * np.arange(first, first + len(block))
+                block += self.signal_terms.weigh(tracks, Intervals(starts, starts + window))
+            # A sum only grows with more of the same, so decayed repeats would top the list.
+            doubt = np.clip(2 * ((standard**2).sum(axis=0) / self.strangest - 1), 0, 1)
+            block -= doubt * np.maximum(block - _UNLIKE, 0)
+        return scores
+
+    def explain(self) -> list[Weights]:
+        motifs = [motif.name for motif in self.motifs], np.array([m.weight for m in self.motifs])
+        pairs = word_names(2)
+        singles, products = np.split(self.term_weights, [len(pairs)])
+        boxes = ["whole window", "central half", "central quarter", "central eighth"]
+        groups = [
+            *(self.signal_terms.explain() if self.signal_terms else []),
+            Weights.of("motifs", WEIGHT, *motifs),
+            Weights.of("words", WEIGHT, word_names(WORD, self.is_stranded), self.word_weights),
+            Weights.of("dinucleotides", EFFECT, pairs, singles),
+            Weights(
+                "dinucleotide pairs", WEIGHT, [*combinations_with_replacement(pairs, 2)], products
+            ),
+            Weights.of("taper", WEIGHT, boxes[: len(self.taper)], self.taper),
+        ]
+        return [group for group in groups if group.names]
+
+    def contributions(
+        self, codes: Bytes, positions: Ints, window: int, tracks: Tracks
+    ) -> Contributions:
+        """A site counts as if it were alone. Composition and signal belong to no base."""
+        words = read_words(codes)
+        sites = counted_sites(self._finder, codes, words).sites
+        alone = lone_affinity(sites.score, Boxes(window, 1), self.taper)
+        amounts = np.array([motif.weight for motif in self.motifs])[sites.matrix] * alone
+        parts = Contributions.of_occurrences(
+            len(codes), occurrences_of(sites, self._finder), amounts
+        )
+        weights = (
+            self._weight_of_number[read_words(codes, self.is_stranded)] * self.word_taper.sum()
+        )
+        by_words = np.convolve(weights, np.full(WORD, 1 / WORD))[: len(codes)]
+        return replace(parts, per_base=parts.per_base + by_words)

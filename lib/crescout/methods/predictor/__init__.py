@@ -1,0 +1,1 @@
+"""The PREdictor (Ringrose et al. 2003), and its unweighted baseline."""

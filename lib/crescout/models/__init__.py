@@ -1,1 +1,0 @@
-"""Methods, the contract that their models share, and the scan."""

@@ -1,0 +1,63 @@
+"""How strongly the sites of a matrix, taken together, mark a window."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base.arrays import Bytes, Floats, Ints
+from crescout.kmers.boxes import Boxes
+from crescout.kmers.reading import REPEATED, WORD, Words
+from crescout.motifs.sites import SiteFinder, Sites
+
+#: The log-odds of the weakest site that counts.
+_WEAKEST = 4.0
+#: Odds are raised to this power, since a matrix overstates the differences between its sites.
+_TEMPER = 0.5
+#: How much better than a window's best by chance a site must be to count as half a sure one.
+_MARGIN = 1.0
+_MAX_EXCESS = 30.0
+
+
+@dataclass(frozen=True)
+class CountedSites:
+    """Sites outside repeats, and the position of the word at the centre of each."""
+
+    sites: Sites
+    words: Ints
+
+
+def even(weights: Floats) -> Floats:
+    """Return a matrix of even width, so that a site is centred on one word on both strands."""
+    return np.pad(weights, ((0, len(weights) % 2), (0, 0)))
+
+
+def finder_of(matrices: list[Floats], stricter: float = 0) -> SiteFinder:
+    """Return a finder of the sites that count. A short matrix's best site always does."""
+    best = np.array([weights.max(axis=1).sum() for weights in matrices])
+    return SiteFinder(matrices, np.clip(best - 0.1, 1, _WEAKEST + stricter))
+
+
+def counted_sites(finder: SiteFinder, codes: Bytes, words: Words) -> CountedSites:
+    """Return the sites whose central word counts."""
+    sites = finder.find(codes)
+    centres = sites.start + (finder.widths[sites.matrix] - WORD) // 2
+    kept = np.flatnonzero((centres >= 0) & (words[centres] < REPEATED))
+    return CountedSites(sites[kept], centres[kept])
+
+
+def excess(scores: Floats, boxes: Boxes, taper: Floats) -> Floats:
+    """Return the log-odds that each site, and not chance, is why its window has a site so good."""
+    places = 2 * taper @ np.diff(boxes.edges)[:, 0]
+    return np.minimum(scores - np.log(places) - _MARGIN, _MAX_EXCESS)
+
+
+def affinity(found: CountedSites, matrix: int, length: int, boxes: Boxes, taper: Floats) -> Floats:
+    """Return per window a sum over weak sites that turns into the best site's score for strong."""
+    own = np.flatnonzero(found.sites.matrix == matrix)
+    amounts = np.exp(_TEMPER * excess(found.sites.score[own], boxes, taper))
+    return np.log1p(boxes.sum_at(length, found.words[own], amounts, taper))
+
+
+def lone_affinity(scores: Floats, boxes: Boxes, taper: Floats) -> Floats:
+    """Return the `affinity` of a window whose only site is at its centre."""
+    return np.log1p(taper.sum() * np.exp(_TEMPER * excess(scores, boxes, taper)))

@@ -1,0 +1,1 @@
+"""Finding the motifs that tell positives from negatives."""

@@ -1,0 +1,61 @@
+"""Enriched words, from which motif discovery starts."""
+
+import numpy as np
+
+from crescout.base.arrays import Floats, Ints
+from crescout.kmers.reading import WORD, strand_merged
+from crescout.kmers.windows import FOLDS, Windows
+
+#: The positions of a word that each shape of seed ignores.
+_SHAPES = (), (7,), (0, 7), (3,), (2,), (3, 4), (3, 7), (2, 7)
+_PER_SHAPE = 60
+#: Two seeds are alike if, at some shift, their matches outweigh their mismatches by this much.
+_ALIKE, _MISMATCH = 4.5, 1.5
+
+
+def enriched_seeds(windows: Windows, taper: Floats, chances: Floats, count: int) -> Floats:
+    """Return unlike seeds, as a 1 for each base that they ask for, by seed, position and base.
+
+    A seed is enriched if it is in more positives than their `chances` of being one explain.
+    """
+    values = np.pad(expectations(windows, chances), ((0, 0), (0, FOLDS - 3)))
+    words, profile = strand_merged(WORD)[1], windows.boxes.profile(taper)
+    # A palindrome is on both strands. In these units a tapered count varies as a plain one does.
+    scale = 2 / np.bincount(words)[words] * profile.sum() / (profile @ profile)
+    sums = (windows.spread(taper, values)[words, :3].T * scale).reshape(3, *(4,) * WORD)
+    scores, seeds = [], []
+    for ignored in _SHAPES:
+        shaped = sums.sum(axis=tuple(1 + i for i in ignored), keepdims=True)
+        z = enrichment(*shaped.reshape(3, -1))
+        best = np.argsort(-z, kind="stable")[:_PER_SHAPE]
+        bases = np.eye(4)[np.transpose(np.unravel_index(best, shaped.shape[1:]))]
+        bases[:, ignored] = 0
+        scores.append(z[best])
+        seeds.append(bases)
+    ranked = np.concatenate(seeds)[np.argsort(-np.concatenate(scores), kind="stable")]
+    return ranked[unlike(ranked, count)]
+
+
+def expectations(windows: Windows, chances: Floats) -> Floats:
+    """Return by window what it adds to a word's surplus, to its deficit and to their variance."""
+    surplus, deficit = windows.is_positive * (1 - chances), ~windows.is_positive * chances
+    return np.column_stack([surplus, deficit, chances * (1 - chances)])
+
+
+def enrichment(surplus: Floats, deficit: Floats, variance: Floats) -> Floats:
+    """Return z-scores. A rare word's count is skewed, so its own surplus adds to the variance."""
+    return (surplus - deficit) / np.sqrt(variance + 0.35 * surplus + 0.5)
+
+
+def unlike(seeds: Floats, count: int) -> Ints:
+    """Return the first seeds of which no two are alike, on either strand."""
+    padded = np.pad(seeds, ((0, 0), (WORD // 2, WORD // 2), (0, 0)))
+    shifted = np.lib.stride_tricks.sliding_window_view(padded, seeds.shape[1], axis=1)
+    is_free, chosen = np.ones(len(seeds), np.bool_), np.empty(0, np.int64)
+    while is_free.any() and len(chosen) < count:
+        chosen = np.append(chosen, is_free.argmax())
+        seed = seeds[chosen[-1]]
+        gains = seed - _MISMATCH * (seed.sum(axis=1, keepdims=True) - seed)
+        for strand in (gains, gains[::-1, ::-1]):
+            is_free &= np.einsum("nsbp,pb->ns", shifted, strand).max(axis=1) < _ALIKE
+    return chosen

@@ -1,0 +1,205 @@
+"""Choosing a model's threshold against the real genome."""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+
+from crescout.base.arrays import Floats, Ints
+from crescout.base.errors import CrescoutError, UsageError
+from crescout.base.intervals import Intervals
+from crescout.base.workers import Workers
+from crescout.examples.examples import Examples
+from crescout.model.calibration import Calibration, Coverage, Curve
+from crescout.model.model import Model
+from crescout.model.scan import Scanner, ScoredTile, require_windows
+from crescout.model.track_levels import levels_in
+from crescout.prediction.calls import CallCounter, CallCounts, TopCalls
+from crescout.prediction.curves import build_curve, candidate_thresholds, unreachable
+from crescout.prediction.evidence import Evidence, gather_evidence
+from crescout.prediction.markov_calibration import calibrate_on_markov
+from crescout.prediction.new_precision import new_precision
+from crescout.prediction.search_space import SearchSpace
+from crescout.prediction.settings import Goal
+from crescout.prediction.thresholds import Choice, carried_threshold, default_threshold
+from crescout.training.baselines import judge
+
+log = logging.getLogger(__name__)
+
+#: A precision that rests on fewer calls than this is mostly luck.
+_MIN_CALLS = 15
+#: Thresholds at even steps through the held-out scores, and as far again above them.
+_STEPS_WITHIN, _STEPS_ABOVE = 500, 50
+
+
+def calibrate(
+    model: Model,
+    space: SearchSpace,
+    goal: Goal | None = None,
+    positives: Examples | None = None,
+    workers: Workers | None = None,
+) -> Model:
+    """Return the model with a threshold. `positives` are known elements that did not train it.
+
+    With the default goal, a model that was calibrated on another genome keeps its threshold, unless
+    that floods this one. One that is no better than chance gets None, which gives no calls.
+    """
+    goal, workers = goal or Goal(), workers or Workers()
+    require_windows(model.scorer, space.genome)
+    if model.scorer.signals and goal.background == "markov":
+        raise UsageError("random sequence has no signal; leave out --against markov")
+    evidence, scanner = gather_evidence(model, space, positives, workers), model.scanner(workers)
+    beats_chance = judge(*model.training.tested[:2]).beats_chance
+    threshold: float | None
+    if goal.background == "markov":
+        threshold, rule, curve = calibrate_on_markov(scanner, space, evidence, goal)
+    else:
+        earlier = _earlier_calibration(model, space) if positives is None else None
+        threshold, rule, curve = _calibrate_on_genome(scanner, space, evidence, goal, earlier)
+    if not beats_chance:
+        curve = replace(curve, new_precision=None)  # it would be the smooth curve's guess alone
+    if goal.is_default and not beats_chance:
+        threshold, rule = None, "the model is no better than chance"
+    elif goal.is_default and not (evidence.n_known or model.calibration):
+        log.info("To use the threshold of the training genome, calibrate on that one first")
+    signatures, numbers = np.unique(space.signatures, return_inverse=True)
+    given = evidence.given
+    calibration = Calibration(
+        threshold,
+        rule,
+        goal.background,
+        curve,
+        evidence.n_known,
+        goal.expected_elements,
+        len(evidence.scores),
+        signatures,
+        levels_in(model.scorer, space.genome),
+        evidence.warnings,
+        Intervals.of(numbers[given.chrom], given.start, given.end),
+    )
+    return replace(model, calibration=calibration)
+
+
+def _earlier_calibration(model: Model, space: SearchSpace) -> Calibration | None:
+    """Return the model's calibration if it is of another genome, and has a threshold to carry."""
+    earlier = model.calibration
+    if earlier is None or earlier.threshold is None or earlier.is_outdated:
+        return None
+    return None if space.lies_on(earlier.genome) else earlier
+
+
+def _calibrate_on_genome(
+    scanner: Scanner,
+    space: SearchSpace,
+    evidence: Evidence,
+    goal: Goal,
+    earlier: Calibration | None,
+) -> tuple[float | None, str, Curve]:
+    if goal.precision and not (goal.expected_elements or evidence.n_known):
+        raise CrescoutError(
+            "no known element lies in the scanned sequence, so there is no precision to aim for; "
+            "give the number of true elements as --expected-elements, or ask for the --top calls"
+        )
+    if goal.expected_elements and goal.expected_elements < evidence.n_known:
+        raise CrescoutError(
+            f"--expected-elements is {goal.expected_elements:g}, but the scanned sequence holds "
+            f"{evidence.n_known:,} known elements; give the number of all, known or not"
+        )
+    if counted := _counted_threshold(scanner, space, evidence, goal):
+        return *counted, _measure_curve(scanner, space, evidence, goal, counted[0])
+    curve = _measure_curve(scanner, space, evidence, goal, earlier.threshold if earlier else None)
+    if goal.precision:
+        if not len(reached := np.flatnonzero(curve.precision >= goal.precision - 1e-12)):
+            raise unreachable(goal.precision, curve.precision[-1], not goal.expected_elements)
+        return float(curve.thresholds[reached[0]]), f"precision {goal.precision:g}", curve
+    if earlier:
+        return *carried_threshold(earlier, curve), curve
+    return *default_threshold(curve, evidence.known_bases, evidence.mean_length), curve
+
+
+def _measure_curve(
+    scanner: Scanner, space: SearchSpace, evidence: Evidence, goal: Goal, fixed: float | None
+) -> Curve:
+    """Scan once, and return what many thresholds would give; among them a `fixed` one."""
+    candidates = candidate_thresholds(evidence.scores)
+    lowest, highest = evidence.scores.min(), evidence.scores.max()
+    steps: list[Floats] = [
+        candidates,
+        np.linspace(lowest, highest, _STEPS_WITHIN),
+        np.linspace(highest, 2 * highest - lowest, _STEPS_ABOVE),
+        np.array([] if fixed is None else [fixed]),
+    ]
+    thresholds = np.unique(np.concatenate(steps))
+    counts, scanned = _count_calls(scanner, space, evidence, thresholds)
+    # Keep one threshold above the best window, for a model whose best windows are too many.
+    is_needed = (counts.bases > 0) | (thresholds <= (lowest if fixed is None else fixed))
+    n_kept = int(is_needed.sum()) + 1
+    thresholds, counts = thresholds[:n_kept], counts.lowest(n_kept)
+
+    known, held_out = evidence.n_known, len(evidence.scores)
+    recall = evidence.recalled(thresholds) / held_out
+    calls_each = np.ones(len(thresholds))
+    if known:
+        # The held-out scores are other fits'. This one finds no more than it does of its own.
+        recall = np.minimum(recall, counts.elements / known)
+        np.divide(counts.known, counts.elements, out=calls_each, where=counts.elements > 0)
+    # Merging everything into a few long calls must not look precise.
+    fewest_calls = counts.bases // (2 * (evidence.called_length + 2 * scanner.window))
+    new_calls = np.maximum(counts.new, fewest_calls - counts.known).astype(np.float64)
+    # At the held-out recall, since the model calls its own positives more readily than any others.
+    known_calls = known * recall * calls_each
+
+    of_new, true_calls = None, known_calls if known else None
+    if elements := goal.expected_elements:
+        of_new = new_precision(elements - known, known, held_out, recall, new_calls, calls_each)
+        true_calls = known_calls + of_new * new_calls
+    calls = counts.new + counts.known
+    highest_trusted = min(candidates[-1], _highest_with_enough(thresholds, calls))
+    curve = build_curve(thresholds, recall, new_calls, known_calls, true_calls, highest_trusted)
+    coverage = Coverage(scanned, counts.bases, counts.new_bases)
+    return replace(curve, new_precision=of_new, coverage=coverage)
+
+
+def _highest_with_enough(thresholds: Floats, calls: Ints) -> float:
+    """Return the highest threshold with enough calls to base a precision on."""
+    enough = np.flatnonzero(calls >= min(_MIN_CALLS, calls.max()))
+    return float(thresholds[enough[-1]])
+
+
+def _counted_threshold(
+    scanner: Scanner, space: SearchSpace, evidence: Evidence, goal: Goal
+) -> Choice | None:
+    """Return the threshold and rule for a goal that is a number of calls."""
+    if goal.top is not None:
+        return _top(scanner, space, goal.top).finish()[0], f"top {goal.top}"
+    if goal.false_positives is None:
+        return None
+    # Any call away from the known elements may be false, so this errs on the safe side.
+    elsewhere = replace(space, stretches=space.stretches.without(evidence.known)[0])
+    too_low, _ = _top(scanner, elsewhere, int(goal.false_positives) + 1).finish()
+    return float(np.nextafter(too_low, np.inf)), f"at most {goal.false_positives:g} false positives"
+
+
+def _top(scanner: Scanner, space: SearchSpace, count: int) -> TopCalls:
+    top = TopCalls(count)
+    for windows in scanner.map(
+        top.candidates, space.genome, space.targets(scanner.grid), "Ranking"
+    ):
+        top.add(windows)
+    return top
+
+
+def _count_calls(
+    scanner: Scanner, space: SearchSpace, evidence: Evidence, thresholds: Floats
+) -> tuple[CallCounts, int]:
+    """Return the counts at each threshold, and the bases that were scanned."""
+    counter, targets = CallCounter(thresholds, evidence.known), space.targets(scanner.grid)
+
+    def measure(scored: ScoredTile) -> tuple[Intervals, Ints, int]:
+        return *counter.levels(scored), scored.windows_on_gaps
+
+    on_gaps = 0
+    for windows, levels, skipped in scanner.map(measure, space.genome, targets, "Calibrating"):
+        counter.add(windows, levels)
+        on_gaps += skipped
+    return counter.finish(), scanner.bases_scanned(targets, on_gaps)

@@ -1,0 +1,171 @@
+"""The evidence for a calibration: scores of positives that the model did not see."""
+
+import logging
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base.arrays import Bools, Floats, Ints
+from crescout.base.intervals import Intervals
+from crescout.base.workers import Workers
+from crescout.examples.examples import Examples
+from crescout.examples.locating import (
+    Located,
+    locate_every_copy,
+    training_positives_in,
+    with_signal,
+)
+from crescout.features.fingerprints import MIN_SHARED_ANCHORS, find_copies
+from crescout.model.model import Model, Training
+from crescout.model.track_levels import are_same
+from crescout.prediction.search_space import SearchSpace
+from crescout.prediction.settings import MIN_POSITIVES, MIN_SHARE_FOUND
+from crescout.training.in_context import best_overlapping_windows
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Held-out scores, and the known elements in the searched sequence."""
+
+    #: Each positive's best window in its own sequence, and each element's in its chromosome.
+    own_scores: Floats
+    scores: Floats
+    #: Every copy of a known element. A call on one is not new.
+    known: Intervals
+    #: Those of them that did not train the model.
+    given: Intervals
+    #: Those in the searched sequence, each once, however many peaks or copies it has.
+    elements: Intervals
+    #: How many of the searched bases they cover.
+    known_bases: int
+    #: Of the elements, or of the positives if none lies here.
+    lengths: Ints
+    warnings: list[str]
+
+    @property
+    def n_known(self) -> int:
+        return len(self.elements)
+
+    @property
+    def element_length(self) -> int:
+        return int(np.median(self.lengths))
+
+    @property
+    def mean_length(self) -> int:
+        return int(self.lengths.mean())
+
+    @property
+    def called_length(self) -> int:
+        """The length of the element that a typical known base is in. Wide ones are found first."""
+        return int(np.average(self.lengths, weights=self.lengths))
+
+    def recalled(self, thresholds: Floats, *, in_context: bool = True) -> Ints:
+        """Return how many held-out positives reach each threshold."""
+        scores = np.sort(self.scores if in_context else self.own_scores)
+        return len(scores) - np.searchsorted(scores, thresholds)
+
+
+def element_scores(training: Training) -> Floats:
+    """Return the held-out score of each element that trained a model."""
+    recorded = Located(training.places.positives, training.places.positive_index)
+    return _best_per_element(training.held_out_in_context, recorded.first_copies())
+
+
+def _best_per_element(scores: Floats, placed: Located) -> Floats:
+    """Positives that overlap are one element, which a call on any of them finds."""
+    elements = placed.places.merged()
+    best = np.full(len(elements), -np.inf)
+    owner = np.searchsorted(elements.lo, placed.places.lo, "right") - 1
+    np.maximum.at(best, owner, scores[placed.element])
+    return np.append(best, np.delete(scores, placed.element))
+
+
+def gather_evidence(
+    model: Model, space: SearchSpace, positives: Examples | None, workers: Workers
+) -> Evidence:
+    """Use `positives` that did not train the model, or else its own out-of-fold scores."""
+    training, genome = model.training, space.genome
+    trained = training_positives_in(training, genome, space.signatures, genome.whole(), workers)
+    own, scores, n_trained = (
+        training.held_out_scores,
+        element_scores(training),
+        len(training.fingerprints),
+    )
+    known, counted, warnings = trained, trained, []
+    is_own_genome = np.isin(training.places.signatures, space.signatures).any()
+    if not is_own_genome and len(np.unique(trained.element)) < MIN_SHARE_FOUND * n_trained:
+        counted = Located.none()  # a few stray copies are no sample of this genome's elements
+    has_other_tracks = not are_same(training.tracks, model.scorer, genome)
+    if has_other_tracks:
+        # An element of the training tissue may be off in this one, so it is not known to be true.
+        counted = Located.none()
+
+    if positives is not None:
+        positives, copies = locate_every_copy(positives, genome, workers)
+        if model.scorer.signals:
+            positives, copies = with_signal(positives, copies, genome)
+        is_new = ~_is_seen(training, positives, trained.places, workers)
+        is_new &= ~(positives.is_placed & positives.places.overlaps(space.excluded))
+        copies = copies.of_kept(is_new)
+        given = Located(copies.places, n_trained + copies.element)
+        known, counted = known + given, counted + given
+        if np.count_nonzero(is_new) >= MIN_POSITIVES:
+            positives = positives.dropping(~is_new, "trained the model or are excluded")
+            own, in_context = _scores(model, space, positives, trained.places, workers)
+            scores = _best_per_element(in_context, copies.first_copies())
+        else:
+            warnings.append(
+                f"only {np.count_nonzero(is_new)} of the positives did not train the model; "
+                "using its out-of-fold scores"
+            )
+        warnings += positives.warnings
+    if has_other_tracks and own is training.held_out_scores:
+        warnings.append(
+            "these are not the tracks that trained the model, so its recall is assumed to "
+            "carry over; to measure it, give --positives of this tissue"
+        )
+    for warning in warnings:
+        log.warning("%s", warning)
+
+    is_searched = counted.places.overlaps(space.stretches) & ~counted.places.overlaps(
+        space.excluded
+    )
+    searched = Located(counted.places[is_searched], counted.element[is_searched])
+    elements = searched.first_copies().places.merged()
+    outside, _ = elements.without(space.stretches)
+    return Evidence(
+        own,
+        scores,
+        known.places,
+        known.places[known.element >= n_trained],
+        elements,
+        int(elements.lengths.sum() - outside.lengths.sum()),
+        elements.lengths if len(elements) else training.fingerprints.lengths,
+        warnings,
+    )
+
+
+def _is_seen(
+    training: Training, positives: Examples, trained: Intervals, workers: Workers
+) -> Bools:
+    """Return which positives overlap or copy one that trained the model."""
+    is_seen = positives.is_placed & positives.places.overlaps(trained)
+    sequences = positives.sequences
+    shared = find_copies(training.fingerprints, sequences, sequences.whole(), workers)
+    is_seen[shared.places.chrom[shared.votes >= MIN_SHARED_ANCHORS]] = True
+    return is_seen
+
+
+def _scores(
+    model: Model, space: SearchSpace, positives: Examples, trained: Intervals, workers: Workers
+) -> tuple[Floats, Floats]:
+    scanner = model.scanner(workers)
+    length = max(model.window, int(np.median(positives.sequences.lengths)))
+    own = scanner.best_scores(positives.resized(length, space.genome).sequences)
+    avoided = Intervals.concatenate([space.excluded, trained])
+    nearby = best_overlapping_windows(scanner, space.genome, positives.known_places, avoided)
+    in_context = own.copy()
+    in_context[positives.is_placed] = np.maximum(own[positives.is_placed], nearby)
+    return own, in_context

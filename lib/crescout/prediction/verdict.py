@@ -1,0 +1,227 @@
+"""What to expect of a model and of its calls, in plain sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from crescout.model.calibration import Calibration
+from crescout.model.held_out import Tested
+from crescout.model.model import Model
+from crescout.prediction.evidence import element_scores
+from crescout.prediction.expectations import Bounded, expectation, supposed_precisions
+from crescout.prediction.predictions import Predictions
+from crescout.prediction.thresholds import chance_recall
+from crescout.training.baselines import judge, model_warnings
+
+if TYPE_CHECKING:
+    from crescout.prediction.support import Support
+
+
+@dataclass(frozen=True)
+class _Called:
+    """How much a threshold calls."""
+
+    bases: int
+    new_bases: int
+    new_calls: int
+    scanned: int
+
+    def sentence(self) -> str:
+        return (
+            f"The calls cover {_megabases(self.bases)}, which is "
+            f"{_percent(self.bases / self.scanned)} of the {_megabases(self.scanned)} scanned. "
+            f"The new ones cover {_percent(self.new_bases / self.scanned)}."
+        )
+
+    def chance_recall(self, model: Model) -> float:
+        free_bases = self.scanned - self.bases + self.new_bases
+        length = int(model.training.fingerprints.lengths.mean())
+        return chance_recall(self.new_bases, self.new_calls, free_bases, length)
+
+
+def all_warnings(model: Model) -> list[str]:
+    """Return the warnings of a model's training and of its calibration."""
+    warnings, calibration = model_warnings(model), model.calibration
+    if calibration and calibration.is_outdated:
+        warnings.append(
+            "The model's threshold is from crescout 0.1.0, whose default could give far too many "
+            "calls. Run calibrate-threshold on it again."
+        )
+    return warnings + calibration.warnings if calibration else warnings
+
+
+def standing_sentence(tested: Sequence[Tested], subject: str = "The model") -> str:
+    """Return how well held-out positives are told from the first class of negatives."""
+    standing = judge(*tested[:2])
+    gc, *others = standing.baselines
+    baselines = [f"GC content alone does so {gc.roc_auc:.0%} of the time"]
+    baselines += [f"{baseline.name} alone {baseline.roc_auc:.0%}" for baseline in others]
+    return (
+        f"{subject} ranks an unseen positive above a negative ({standing.negatives}) "
+        f"{standing.roc_auc:.0%} of the time. {', '.join(baselines)}, and chance 50%."
+    )
+
+
+def calibration_sentences(model: Model) -> list[str]:
+    """Return a calibrated model's threshold, and what its calls will be like."""
+    calibration = model.calibration
+    assert calibration
+    if (threshold := calibration.threshold) is None:
+        return [_no_calls_sentence(calibration)]
+    sentences, curve = [_threshold_sentence(calibration, threshold)], calibration.curve
+    chance = None
+    if coverage := curve.coverage:
+        row = curve.row_of(threshold)
+        bases, new_bases = int(coverage.bases[row]), int(coverage.new_bases[row])
+        called = _Called(bases, new_bases, int(curve.new_calls[row]), coverage.scanned)
+        sentences.append(called.sentence())
+        chance = called.chance_recall(model)
+    return sentences + _accuracy_sentences(model, calibration, threshold, chance)
+
+
+def scan_sentences(model: Model, predictions: Predictions) -> list[str]:
+    """Return how many predictions there are, what they cover, and how far to trust them."""
+    calibration, threshold = predictions.calibration, predictions.threshold
+    known, lengths = int(predictions.is_known.sum()), predictions.regions.lengths
+    sentences = [
+        f"{len(predictions):,} predictions: {len(predictions) - known:,} new, "
+        f"and {known:,} on an element that the model was given."
+    ]
+    if threshold is None:
+        assert model.calibration
+        return [*sentences, _no_calls_sentence(model.calibration)]
+    new = lengths[~predictions.is_known]
+    called = _Called(int(lengths.sum()), int(new.sum()), len(new), predictions.scanned_bases)
+    sentences.append(called.sentence())
+    chance = called.chance_recall(model)
+    if calibration and calibration.curve.row_of(threshold) >= 0:
+        sentences += _accuracy_sentences(model, calibration, threshold, chance)
+        return [*sentences, _threshold_sentence(calibration, threshold)]
+    scores = element_scores(model.training)
+    recall = float(np.mean(scores >= threshold))
+    reason = "Run calibrate-threshold on this sequence to check it, and for a precision."
+    if calibration:
+        reason = "It is under all that the calibration measured, so there is no precision."
+    return [
+        *sentences,
+        _recall_sentence(f"{recall:.0%}", len(scores))
+        + _versus_chance(recall, chance, is_measured=calibration is not None),
+        f"The threshold is {threshold:.6g}. {reason}",
+    ]
+
+
+def support_sentences(supports: Sequence[Support]) -> list[str]:
+    """Return how enriched the new calls are in each kind of other evidence."""
+    return [
+        f"{support.call_share:.0%} of the new calls overlap {support.evidence}, against "
+        f"{_percent(support.background_share)} of random regions of like length, GC content and "
+        f"repeat share: enriched {support.enrichment:.1f} times (p = {support.p_value:.1g})."
+        for support in supports
+    ]
+
+
+def _no_calls_sentence(calibration: Calibration) -> str:
+    return (
+        f"There are no calls by default, because {calibration.rule}. "
+        "To rank the best windows all the same, give --top."
+    )
+
+
+def _threshold_sentence(calibration: Calibration, threshold: float) -> str:
+    if threshold != calibration.threshold:
+        return f"The threshold is {threshold:.6g}."
+    return f"The threshold is {threshold:.6g} (rule: {calibration.rule})."
+
+
+def _recall_sentence(share: str, held_out: int) -> str:
+    return (
+        f"The threshold finds {share} of {held_out:,} positives when they are held out of training."
+    )
+
+
+def _versus_chance(recall: float, chance: float | None, *, is_measured: bool) -> str:
+    if not chance:
+        return ""
+    ratio = recall / chance
+    times = f"{ratio:,.0f} times" if ratio > 10 else f"{ratio:.1f} times" if ratio > 1.05 else "no"
+    at_random = f" Random regions like the new calls would find {_percent(chance)} of them"
+    if is_measured:
+        return f"{at_random}, so the calls are {times} better than chance."
+    return (
+        f"{at_random}. If this sequence has elements like them, which is not known, the calls are "
+        f"{times} better than chance."
+    )
+
+
+def _accuracy_sentences(
+    model: Model, calibration: Calibration, threshold: float, chance: float | None
+) -> list[str]:
+    """Return the recall, the precision of the new calls, and that of all calls."""
+    expected = expectation(calibration, threshold)
+    recall = _recall_sentence(_with_interval(expected.recall), calibration.held_out)
+    recall += _versus_chance(expected.recall[0], chance, is_measured=calibration.known_elements > 0)
+    if calibration.background == "markov":
+        precision = _with_interval(expected.precision)
+        against = f"Against random Markov sequence, the precision is {precision}."
+        return [recall, f"{against} In the real genome it is far lower."]
+    sentences, known = [recall], calibration.known_elements
+    if not calibration.curve.new_calls[calibration.curve.row_of(threshold)]:
+        sentences.append("No call is new.")
+    elif not judge(*model.training.tested[:2]).beats_chance:
+        sentences.append(
+            "The new calls get no precision, since the model is no better than chance."
+        )
+    elif calibration.curve.new_precision is not None:
+        sentences.append(
+            f"Of the new calls, {_with_interval(expected.new_precision)} should be true, if the "
+            f"scanned sequence holds {calibration.expected_elements:,.0f} elements, known or not."
+        )
+    else:
+        sentences.append(_what_if_sentence(calibration, threshold))
+    if not known:
+        sentences.append(
+            "No known element lies in the scanned sequence, so there is no precision that counts "
+            "them, and the recall is assumed to be as it was in training."
+        )
+    elif calibration.is_lower_bound:
+        sentences.append(
+            "Counting the calls on known elements too, the precision is at least "
+            f"{_with_interval(expected.precision)}: this takes only the {known:,} known elements "
+            "to be true, and says nothing about a new call."
+        )
+    else:
+        sentences.append(
+            "Counting the calls on known elements too, the precision is "
+            f"{_with_interval(expected.precision)}."
+        )
+    return sentences
+
+
+def _what_if_sentence(calibration: Calibration, threshold: float) -> str:
+    row = calibration.curve.row_of(threshold)
+    cases = [
+        f"{precisions[row]:.0%} if {count:,} were unknown"
+        for count, precisions in supposed_precisions(calibration, threshold).items()
+    ]
+    return (
+        "The precision of the new calls, the share of them that are true, depends on how many "
+        f"elements remain to be found. It would be {'; '.join(cases)}. For a figure beside each "
+        "call, calibrate with your estimate of all elements, known or not, as --expected-elements."
+    )
+
+
+def _with_interval(estimate: Bounded) -> str:
+    value, low, high = estimate
+    return f"{value:.0%} (95% interval {low:.0%} to {high:.0%})"
+
+
+def _percent(share: float) -> str:
+    return f"{share:.2%}" if share < 0.01 else f"{share:.1%}"
+
+
+def _megabases(bases: int) -> str:
+    return f"{np.format_float_positional(bases / 1e6, 3, fractional=False, trim='-')} Mb"

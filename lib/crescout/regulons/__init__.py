@@ -1,0 +1,1 @@
+"""Bacterial regulons from sequence and position (Elati et al. 2013)."""

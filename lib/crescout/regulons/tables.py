@@ -1,0 +1,118 @@
+"""Ranked units, their genes and the accuracy of each method, as tables and sentences."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from sklearn.metrics import roc_auc_score
+
+from crescout.regulons.periodicity import LEVEL
+from crescout.regulons.ranking import NON_TARGET, TARGET, UNKNOWN, Regulon
+from crescout.regulons.sites import NO_UNIT
+from crescout.regulons.units import Units
+from crescout.regulons.views import POSITION
+from crescout.reports.tables import rounded
+
+_KNOWN = {TARGET: "target", UNKNOWN: None, NON_TARGET: "non-target"}
+
+
+def ranking_table(units: Units, regulons: Sequence[Regulon]) -> pl.DataFrame:
+    """Return a row per regulator and unit, the best of each regulator first."""
+
+    def of(own: Regulon) -> pl.DataFrame:
+        shared_with = [
+            None if target == NO_UNIT else units.names[target] for target in own.sites.shared_with
+        ]
+        columns = {
+            "unit": units.names,
+            "score": own.scores,
+            "regulator": [own.name] * len(units),
+            "genes": [",".join(genes) or None for genes in units.genes],
+            "known": pl.Series([_KNOWN[value] for value in own.known.tolist()], dtype=pl.String),
+            "predicted": own.is_predicted.astype(np.int8),
+            "precision": own.precision.round(3),
+            "best_site": own.sites.sequences,
+            "site_offset": own.sites.offsets,
+            "site_strand": np.where(own.sites.is_antisense, "antisense", "sense"),
+            "shares_site_with": pl.Series(shared_with, dtype=pl.String),
+            **{
+                f"{view.replace('-', '_')}_part": values.round(4)
+                for view, values in own.parts.items()
+            },
+        }
+        return pl.DataFrame(columns).sort("score", descending=True, maintain_order=True)
+
+    return rounded(pl.concat(map(of, regulons)), 6)
+
+
+def new_genes(units: Units, regulons: Sequence[Regulon]) -> pl.DataFrame:
+    """Return the genes of the new predicted units, once each, and the unit of each."""
+    unit_of_gene = {
+        gene: units.names[unit]
+        for regulon in regulons
+        for unit in np.argsort(-regulon.scores, kind="stable")
+        if regulon.is_predicted[unit] and regulon.is_new[unit]
+        for gene in units.genes[unit]
+    }
+    return pl.DataFrame([*unit_of_gene.items()], {"gene": str, "operon": str}, orient="row")
+
+
+def accuracy_table(regulons: Sequence[Regulon]) -> pl.DataFrame:
+    """Return a row per regulator and method, with the regulator's best period."""
+    rows = [
+        {
+            "regulator": own.name,
+            "targets": int((is_target := own.known == TARGET).sum()),
+            "method": method,
+            "roc_auc": roc_auc_score(is_target, scores),
+            "sensitivity": own.passes[method][is_target].mean(),
+            "specificity": 1 - own.passes[method][~is_target].mean(),
+            "period": own.periodicity.period,
+            "period_p": own.periodicity.p_value,
+            "proximity_p": own.periodicity.proximity_p_value,
+        }
+        for own in regulons
+        for method, scores in own.held_out.items()
+    ]
+    table = pl.DataFrame(rows).with_columns(pl.col("period").fill_nan(None).round().cast(int))
+    return rounded(table, 3)
+
+
+def regulon_sentence(regulon: Regulon, method: str) -> str:
+    """Return how well it ranks, what it predicts, and whether position tells anything."""
+    is_target, found = regulon.known == TARGET, regulon.periodicity
+    area, by_position = (roc_auc_score(is_target, regulon.held_out[n]) for n in (method, POSITION))
+    period = "no period is significant"
+    if found.p_value <= LEVEL:
+        period = f"the targets have a period of {found.period:,.0f} bases (p = {found.p_value:.2g})"
+    return (
+        f"{regulon.name} has {is_target.sum():,} known target units. Held out of training, such a "
+        f"unit ranks above another {area:.0%} of the time. {_calls_sentence(regulon)} "
+        f"Position alone gives {by_position:.0%}, and {period}."
+    )
+
+
+def _calls_sentence(regulon: Regulon) -> str:
+    if not regulon.is_predicted.any():
+        return "No unit is predicted, but all are ranked."
+    is_target, scores = regulon.known == TARGET, regulon.scores
+    passes = scores >= scores[regulon.is_predicted].min()
+    new, recall = np.count_nonzero(passes & regulon.is_new), passes[is_target].mean()
+    sentence = (
+        f"New units predicted: {new:,}, which is {new / len(scores):.1%} of all. The threshold "
+        f"finds {recall:.0%} of the known ones, which is {recall / passes.mean():.1f} times better "
+        "than chance."
+    )
+    if (sites := regulon.sites.count_separate(passes & regulon.is_new)) < new:
+        sentence += f" The new units have {sites:,} separate sites, since neighbours can share one."
+    if shared := np.count_nonzero(passes & (regulon.sites.shared_with != NO_UNIT)):
+        sentence += f" Another {shared:,} only share the site of a known target, and do not count."
+    return sentence
+
+
+def regulon_warnings(regulons: Sequence[Regulon]) -> list[str]:
+    """Return a warning that names the regulators for which chance does as well."""
+    if not (weak := [regulon.name for regulon in regulons if not regulon.beats_chance]):
+        return []
+    problem = "The ranking is no better than chance, as far as so few targets can show, for"
+    return [f"{problem} {', '.join(weak)}."]

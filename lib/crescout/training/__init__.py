@@ -1,0 +1,1 @@
+"""Fitting a method, its held-out scores, and cross-validation."""

@@ -1,0 +1,169 @@
+"""How well held-out scores part two classes, and whether chance or a confound would do as well."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from crescout.base.arrays import Floats, evenly_spaced
+from crescout.learners.logistic import fit_logistic
+from crescout.model.held_out import Tested
+from crescout.model.model import Model
+
+#: Standard errors by which a model must lead. Folds share training data, so 2 would be too few.
+_LEAD = 3.0
+#: A confound that leads chance by fewer standard errors than this explains nothing.
+_CONFOUND_LEAD = 2.0
+_MIN_WITH_TRAIT = 5
+GC, REPEATS, LENGTH = "GC content", "repeat share", "length"
+_ADVICE = {
+    GC: "Its predictions may be just regions of like GC content; try --background genomic-gc.",
+    REPEATS: "Its predictions may be just regions with as few, or as many, repeats. If your "
+    "elements avoid repeats, as peaks of uniquely mapped reads do, try --outside-repeats.",
+    LENGTH: "It may have learned only that one class is longer; match the classes in length.",
+}
+_RESAMPLES, _MAX_RESAMPLED = 200, 10_000
+#: The values of recall, and of the false positive rate, at which curves are drawn.
+GRID = np.linspace(0, 1, 201)
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """How well one confound alone tells the classes apart."""
+
+    name: str
+    roc_auc: float
+    #: The confound beats chance, and the model does not clearly beat the confound.
+    rivals_model: bool
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A model's ROC AUC against one class of negatives, beside chance and the confounds."""
+
+    negatives: str
+    roc_auc: float
+    beats_chance: bool
+    baselines: list[Baseline]
+
+
+def judge(positives: Tested, negatives: Tested) -> Standing:
+    """Compare the areas as DeLong et al. 1988 do."""
+    placements = _placements(positives.scores, negatives.scores)
+    gains = [shares - 0.5 for shares in placements]
+    traits = {GC: (positives.gc, negatives.gc)}
+    if positives.repeat_share is not None and negatives.repeat_share is not None:
+        traits[REPEATS] = positives.repeat_share, negatives.repeat_share
+    if positives.lengths is not None and negatives.lengths is not None:
+        traits[LENGTH] = np.log1p(positives.lengths), np.log1p(negatives.lengths)
+    return Standing(
+        negatives.name,
+        float(placements[0].mean()),
+        _lead(gains, positives.distinct, negatives.distinct) > _LEAD,
+        [
+            _baseline(name, values, (positives, negatives))
+            for name, values in traits.items()
+            if all(np.isfinite(own).sum() >= min(_MIN_WITH_TRAIT, len(own)) for own in values)
+        ],
+    )
+
+
+def _baseline(name: str, traits: Sequence[Floats], classes: Sequence[Tested]) -> Baseline:
+    """Set the model against a trait, on the sequences whose trait is known."""
+    known = [np.isfinite(values) for values in traits]
+    by_trait = _placements(*trait_scores(*(own[k] for own, k in zip(traits, known, strict=True))))
+    by_model = _placements(*(own.scores[k] for own, k in zip(classes, known, strict=True)))
+    sizes = [own.distinct * k.mean() for own, k in zip(classes, known, strict=True)]
+    over_chance = _lead([shares - 0.5 for shares in by_trait], *sizes)
+    over_trait = _lead(
+        [ours - theirs for ours, theirs in zip(by_model, by_trait, strict=True)], *sizes
+    )
+    return Baseline(
+        name, float(by_trait[0].mean()), over_chance > _CONFOUND_LEAD and over_trait <= _LEAD
+    )
+
+
+def beats_chance(positives: Floats, negatives: Floats) -> bool:
+    """Return whether positives score higher, beyond doubt."""
+    gains = [shares - 0.5 for shares in _placements(positives, negatives)]
+    return _lead(gains, len(positives), len(negatives)) > _LEAD
+
+
+def _lead(gains: list[Floats], n_positives: float, n_negatives: float) -> float:
+    """Return a gain in ROC AUC, in standard errors."""
+    variance = gains[0].var() / n_positives + gains[1].var() / n_negatives
+    return float(gains[0].mean() / (np.sqrt(variance) + 1e-12))
+
+
+def trait_scores(positives: Floats, negatives: Floats) -> tuple[Floats, Floats]:
+    """Score both classes by one trait alone, be the positives' high, low or in between."""
+    values = np.append(positives, negatives)
+    terms = np.column_stack([values, (values - values.mean()) ** 2])
+    _, weights = fit_logistic(terms, np.arange(len(values)) < len(positives), 0.1)
+    return terms[: len(positives)] @ weights, terms[len(positives) :] @ weights
+
+
+def standing_warnings(tested: Sequence[Tested], subject: str = "The model") -> list[str]:
+    """Return a warning if chance would do as well, or else one for each confound that would."""
+    standing = judge(*tested[:2])
+    if not standing.beats_chance:
+        return [
+            f"{subject} is no better than chance on sequences that it did not see. Do not use its "
+            "predictions: the positives are too few, or share nothing that it can learn."
+        ]
+    return [
+        f"{subject} is no better than {baseline.name} alone, as far as these data can show. "
+        + _ADVICE[baseline.name]
+        for baseline in standing.baselines
+        if baseline.rivals_model
+    ]
+
+
+def crossval_warnings(by_method: Mapping[str, Sequence[Tested]]) -> list[str]:
+    """Return the `standing_warnings` of each method."""
+    return [text for name, tested in by_method.items() for text in standing_warnings(tested, name)]
+
+
+def model_warnings(model: Model) -> list[str]:
+    """Return what anyone who uses a model should know: of its accuracy, and of its examples."""
+    return [*standing_warnings(model.training.tested), *model.training.warnings]
+
+
+def _placements(positives: Floats, negatives: Floats) -> list[Floats]:
+    """Return for each member of each class the share of its pairs that are in the right order."""
+
+    def share_below(scores: Floats, others: Floats) -> Floats:
+        ranked = np.sort(others)
+        ranks = np.searchsorted(ranked, scores, "left") + np.searchsorted(ranked, scores, "right")
+        return ranks / (2 * len(others))
+
+    return [share_below(positives, negatives), 1 - share_below(negatives, positives)]
+
+
+def curves(positives: Floats, negatives: Floats, ratio: float) -> Floats:
+    """Return the precision at each recall of GRID, and the recall at each false positive rate.
+
+    Precision is for `ratio` negatives per positive.
+    """
+    positives, negatives = np.sort(positives), np.sort(negatives)
+
+    def share_reaching(ranked: Floats, thresholds: Floats) -> Floats:
+        return 1 - np.searchsorted(ranked, thresholds) / len(ranked)
+
+    thresholds = positives[np.minimum((1 - GRID) * len(positives), len(positives) - 1).astype(int)]
+    recall, false = share_reaching(positives, thresholds), share_reaching(negatives, thresholds)
+    levels = np.append(np.inf, np.union1d(positives, negatives)[::-1])
+    roc = np.interp(GRID, share_reaching(negatives, levels), share_reaching(positives, levels))
+    return np.array([recall / (recall + ratio * false), roc])
+
+
+def curve_bands(positives: Tested, negatives: Tested, ratio: float) -> Floats:
+    """Return the lower and the upper end of a 95% bootstrap band about `curves`."""
+    rng = np.random.default_rng(0)
+
+    def resampled(tested: Tested) -> Floats:
+        scores = tested.scores[evenly_spaced(len(tested.scores), _MAX_RESAMPLED)]
+        return rng.choice(scores, min(tested.distinct, len(scores)))
+
+    draws = [curves(resampled(positives), resampled(negatives), ratio) for _ in range(_RESAMPLES)]
+    return np.quantile(draws, [0.025, 0.975], axis=0)

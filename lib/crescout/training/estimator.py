@@ -1,0 +1,84 @@
+"""Any method as a scikit-learn classifier of DNA strings."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import roc_curve
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
+
+from crescout.base.arrays import Floats, Ints
+from crescout.base.sequences import Sequences
+from crescout.examples.dataset import Dataset
+from crescout.examples.examples import Examples
+from crescout.model.registry import DEFAULT_METHOD
+from crescout.model.scoring import score_sequences
+from crescout.model.settings import DEFAULT_SEED, Settings
+from crescout.motifs.motif import AnyMotif
+from crescout.training.train import train
+
+
+class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Tells two classes of sequences apart. The greater label is the positive one.
+
+    The parameters are those of `Settings`. After `fit`, `model_` is an ordinary `Model`.
+    """
+
+    def __init__(
+        self,
+        method: str = DEFAULT_METHOD,
+        motifs: Sequence[AnyMotif] = (),
+        window: int | None = None,
+        step: int | None = None,
+        kernel: str = Settings.kernel,
+        cost: float = Settings.cost,
+        seed: int = DEFAULT_SEED,
+        features: Sequence[str] = (),
+        learner: str = Settings.learner,
+        trees: int = Settings.trees,
+    ) -> None:
+        self.method, self.motifs, self.window, self.step = method, motifs, window, step
+        self.kernel, self.cost, self.seed = kernel, cost, seed
+        self.features, self.learner, self.trees = features, learner, trees
+
+    def fit(self, X: Iterable[str], y: ArrayLike) -> Self:
+        """Train on DNA strings and their labels."""
+        sequences = Sequences.from_strings(X)
+        check_consistent_length(sequences.lengths, y)
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        if len(self.classes_) != 2:
+            raise ValueError(f"y must hold two classes, not {len(self.classes_)}")
+        positives = Examples.unplaced("positives", sequences[labels == 1])
+        negatives = Examples.unplaced("negatives", sequences[labels == 0])
+        self.model_ = train(Dataset.assemble(positives, [negatives]), Settings(**self.get_params()))
+        # Both classes are held out: a fit gives its own negatives scores that no new one gets.
+        one_length = sequences.lengths.min(keepdims=True)
+        held_out = [
+            self._over_background(own.scores, one_length if own.lengths is None else own.lengths)
+            for own in self.model_.training.tested[:2]
+        ]
+        is_positive = np.repeat([True, False], [len(own) for own in held_out])
+        false, true, thresholds = roc_curve(
+            is_positive, np.concatenate(held_out), drop_intermediate=False
+        )
+        best = 1 + np.argmax((true - false)[1:])
+        self.threshold_ = float(thresholds[best : best + 2].mean())
+        return self
+
+    def decision_function(self, X: Iterable[str]) -> Floats:
+        """Return each sequence's best score, allowing for its length. The classes part at 0."""
+        check_is_fitted(self)
+        sequences = Sequences.from_strings(X)
+        scores = score_sequences(self.model_.scanner(), sequences).scores
+        return self._over_background(scores, sequences.lengths) - self.threshold_
+
+    def predict(self, X: Iterable[str]) -> Any:
+        """Return each sequence's label."""
+        is_positive = self.decision_function(X) >= 0
+        return self.classes_[is_positive.astype(np.int64)]
+
+    def _over_background(self, scores: Floats, lengths: Ints) -> Floats:
+        """A longer sequence has more windows, and so a higher best one by chance alone."""
+        return scores - self.model_.training.background.medians(lengths)

@@ -1,0 +1,1 @@
+"""Markov transitions that set two groups of long sequences apart (Tu et al. 2017)."""
