@@ -8,7 +8,8 @@ import pytest
 from sklearn.metrics import precision_recall_curve, roc_auc_score
 
 from crescout.model import held_out as validation
-from crescout.training.baselines import GRID, curves, judge
+from crescout.training.baselines import judge
+from crescout.training.roc import GRID, curves
 from helpers import column, random_dna, read_table, write_fasta, write_rows
 
 HOSTILE = "<script>document.title='run'</script>$\\x$"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from crescout.cli import options
 from crescout.cli.command import Command
-from crescout.prediction.settings import PROMOTER_DOWNSTREAM, PROMOTER_UPSTREAM, TARGET_MODES
+from crescout.genes.settings import PROMOTER_DOWNSTREAM, PROMOTER_UPSTREAM, TARGET_MODES
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
@@ -43,8 +43,8 @@ def add_options(parser: ArgumentParser) -> None:
 def run(job: Job) -> None:
     from crescout.formats.regions import read_regions
     from crescout.formats.tables import write_table
+    from crescout.genes.tables import gene_list, targets_table
     from crescout.genes.targets import assign_targets
-    from crescout.reports.tables import gene_list, targets_table
 
     args = job.args
     output, genes = job.outputs.stage(args.output), job.outputs.stage_optional(args.gene_list)

@@ -46,7 +46,7 @@ def run(job: Job) -> None:
     assert model.calibration
     if curve:
         from crescout.formats.tables import write_table
-        from crescout.reports.tables import curve_table
+        from crescout.prediction.tables import curve_table
 
         write_table(curve, curve_table(model.calibration))
     if report:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from crescout.base.errors import UsageError
 from crescout.cli import options
 from crescout.cli.command import Command
-from crescout.prediction.settings import Comparison
+from crescout.transitions.settings import Comparison
 
 if TYPE_CHECKING:
     from crescout.base.sequences import SequenceSource

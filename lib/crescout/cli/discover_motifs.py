@@ -49,7 +49,7 @@ def run(job: Job) -> None:
 
         write_table(table, motifs_table(found))
     if report:
-        from crescout.prediction.page import motifs_page
+        from crescout.explanation.page import motifs_page
 
         report(motifs_page(found))
     for sentence in motif_sentences(found):

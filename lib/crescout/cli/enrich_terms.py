@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from crescout.base.errors import UsageError
 from crescout.cli import options
 from crescout.cli.command import Command
-from crescout.prediction.settings import ENRICHMENT_TESTS
+from crescout.genes.settings import ENRICHMENT_TESTS
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from crescout.base.errors import UsageError
 from crescout.cli import options, training_options
 from crescout.cli.command import Command
-from crescout.prediction.settings import SCHEMES, SCREEN_CONTROLS, Scheme
+from crescout.training.settings import SCHEMES, SCREEN_CONTROLS, Scheme
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
@@ -56,11 +56,11 @@ def run(job: Job) -> None:
     from crescout.formats.fold_table import read_fold_table
     from crescout.formats.tables import write_table
     from crescout.motifs.loading import load_motifs
-    from crescout.reports.tables import accuracy_table, fold_scores_table
     from crescout.training.baselines import crossval_warnings
     from crescout.training.crossval import cross_validate
     from crescout.training.metrics import accuracies, trial_accuracies
     from crescout.training.screen import screen_sentences
+    from crescout.training.tables import accuracy_table, fold_scores_table
     from crescout.training.trials import learning_curve, motif_screen
 
     args = job.args
@@ -87,7 +87,7 @@ def run(job: Job) -> None:
     if scores:
         write_table(scores, fold_scores_table(result))
     if report:
-        from crescout.prediction.page import crossval_page
+        from crescout.training.page import crossval_page
 
         report(crossval_page(result, own + differences, of_trials))
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from crescout.base.errors import CrescoutError, InputError, UsageError
 from crescout.cli import options
 from crescout.cli.command import Command
-from crescout.prediction.settings import CONTROL_RUNS
+from crescout.explanation.settings import CONTROL_RUNS
 
 if TYPE_CHECKING:
     from pathlib import Path

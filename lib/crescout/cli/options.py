@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from crescout.model import settings
 from crescout.model.registry import NEGATIVE_KINDS
-from crescout.prediction import settings as requests
+from crescout.prediction.settings import BACKGROUNDS, Goal
 
 SEQUENCES = "FASTA, or intervals (BED, peaks, GFF3, GTF or a table) of --genome"
 GENES = "a name per line, or a table with a column titled 'gene'"
@@ -205,11 +205,11 @@ def add_goal(parser: ArgumentParser) -> None:
     )
     group.add_argument(
         "--against",
-        choices=requests.BACKGROUNDS,
-        default=requests.Goal.background,
+        choices=BACKGROUNDS,
+        default=Goal.background,
         help="the real genome, or random sequence as in the papers (default: %(default)s)",
     )
-    add_integer(group, "--repeats", "random genomes, against markov", requests.Goal.repeats)
+    add_integer(group, "--repeats", "random genomes, against markov", Goal.repeats)
 
 
 def add_soft_masked(parser: ArgumentParser) -> None:

@@ -33,7 +33,7 @@ def run(job: Job) -> None:
     from crescout.formats.regions import read_regions
     from crescout.formats.tables import write_rows, write_table
     from crescout.genes.overlaps import OverlapFilter
-    from crescout.reports.tables import agreement_table
+    from crescout.genes.tables import agreement_table
 
     args = job.args
     if not (args.require or args.any or args.exclude or args.reference):

@@ -142,8 +142,8 @@ def _relate(
     from crescout.formats.regions import parse_regions
     from crescout.formats.tables import write_rows, write_table
     from crescout.genes.overlaps import OverlapFilter
+    from crescout.genes.tables import gene_list, targets_table
     from crescout.genes.targets import assign_targets
-    from crescout.reports.tables import gene_list, targets_table
 
     content = paths["predictions.bed"].read_bytes()
     regions = parse_regions("predictions.bed", content, may_be_empty=True)

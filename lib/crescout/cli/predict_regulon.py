@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from crescout.base.errors import InputError, UsageError, quoted
 from crescout.cli import options
 from crescout.cli.command import Command
-from crescout.prediction.settings import OPERON_GAP, REGULON_METHODS
+from crescout.regulons.settings import OPERON_GAP, REGULON_METHODS
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job

@@ -30,14 +30,14 @@ def run(job: Job) -> None:
     from crescout.examples.examples import open_sequences
     from crescout.formats.tables import write_table
     from crescout.model.scoring import score_sequences
-    from crescout.reports.tables import scores_table
+    from crescout.prediction.tables import scores_table
 
     output, scanner = (
         job.outputs.stage(job.args.output),
         job.model.scanner(job.workers, job.args.step),
     )
     if scanner.scorer.signals or scanner.scorer.is_stranded or job.table:
-        from crescout.examples.table_rows import score_examples
+        from crescout.prediction.sequences import score_examples
 
         examples = job.examples(job.args.sequences)
         names, scores = (

@@ -36,9 +36,9 @@ def add_options(parser: ArgumentParser) -> None:
 def run(job: Job) -> None:
     from crescout.formats.tables import write_table
     from crescout.formats.variants import read_variants
+    from crescout.prediction.tables import mutagenesis_table, variants_table
     from crescout.prediction.variant_places import oriented
     from crescout.prediction.variants import mutate_every_base, score_variants
-    from crescout.reports.tables import mutagenesis_table, variants_table
 
     args = job.args
     if args.variants is not None and args.genome is None:

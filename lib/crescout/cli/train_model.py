@@ -19,7 +19,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.prediction.verdict import standing_sentence
+    from crescout.training.baselines import standing_sentence
     from crescout.training.train import train
 
     output, (settings,) = job.outputs.stage(job.args.output), job.methods

@@ -17,11 +17,11 @@ from crescout.base.workers import Workers
 from crescout.examples.duplicates import representatives
 from crescout.examples.examples import Examples
 from crescout.examples.lengths import lengths_like, longest_usual
+from crescout.examples.limits import MIN_POSITIVES, MIN_SHARE_FOUND
 from crescout.examples.locating import Located, locate, locate_every_copy, with_signal
 from crescout.examples.negatives import DERIVED_KINDS, NegativeMaker, repeats_of
 from crescout.examples.relatives import Links, named_links, sequence_links
 from crescout.model.settings import MAX_WINDOW, MIN_WINDOW, Settings, require_used
-from crescout.prediction.settings import MIN_POSITIVES, MIN_SHARE_FOUND
 
 log = logging.getLogger(__name__)
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crescout.base.arrays import Bools, Floats, Ints, expand_ranges
+from crescout.base.arrays import Floats, Ints, expand_ranges
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
 from crescout.base.tiles import Grid, Tile, map_tiles
 from crescout.base.workers import Workers
 from crescout.model.model import Model
 from crescout.model.scan import require_windows
-from crescout.motifs.matching import Occurrences
+from crescout.motifs.matching import place_occurrences
 from crescout.motifs.motif import MAX_LENGTH
 
 _CHUNK = 1 << 16
@@ -60,13 +60,3 @@ def explain_regions(
     grid = Grid(1, 1, model.window // 2 + scorer.context + MAX_LENGTH)
     small = Workers(workers.threads, min(workers.chunk_size, _CHUNK), workers.progress)
     return map_tiles(explain, source, regions[regions.lengths > 0], grid, small, "Explaining")
-
-
-def place_occurrences(tile: Tile, found: Occurrences) -> tuple[Bools, Ints, Intervals]:
-    """Return which occurrences are centred in a tile of single bases, their targets and places."""
-    centres = (found.start + found.end) // 2
-    piece = tile.piece_at(centres)
-    owned = (piece >= 0) & (centres < (tile.first + tile.count)[piece])
-    shifts = tile.loci(centres) - centres
-    places = Intervals(found.start + shifts, found.end + shifts)
-    return owned, tile.target[piece][owned], places[owned]

@@ -11,11 +11,11 @@ from crescout.base.randomness import random_stream
 from crescout.base.workers import Workers
 from crescout.examples.splits import Split, k_fold, picked
 from crescout.explanation.boruta import Verdicts, boruta, false_discoveries, importance
+from crescout.explanation.settings import CONTROL_RUNS
 from crescout.learners.forest_fit import binned, fit_forest
 from crescout.model.model import Model
 from crescout.model.sample import MAX_FEATURES, Sample
 from crescout.model.settings import DEFAULT_SEED
-from crescout.prediction.settings import CONTROL_RUNS
 
 #: The ROC AUC that the smallest set may lose.
 TOLERANCE = 0.01

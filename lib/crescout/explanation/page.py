@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from crescout.explanation import figures as weight_figures
+from crescout.explanation.motif_search import DiscoveredMotif
 from crescout.explanation.summary import model_facts
 from crescout.explanation.weights import Likeness, word_motifs
 from crescout.model.explanation import EFFECT, IMPORTANCE, WEIGHT, Weights
 from crescout.model.model import Model
-from crescout.prediction.page import model_page
+from crescout.prediction.page import (
+    model_page,
+)
 from crescout.reports.html import Page, Section
 from crescout.reports.logos import logos_figure
 
@@ -56,3 +59,16 @@ def _meanings(groups: Sequence[Weights]) -> str:
         text += ' "Around" a motif is the classifier of its occurrences.'
     shown = f" These are the first {weight_figures.MAX_PANELS} of {len(groups)} groups."
     return text + shown * (len(groups) > weight_figures.MAX_PANELS)
+
+
+def motifs_page(found: Sequence[DiscoveredMotif]) -> Page:
+    """Return the discovered motifs."""
+    from crescout.explanation.motif_tables import motif_ids, motif_sentences
+
+    sentences, names = motif_sentences(found), motif_ids(found)
+    if not found:
+        return Page("Discovered motifs", sentences)
+    logos = [(name, own.matrix.frequencies()) for name, own in zip(names, found, strict=True)]
+    text = "Motifs were sought in four fifths of the sequences, and tested on the rest."
+    section = Section("What do they look like?", text, ("motifs", lambda: logos_figure(logos)))
+    return Page("Discovered motifs", [f"Motifs found: {len(found)}.", *sentences], [], [section])

@@ -11,16 +11,12 @@ from crescout.model.calibration import Calibration
 from crescout.model.explanation import Weights
 from crescout.model.model import Model
 from crescout.model.scorer import WholeScorer
+from crescout.prediction.page import training_facts
 from crescout.prediction.verdict import all_warnings
 from crescout.reports.tables import rounded
 from crescout.training.baselines import judge
 
 _LISTED, _STRONGEST = 10, 5
-
-
-def training_facts(model: Model) -> dict[str, str]:
-    """Return the size of each class, and the options that were not the defaults."""
-    return {name: text.partition(", sha256")[0] for name, text in model.provenance.items()}
 
 
 def model_facts(model: Model) -> dict[str, str]:

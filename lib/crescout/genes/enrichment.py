@@ -13,8 +13,8 @@ from crescout.formats.associations import Association
 from crescout.formats.ontology import Term
 from crescout.formats.regions import Regions
 from crescout.genes.names import NOTHING, NameIndex
+from crescout.genes.settings import ENRICHMENT_TESTS
 from crescout.genes.territories import gene_territories
-from crescout.prediction.settings import ENRICHMENT_TESTS
 
 #: A gene counts for no more regions than this quantile of what its territory would get by chance.
 _MOST_PER_GENE = 0.999

@@ -19,7 +19,7 @@ from crescout.base.intervals import Intervals, chromosome_of
 from crescout.base.workers import Workers
 from crescout.formats.annotation import Annotation, Genes
 from crescout.formats.regions import Regions
-from crescout.prediction.settings import PROMOTER_DOWNSTREAM, PROMOTER_UPSTREAM, TARGET_MODES
+from crescout.genes.settings import PROMOTER_DOWNSTREAM, PROMOTER_UPSTREAM, TARGET_MODES
 
 log = logging.getLogger(__name__)
 

@@ -60,7 +60,7 @@ _MOCCA_NEGATIVES = ("genomic", "markov", "coding"), ("markov-genome", "markov", 
 
 def _of_features(*features: str, published: tuple[str, ...] = ("genomic",)) -> Method:
     return Method(
-        "custom.scorer", "fit_custom", 500, 10, ("genomic",), published,
+        "custom.fit", "fit_custom", 500, 10, ("genomic",), published,
         longest_window=10_000, is_threaded=False, features=features,
     )  # fmt: skip
 
@@ -79,14 +79,14 @@ METHODS = {
         learners=("forest", "log-odds"), options=_MOCCA_OPTIONS,
     ),
     "predictor": Method(
-        "predictor.scorer", "fit_predictor", 500, 10, ("genomic",), ("markov",),
+        "predictor.fit", "fit_predictor", 500, 10, ("genomic",), ("markov",),
         learners=("log-odds",), options=_PAIR_OPTIONS,
     ),
     "dummy-predictor": Method(
-        "predictor.scorer", "fit_dummy", 500, 10, ("genomic",), ("markov",), options=_PAIR_OPTIONS
+        "predictor.fit", "fit_dummy", 500, 10, ("genomic",), ("markov",), options=_PAIR_OPTIONS
     ),
     "epipredictor": Method(
-        "epipredictor.scorer", "fit_epipredictor", 500, 20, ("genomic",), ("markov",),
+        "epipredictor.fit", "fit_epipredictor", 500, 20, ("genomic",), ("markov",),
         is_threaded=False, trains_on_windows=True,
         learners=("svm",), options=(*MOTIF_OPTIONS, "min_gc", "select"),
     ),
@@ -94,7 +94,7 @@ METHODS = {
     "enhancer-mot": _of_features("TRAP"),
     "enhancer-all": _of_features("tracks", "TRAP"),
     TRANSITION_BART: Method(
-        "custom.scorer", "fit_transition_bart", 500, 10, ("genomic",), ("genomic",), is_threaded=False,
+        "custom.fit", "fit_transition_bart", 500, 10, ("genomic",), ("genomic",), is_threaded=False,
         learners=("bart",), options=("order", "select", "paths_only", "whole"),
     ),
     CUSTOM: _of_features(published=_MOCCA_NEGATIVES[1]),

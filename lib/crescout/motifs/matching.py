@@ -13,7 +13,9 @@ import numpy as np
 
 from crescout.base.arrays import Bools, Bytes, Ints, offsets_of
 from crescout.base.dna import UNKNOWN
+from crescout.base.intervals import Intervals
 from crescout.base.jit import kernel
+from crescout.base.tiles import Tile
 from crescout.motifs.iupac import Motif
 from crescout.motifs.matrices import Matrix
 from crescout.motifs.motif import AnyMotif
@@ -163,3 +165,13 @@ def _match(
                 found[2, count], found[3, count] = start + length, row & 1
                 count += cost <= patterns[row, 2]
     return count, len(codes)
+
+
+def place_occurrences(tile: Tile, found: Occurrences) -> tuple[Bools, Ints, Intervals]:
+    """Return which occurrences are centred in a tile of single bases, their targets and places."""
+    centres = (found.start + found.end) // 2
+    piece = tile.piece_at(centres)
+    owned = (piece >= 0) & (centres < (tile.first + tile.count)[piece])
+    shifts = tile.loci(centres) - centres
+    places = Intervals(found.start + shifts, found.end + shifts)
+    return owned, tile.target[piece][owned], places[owned]

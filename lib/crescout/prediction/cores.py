@@ -12,12 +12,12 @@ from crescout.base.jit import kernel
 from crescout.base.sequences import SequenceSource
 from crescout.base.tiles import Grid, Tile, map_tiles
 from crescout.base.workers import Workers
-from crescout.explanation.contributions import place_occurrences
 from crescout.features.window_sums import fixed_point
 from crescout.methods.mocca.contexts import RADIUS
 from crescout.model.model import Model
 from crescout.model.scan import UNSCORED, Scanner
 from crescout.model.scorer import OccurrenceScorer
+from crescout.motifs.matching import place_occurrences
 from crescout.prediction.predictions import Predictions, describe
 from crescout.prediction.search_space import SearchSpace
 from crescout.prediction.settings import CORE_ALGORITHMS

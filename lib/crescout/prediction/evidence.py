@@ -9,6 +9,7 @@ from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.intervals import Intervals
 from crescout.base.workers import Workers
 from crescout.examples.examples import Examples
+from crescout.examples.limits import MIN_POSITIVES, MIN_SHARE_FOUND
 from crescout.examples.locating import (
     Located,
     locate_every_copy,
@@ -19,7 +20,6 @@ from crescout.features.fingerprints import MIN_SHARED_ANCHORS, find_copies
 from crescout.model.model import Model, Training
 from crescout.model.track_levels import are_same
 from crescout.prediction.search_space import SearchSpace
-from crescout.prediction.settings import MIN_POSITIVES, MIN_SHARE_FOUND
 from crescout.training.in_context import best_overlapping_windows
 
 log = logging.getLogger(__name__)

@@ -1,37 +1,28 @@
-"""What each command's report says."""
+"""The reports of a model and of its predictions."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from crescout.explanation.summary import training_facts
 from crescout.formats.annotation import Annotation
 from crescout.formats.region_lines import bed_lines
 from crescout.formats.regions import parse_regions
 from crescout.genes.targets import NO_GENE, assign_targets
 from crescout.model.calibration import Calibration
-from crescout.model.held_out import Tested
 from crescout.model.model import Model
-from crescout.model.registry import NEGATIVE_KINDS
 from crescout.prediction import figures, verdict
 from crescout.prediction.predictions import Predictions
 from crescout.prediction.search_space import SearchSpace
-from crescout.prediction.settings import FOLD_RATIO
+from crescout.prediction.support import Support
 from crescout.reports.html import Page, Section
 from crescout.reports.logos import MAX_LOGOS, logos_figure
-from crescout.training.baselines import crossval_warnings, judge
-
-if TYPE_CHECKING:
-    from crescout.explanation.motif_search import DiscoveredMotif
-    from crescout.prediction.support import Support
-    from crescout.training.auc import Estimate
-    from crescout.training.crossval import CrossValidation
-    from crescout.training.metrics import Accuracy
+from crescout.training.baselines import standing_sentence
+from crescout.training.page import accuracy_section
+from crescout.training.settings import FOLD_RATIO
 
 _TOP_PREDICTIONS, _MAX_GENES = 25, 3
 
@@ -40,11 +31,11 @@ def model_page(model: Model) -> Page:
     """Return what is known of a model's accuracy and, if it has one, of its threshold."""
     calibration, tested = model.calibration, model.training.tested
     sentences = verdict.calibration_sentences(model) if calibration else []
-    sections = [_accuracy({model.method: tested}, FOLD_RATIO)]
+    sections = [accuracy_section({model.method: tested}, FOLD_RATIO)]
     sections += [_threshold(calibration)] if calibration else []
     return Page(
         "A model of your elements",
-        [*sentences, verdict.standing_sentence(tested)],
+        [*sentences, standing_sentence(tested)],
         verdict.all_warnings(model),
         [*sections, *_model_motifs(model), _about(model)],
     )
@@ -81,87 +72,6 @@ def predictions_page(
         ],
         verdict.all_warnings(model),
         [*evidence, *found, about],
-    )
-
-
-def crossval_page(
-    result: CrossValidation, accuracies: Sequence[Accuracy], of_trials: Sequence[Accuracy] = ()
-) -> Page:
-    """Return the accuracy of each method, and the differences between them."""
-
-    from crescout.training.screen import screen_sentences
-    from crescout.training.trial_figures import trial_sections
-
-    def interval(area: Estimate) -> str:
-        ends = "" if np.isnan(area.low) else f" ({area.low:.2f} to {area.high:.2f})"
-        return f"{area.mean:.2f}{ends}"
-
-    by_method = result.tested()
-    areas = Section(
-        "Areas under the curves",
-        "Means over the splits, with 95% intervals. A difference may be luck if 0 is in its own.",
-        header=("Method", "Negatives", "PR AUC", "By chance", "ROC AUC"),
-        rows=[
-            (
-                f"{own.method} minus {own.baseline}" if own.baseline else own.method,
-                own.negatives,
-                interval(own.pr_auc),
-                f"{0 if own.baseline else own.chance:.2f}",
-                interval(own.roc_auc),
-            )
-            for own in accuracies
-        ],
-    )
-    return Page(
-        "Cross-validation",
-        [verdict.standing_sentence(tested, method) for method, tested in by_method.items()]
-        + screen_sentences(of_trials),
-        crossval_warnings(by_method),
-        [_accuracy(by_method, result.ratio), areas, *trial_sections(of_trials)],
-    )
-
-
-def motifs_page(found: Sequence[DiscoveredMotif]) -> Page:
-    """Return the discovered motifs."""
-    from crescout.explanation.motif_tables import motif_ids, motif_sentences
-
-    sentences, names = motif_sentences(found), motif_ids(found)
-    if not found:
-        return Page("Discovered motifs", sentences)
-    logos = [(name, own.matrix.frequencies()) for name, own in zip(names, found, strict=True)]
-    text = "Motifs were sought in four fifths of the sequences, and tested on the rest."
-    section = Section("What do they look like?", text, ("motifs", lambda: logos_figure(logos)))
-    return Page("Discovered motifs", [f"Motifs found: {len(found)}.", *sentences], [], [section])
-
-
-def _accuracy(by_method: Mapping[str, Sequence[Tested]], ratio: float | None) -> Section:
-    judged = [
-        (method, negatives, judge(positives, negatives))
-        for method, (positives, *backgrounds) in by_method.items()
-        for negatives in backgrounds
-    ]
-    confounds = list(
-        dict.fromkeys(own.name for *_, standing in judged for own in standing.baselines)
-    )
-    header = ["Method", "Negatives", "Unrelated sequences", "ROC AUC"]
-    header += [f"By {name} alone" for name in confounds]
-    rows = []
-    for method, negatives, standing in judged:
-        meaning = NEGATIVE_KINDS.get(negatives.name)
-        name = f"{negatives.name} ({meaning})" if meaning else negatives.name
-        areas = {baseline.name: f"{baseline.roc_auc:.2f}" for baseline in standing.baselines}
-        rows.append([method, name, f"{negatives.distinct:,}", f"{standing.roc_auc:.2f}"])
-        rows[-1] += [areas.get(confound, "") for confound in confounds]
-    first_column = 0 if len(by_method) > 1 else 1
-    return Section(
-        "Can it tell your elements from background?",
-        "Each sequence was scored by a fit that did not see it; bands are 95% intervals. Recall is "
-        "the share of positives that are found, and precision the share of calls that are right. "
-        "A whole genome has far more negatives per positive, so precision there is lower. ROC AUC "
-        "is how often a positive outscores a negative: 0.5 by chance.",
-        ("accuracy", lambda: figures.accuracy_figure(by_method, ratio)),
-        header[first_column:],
-        [row[first_column:] for row in rows],
     )
 
 
@@ -232,3 +142,8 @@ def _about(model: Model) -> Section:
     facts |= training_facts(model)
     text = "The model file also has a checksum of each class."
     return Section("How was it trained?", text, rows=list(facts.items()))
+
+
+def training_facts(model: Model) -> dict[str, str]:
+    """Return the size of each class, and the options that were not the defaults."""
+    return {name: text.partition(", sha256")[0] for name, text in model.provenance.items()}

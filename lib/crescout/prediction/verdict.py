@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from crescout.model.calibration import Calibration
-from crescout.model.held_out import Tested
 from crescout.model.model import Model
 from crescout.prediction.evidence import element_scores
 from crescout.prediction.expectations import Bounded, expectation, supposed_precisions
@@ -52,18 +51,6 @@ def all_warnings(model: Model) -> list[str]:
             "calls. Run calibrate-threshold on it again."
         )
     return warnings + calibration.warnings if calibration else warnings
-
-
-def standing_sentence(tested: Sequence[Tested], subject: str = "The model") -> str:
-    """Return how well held-out positives are told from the first class of negatives."""
-    standing = judge(*tested[:2])
-    gc, *others = standing.baselines
-    baselines = [f"GC content alone does so {gc.roc_auc:.0%} of the time"]
-    baselines += [f"{baseline.name} alone {baseline.roc_auc:.0%}" for baseline in others]
-    return (
-        f"{subject} ranks an unseen positive above a negative ({standing.negatives}) "
-        f"{standing.roc_auc:.0%} of the time. {', '.join(baselines)}, and chance 50%."
-    )
 
 
 def calibration_sentences(model: Model) -> list[str]:

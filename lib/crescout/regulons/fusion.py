@@ -11,7 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from crescout.base.arrays import Bools, Floats
 from crescout.learners.logistic import fit_logistic
-from crescout.prediction.settings import REGULON_METHODS
+from crescout.regulons.settings import REGULON_METHODS
 from crescout.regulons.views import KMER_MOTIF, POSITION, SEQUENCE, SPACING, ViewScores
 
 WEIGHTED, TWO_VIEW = REGULON_METHODS

@@ -16,7 +16,7 @@ from crescout.formats import chromosomes
 from crescout.formats.annotation import Annotation
 from crescout.formats.regulons import Operons
 from crescout.genes.names import NameIndex
-from crescout.prediction.settings import OPERON_GAP
+from crescout.regulons.settings import OPERON_GAP
 from crescout.regulons.units import Units
 
 log = logging.getLogger(__name__)

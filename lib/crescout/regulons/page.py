@@ -13,7 +13,7 @@ from crescout.regulons.ranking import TARGET, Regulon
 from crescout.reports.html import Page, Section, table_section
 from crescout.reports.logos import draw_logo
 from crescout.reports.style import COLOURS, GREY, WIDTH
-from crescout.training.baselines import GRID, curves
+from crescout.training.roc import GRID, curves
 
 _MAX_REGULATORS, _ROWS = 12, 8
 

@@ -26,10 +26,10 @@ from crescout.model.settings import DEFAULT_SEED
 from crescout.motifs.discovery.selection import Found
 from crescout.motifs.motif import AnyMotif
 from crescout.prediction.new_precision import new_precision
-from crescout.prediction.settings import MIN_TARGETS, REGULON_METHODS
 from crescout.prediction.thresholds import NEW_SHARE, default_row
 from crescout.regulons.fusion import Fusion
 from crescout.regulons.periodicity import Periodicity
+from crescout.regulons.settings import MIN_TARGETS, REGULON_METHODS
 from crescout.regulons.sites import NO_UNIT, BestSites, best_sites
 from crescout.regulons.units import Units
 from crescout.regulons.views import Promoters, ViewScores, score_views

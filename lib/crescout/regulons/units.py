@@ -12,7 +12,7 @@ from crescout.base.dna import UNKNOWN
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import Sequences, SequenceSource
 from crescout.genes.names import NameIndex
-from crescout.prediction.settings import PROMOTER_LENGTH
+from crescout.regulons.settings import PROMOTER_LENGTH
 
 
 @dataclass(frozen=True)

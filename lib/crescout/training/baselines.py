@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crescout.base.arrays import Floats, evenly_spaced
+from crescout.base.arrays import Floats
 from crescout.learners.logistic import fit_logistic
 from crescout.model.held_out import Tested
 from crescout.model.model import Model
@@ -22,9 +22,6 @@ _ADVICE = {
     "elements avoid repeats, as peaks of uniquely mapped reads do, try --outside-repeats.",
     LENGTH: "It may have learned only that one class is longer; match the classes in length.",
 }
-_RESAMPLES, _MAX_RESAMPLED = 200, 10_000
-#: The values of recall, and of the false positive rate, at which curves are drawn.
-GRID = np.linspace(0, 1, 201)
 
 
 @dataclass(frozen=True)
@@ -140,30 +137,13 @@ def _placements(positives: Floats, negatives: Floats) -> list[Floats]:
     return [share_below(positives, negatives), 1 - share_below(negatives, positives)]
 
 
-def curves(positives: Floats, negatives: Floats, ratio: float) -> Floats:
-    """Return the precision at each recall of GRID, and the recall at each false positive rate.
-
-    Precision is for `ratio` negatives per positive.
-    """
-    positives, negatives = np.sort(positives), np.sort(negatives)
-
-    def share_reaching(ranked: Floats, thresholds: Floats) -> Floats:
-        return 1 - np.searchsorted(ranked, thresholds) / len(ranked)
-
-    thresholds = positives[np.minimum((1 - GRID) * len(positives), len(positives) - 1).astype(int)]
-    recall, false = share_reaching(positives, thresholds), share_reaching(negatives, thresholds)
-    levels = np.append(np.inf, np.union1d(positives, negatives)[::-1])
-    roc = np.interp(GRID, share_reaching(negatives, levels), share_reaching(positives, levels))
-    return np.array([recall / (recall + ratio * false), roc])
-
-
-def curve_bands(positives: Tested, negatives: Tested, ratio: float) -> Floats:
-    """Return the lower and the upper end of a 95% bootstrap band about `curves`."""
-    rng = np.random.default_rng(0)
-
-    def resampled(tested: Tested) -> Floats:
-        scores = tested.scores[evenly_spaced(len(tested.scores), _MAX_RESAMPLED)]
-        return rng.choice(scores, min(tested.distinct, len(scores)))
-
-    draws = [curves(resampled(positives), resampled(negatives), ratio) for _ in range(_RESAMPLES)]
-    return np.quantile(draws, [0.025, 0.975], axis=0)
+def standing_sentence(tested: Sequence[Tested], subject: str = "The model") -> str:
+    """Return how well held-out positives are told from the first class of negatives."""
+    standing = judge(*tested[:2])
+    gc, *others = standing.baselines
+    baselines = [f"GC content alone does so {gc.roc_auc:.0%} of the time"]
+    baselines += [f"{baseline.name} alone {baseline.roc_auc:.0%}" for baseline in others]
+    return (
+        f"{subject} ranks an unseen positive above a negative ({standing.negatives}) "
+        f"{standing.roc_auc:.0%} of the time. {', '.join(baselines)}, and chance 50%."
+    )

@@ -19,10 +19,10 @@ from crescout.formats.fold_table import FoldTable
 from crescout.model.held_out import Tested
 from crescout.model.registry import METHODS
 from crescout.model.settings import Settings
-from crescout.prediction.settings import FOLD_RATIO, Scheme
 from crescout.training.auc import Areas
 from crescout.training.fold_scores import FoldScores, pooled
 from crescout.training.independent import combined, independent_split
+from crescout.training.settings import FOLD_RATIO, Scheme
 from crescout.training.trials import Trial, possible
 
 _FOLDS, _REVERSED_FOLDS = 5, 10

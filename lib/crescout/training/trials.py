@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from crescout.base.errors import UsageError, quoted, require_range
 from crescout.base.randomness import random_stream
 from crescout.examples.examples import Examples
+from crescout.examples.limits import MAX_EXAMPLES, MIN_POSITIVES
 from crescout.examples.pools import Study
 from crescout.examples.splits import Split
 from crescout.features.names import WITHOUT_MOTIFS
@@ -14,8 +15,8 @@ from crescout.model.registry import DEFAULT_METHOD
 from crescout.model.settings import Settings
 from crescout.motifs.generated import identity, random_like, specificity
 from crescout.motifs.motif import AnyMotif
-from crescout.prediction.settings import MAX_CALLS, MIN_POSITIVES, SCREEN_CONTROLS
 from crescout.training.auc import Areas, areas
+from crescout.training.settings import SCREEN_CONTROLS
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +88,7 @@ def _require_room_for(candidates: Sequence[AnyMotif], settings: Settings) -> Non
 def learning_curve(methods: Sequence[Settings], sizes: Sequence[int]) -> list[Trial]:
     """Return a trial per method and number of training positives."""
     for size in sizes:
-        require_range("--learning-curve", size, MIN_POSITIVES, MAX_CALLS)
+        require_range("--learning-curve", size, MIN_POSITIVES, MAX_EXAMPLES)
     return [Trial(settings, size=size) for settings in methods for size in sorted(set(sizes))]
 
 

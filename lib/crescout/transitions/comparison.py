@@ -18,13 +18,13 @@ from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.base.workers import Workers
 from crescout.examples import splits
 from crescout.examples.examples import Examples
+from crescout.examples.limits import MIN_POSITIVES
 from crescout.examples.relatives import related_groups
 from crescout.features.composition import code_counts, gc_share
 from crescout.features.feature_set import FeatureSet
 from crescout.formats.fold_table import FoldTable
 from crescout.methods.learner import Learning
 from crescout.model.settings import Settings
-from crescout.prediction.settings import MIN_POSITIVES, Comparison
 from crescout.transitions import accuracy as models
 from crescout.transitions import tree
 from crescout.transitions.fragments import (
@@ -34,6 +34,7 @@ from crescout.transitions.fragments import (
     fragment_tests,
     local_consistency,
 )
+from crescout.transitions.settings import Comparison
 
 #: Per shuffle of the labels: redraws of the paths; and shuffles per search for fragments.
 _REDRAWS, _SHUFFLES_PER_SEARCH = 100, 20

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from crescout.features.transitions import tree_levels, tree_words
 from crescout.reports.html import Page, Section, table_section
 from crescout.reports.style import COLOURS, GREY, WIDTH, label
-from crescout.training.baselines import GRID, curves
+from crescout.training.roc import GRID, curves
 from crescout.transitions import accuracy as models
 from crescout.transitions.comparison import TransitionStudy
 from crescout.transitions.tree import DISFAVOURED, FAVOURED, KINDS, Differences

@@ -1,6 +1,5 @@
 """Any feature spaces with any learner (Bredesen and Rehmsmeier 2021)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
@@ -12,15 +11,13 @@ from crescout.base.sequences import Sequences
 from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.base.workers import Workers
 from crescout.features.feature_set import FeatureSet
-from crescout.features.names import STRANDED, WITHOUT_MOTIFS, FeatureName
+from crescout.features.names import STRANDED
 from crescout.features.signals import Signals
 from crescout.learners.decision import Form, Polynomial
 from crescout.learners.effects import Spread
-from crescout.methods.occurrences import motifs_to_use
 from crescout.model.explanation import EFFECT, IMPORTANCE, MAX_PAIRED, WEIGHT, Weights
-from crescout.model.sample import MAX_FEATURES, Sample
+from crescout.model.sample import Sample
 from crescout.model.scorer import Scorer, WholeScorer
-from crescout.model.training_set import Fitting
 from crescout.motifs.motif import AnyMotif
 
 _BATCH_VALUES = 1 << 22
@@ -115,31 +112,3 @@ class WholeFeatureScorer(FeatureScorer, WholeScorer):
             return self.form.decide(columns)
 
         return np.concatenate(list(workers.map(score, batches)))
-
-
-def fit_transition_bart(fitting: Fitting) -> FeatureScorer:
-    """Tu et al. 2017: BART on the transitions that pass Welch's test."""
-    return fit_features(fitting, [FeatureName("transitions", (fitting.settings.order,))], "bart")
-
-
-def fit_custom(fitting: Fitting) -> FeatureScorer:
-    """Fit the user's learner to the user's features, or to a named set of them."""
-    return fit_features(fitting, fitting.settings.feature_names, fitting.settings.learner)
-
-
-def fit_features(fitting: Fitting, names: Sequence[FeatureName], learner: str) -> FeatureScorer:
-    """Fit a learner to the features of whole sequences, with the negatives pooled."""
-    kinds, settings = {name.kind for name in names}, fitting.settings
-    motifs = motifs_to_use(fitting) if kinds - WITHOUT_MOTIFS else []
-    signals = (
-        Signals.of(fitting.sequences.tracks, settings.uncovered) if "tracks" in kinds else None
-    )
-    features = FeatureSet([str(name) for name in names], motifs, signals)
-    columns = features.of_sequences(fitting.sequences, fitting.workers, is_whole=settings.is_whole)
-    is_positive = np.arange(columns.shape[1]) < len(fitting.classes[0])
-    form = fitting.learning.learn(learner, *np.hsplit(columns, [len(fitting.classes[0])]))
-    sample = None  # also if motifs were discovered, since they have seen every example
-    if len(features) <= MAX_FEATURES and (settings.motifs or not motifs):
-        sample = Sample.of(features.titles(), columns, is_positive, fitting.groups)
-    kind = WholeFeatureScorer if settings.is_whole else FeatureScorer
-    return kind(features, form, Spread.of(columns), sample)

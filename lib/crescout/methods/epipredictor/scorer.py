@@ -9,11 +9,10 @@ from crescout.base.records import require, stored
 from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.features.counts import GcShare
 from crescout.features.names import FeatureName
-from crescout.methods.custom.scorer import FeatureScorer, fit_features
+from crescout.methods.custom.scorer import FeatureScorer
 from crescout.model.explanation import Weights
 from crescout.model.sample import Sample
 from crescout.model.scorer import Scorer
-from crescout.model.training_set import Fitting
 from crescout.motifs.motif import AnyMotif
 
 _FEATURES = FeatureName.parse("nOcc")
@@ -53,8 +52,3 @@ class EpiScorer(Scorer):
 
     def explain(self) -> list[Weights]:
         return self.svm.explain()
-
-
-def fit_epipredictor(fitting: Fitting) -> EpiScorer:
-    """Fit the SVM to the frequencies of single motifs."""
-    return EpiScorer(fit_features(fitting, [_FEATURES], "svm"), fitting.settings.min_gc)
