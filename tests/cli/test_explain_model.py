@@ -7,7 +7,7 @@ import pytest
 import twins
 from crescout import Model, Motif, Sequences, Workers, explain_regions, load_motifs
 from crescout.learners.decision import Polynomial
-from crescout.learners.effects import Spread
+from crescout.learners.effects import FeatureSpread
 from crescout.motifs.similarity import best_match
 from helpers import (
     GAPPED,
@@ -137,7 +137,7 @@ def test_two_models_weights_are_matched_by_name(run, planted):
 def test_effects_are_a_quadratics_weights_in_standard_deviations(rng):
     linear, square = rng.normal(size=4), rng.normal(size=(4, 4))
     form = Polynomial(1.0, [linear, square + square.T])
-    spread = Spread(rng.normal(size=4), rng.uniform(1, 3, 4))
+    spread = FeatureSpread(rng.normal(size=4), rng.uniform(1, 3, 4))
     steps, (a, b) = rng.normal(size=(4, 9)), np.triu_indices(4)
     change = spread.effects(form.decide) @ steps + spread.pair_effects(form.decide) @ (
         steps[a] * steps[b]

@@ -8,8 +8,8 @@ import pytest
 from sklearn.metrics import precision_recall_curve, roc_auc_score
 
 from crescout.model import held_out as validation
-from crescout.training.baselines import judge
-from crescout.training.roc import GRID, curves
+from crescout.training.baselines import compare_auc
+from crescout.training.roc import GRID, pr_and_roc
 from helpers import column, random_dna, read_table, write_fasta, write_rows
 
 HOSTILE = "<script>document.title='run'</script>$\\x$"
@@ -125,7 +125,7 @@ def test_areas_and_curves_equal_scikit_learns(rng):
     classes = (
         validation.Tested("", own, rng.random(len(own)), len(own)) for own in (positives, negatives)
     )
-    assert judge(*classes).roc_auc == pytest.approx(roc_auc_score(labels, scores))
-    precision, roc = curves(positives, negatives, 3)
+    assert compare_auc(*classes).roc_auc == pytest.approx(roc_auc_score(labels, scores))
+    precision, roc = pr_and_roc(positives, negatives, 3)
     assert np.trapezoid(roc, GRID) == pytest.approx(roc_auc_score(labels, scores), abs=0.003)
     assert np.isin(precision.round(9), precision_recall_curve(labels, scores)[0].round(9)).all()

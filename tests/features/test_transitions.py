@@ -6,7 +6,7 @@ from scipy import stats
 
 from crescout import Sequences, Workers
 from crescout.features.feature_set import FeatureSet
-from crescout.features.transitions import in_paths, tree_levels, tree_words
+from crescout.features.transitions import in_paths, tree_kmers, tree_levels
 from crescout.learners.welch import WelchTester
 from crescout.transitions.tree import Differences, path_p_value
 from helpers import random_dna
@@ -18,7 +18,7 @@ def test_frequencies_equal_counting_one_strand(rng):
     columns = features.of_sequences(Sequences.from_strings(texts), Workers(2), is_whole=True)
     for text, values in zip(texts, columns.T, strict=True):
         counts = Counter(text[i : i + k] for k in range(1, 5) for i in range(len(text) - k + 1))
-        words = tree_words(4)
+        words = tree_kmers(4)
         expected = [counts[w] / (sum(counts[w[:-1] + base] for base in "ACGT") or 1) for w in words]
         expected += [counts[word] / max(len(text.replace("N", "")), 1) for word in words]
         assert values == pytest.approx(expected)
@@ -38,7 +38,7 @@ def test_welchs_test_equals_scipys(rng):
 
 
 def test_paths_follow_words_by_their_last_base():
-    words = tree_words(4)
+    words = tree_kmers(4)
     signs = np.array(
         [(w in ("CG", "CGC", "CGCT", "CGCA", "GCT", "T")) - (w in ("A", "AT", "TT")) for w in words]
     )

@@ -3,7 +3,7 @@ import pytest
 
 from crescout.base.dna import decode, encode
 from crescout.kmers.boxes import IN_REPEATS, UNREAD, Boxes
-from crescout.kmers.reading import N_WORDS, NO_WORD, REPEATED, read_words, strand_merged
+from crescout.kmers.reading import N_CANONICAL, NO_KMER, REPEATED, canonical_kmers, read_kmers
 from crescout.methods.kmer_motif.dinucleotides import N_TERMS, composition_terms, weigh_terms
 from helpers import random_dna, reverse_complement
 
@@ -19,23 +19,23 @@ def with_repeats(rng):
 
 def test_words_equal_their_definition(rng):
     text = with_repeats(rng)
-    for start, word in enumerate(read_words(encode(text))):
+    for start, word in enumerate(read_kmers(encode(text))):
         kmer = text[start : start + 8]
         if len(kmer) < 8 or "N" in kmer:
-            assert word == NO_WORD
+            assert word == NO_KMER
         elif kmer in text[max(start - 128, 0) : start + 7] and kmer in text[start + 1 :][:135]:
             assert word == REPEATED
         else:
-            assert kmer_text(strand_merged(8)[0][word], 8) == min(kmer, reverse_complement(kmer))
+            assert kmer_text(canonical_kmers(8)[0][word], 8) == min(kmer, reverse_complement(kmer))
 
 
 def test_sums_equal_weighing_each_window(rng):
     text = with_repeats(rng)
     words, boxes = (
-        read_words(encode(text)),
+        read_kmers(encode(text)),
         Boxes(int(rng.integers(10, 600)), int(rng.integers(1, 90))),
     )
-    taper, weights = rng.random(len(boxes)), rng.normal(size=N_WORDS)
+    taper, weights = rng.random(len(boxes)), rng.normal(size=N_CANONICAL)
     positions = np.sort(rng.integers(len(text), size=50))
     amounts = rng.random(50)
     profile = boxes.profile(taper)
@@ -46,15 +46,15 @@ def test_sums_equal_weighing_each_window(rng):
         return pytest.approx([values[s : s + boxes.window] @ profile for s in starts], abs=1e-3)
 
     weights = np.append(weights, [0, 0])
-    assert boxes.sum_words(words, weights, taper) == tapered(weights[words])
+    assert boxes.sum_kmers(words, weights, taper) == tapered(weights[words])
     assert boxes.sum_at(len(text), positions, amounts, taper) == tapered(
         np.bincount(positions, amounts, len(text))
     )
     counts = boxes.composition(words, taper) * profile.sum()
     is_cg = np.array([text[i + 3 : i + 5] == "CG" for i in range(len(text))])
-    assert counts[:, strand_merged(2)[1][0b0110]] == tapered(is_cg & (words < REPEATED))
+    assert counts[:, canonical_kmers(2)[1][0b0110]] == tapered(is_cg & (words < REPEATED))
     assert counts[:, IN_REPEATS] == tapered(words == REPEATED)
-    assert counts[:, UNREAD] == tapered(words == NO_WORD)
+    assert counts[:, UNREAD] == tapered(words == NO_KMER)
 
 
 def test_weighing_terms_equals_forming_them(rng):

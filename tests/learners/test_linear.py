@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 
 from crescout import Sequences
 from crescout.kmers import ridge as word_ridge
-from crescout.kmers.reading import N_KMERS, N_WORDS, strand_merged
+from crescout.kmers.reading import N_CANONICAL, N_KMERS, canonical_kmers
 from crescout.kmers.windows import Windows
 from crescout.learners.logistic import fit_logistic
 from helpers import element, random_dna
@@ -15,8 +15,8 @@ def test_logistic_regression_equals_scikit_learns(rng):
     features = rng.normal(size=(300, 4)) * [1, 10, 0.1, 1] + 5
     labels = features[:, 0] - features[:, 3] + rng.normal(size=300) > 1
     standard = (features - features.mean(axis=0)) / features.std(axis=0)
-    for is_rising, used in ((False, [0, 1, 2, 3]), (np.arange(4) == 3, [0, 1, 2])):
-        intercept, weights = fit_logistic(features, labels, 2.0, is_rising)
+    for is_non_negative, used in ((False, [0, 1, 2, 3]), (np.arange(4) == 3, [0, 1, 2])):
+        intercept, weights = fit_logistic(features, labels, 2.0, is_non_negative)
         peer = LogisticRegression(C=0.5, tol=1e-9).fit(standard[:, used], labels)
         expected = peer.decision_function(standard[:, used])
         assert intercept + features @ weights == pytest.approx(expected, abs=1e-3)
@@ -33,9 +33,9 @@ def windows():
 
 def test_word_tables_equal_kernel_ridge_regression(windows, monkeypatch):
     monkeypatch.setattr(word_ridge, "_TOLERANCE", 1e-5)
-    taper, words = np.array([0.5, 0.3, 0.2]), strand_merged(8)[1]
+    taper, words = np.array([0.5, 0.3, 0.2]), canonical_kmers(8)[1]
     profile = np.append(windows.boxes.profile(taper), 0)
-    counts = np.array([np.bincount(row, profile, N_WORDS + 2) for row in windows.words])
+    counts = np.array([np.bincount(row, profile, N_CANONICAL + 2) for row in windows.words])
     spread = (counts[:, words] / np.bincount(words)[words]).reshape(-1, 256, 256)
     effects = (hadamard(256) @ spread @ hadamard(256)).reshape(-1, N_KMERS)
     trains = windows.fold != 0

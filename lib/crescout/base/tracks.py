@@ -25,7 +25,7 @@ NO_TRACKS: Tracks = MappingProxyType({})
 
 @stored("track-level")
 @dataclass(frozen=True)
-class Level:
+class TrackLevel:
     """Enough to tell one file's signal from another's, and whether they share a scale."""
 
     #: "signal", "peaks" or "reads".
@@ -35,7 +35,7 @@ class Level:
     #: The root mean square of the covered bases; for reads, 1.
     size: float
 
-    def is_same(self, other: Level) -> bool:
+    def is_same(self, other: TrackLevel) -> bool:
         """Return whether both are of one track, perhaps in two formats."""
         return self.amount == other.amount and bool(np.isclose(self.size, other.size, rtol=1e-3))
 
@@ -44,7 +44,7 @@ class Track(ABC):
     """A value at some of the bases of numbered sequences."""
 
     #: Known of a whole file only.
-    level: Level | None = None
+    level: TrackLevel | None = None
 
     @abstractmethod
     def near(self, intervals: Intervals) -> Steps:
@@ -97,7 +97,7 @@ class Steps(Track):
     lo: Ints
     hi: Ints
     values: Floats
-    level: Level | None = None
+    level: TrackLevel | None = None
 
     @classmethod
     def concatenate(cls, parts: Sequence[Steps]) -> Steps:

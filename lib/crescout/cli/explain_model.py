@@ -42,7 +42,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(job: Job) -> None:
     from crescout.explanation import summary
-    from crescout.explanation.weights import compare_weights, word_motifs
+    from crescout.explanation.weights import compare_weights, kmer_motifs
     from crescout.formats.meme_files import write_meme
     from crescout.formats.tables import write_table
     from crescout.model.model import Model
@@ -79,7 +79,7 @@ def run(job: Job) -> None:
         write_table(weights, summary.weights_table(groups))
     if meme:
         motifs = [(motif.name, motif.frequencies()) for motif in model.scorer.used_motifs()]
-        write_meme(meme, [(*own, None, None) for own in motifs + word_motifs(groups)])
+        write_meme(meme, [(*own, None, None) for own in motifs + kmer_motifs(groups)])
     if args.regions is not None:
         _explain_regions(job, bed, bigwig)
     if report:

@@ -19,7 +19,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.training.baselines import standing_sentence
+    from crescout.training.baselines import accuracy_sentence
     from crescout.training.train import train
 
     output, (settings,) = job.outputs.stage(job.args.output), job.methods
@@ -30,7 +30,7 @@ def run(job: Job) -> None:
         from crescout.prediction.page import model_page
 
         report(model_page(model))
-    job.say([standing_sentence(model.training.tested)])
+    job.say([accuracy_sentence(model.training.tested)])
 
 
 COMMAND = Command(

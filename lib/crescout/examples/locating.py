@@ -11,14 +11,14 @@ from crescout.base.sequences import SequenceSource
 from crescout.base.workers import Workers
 from crescout.examples.examples import Examples
 from crescout.features.fingerprints import (
-    WORD,
+    ANCHOR_LENGTH,
     Fingerprints,
     best_copies,
     chromosome_signatures,
     find_copies,
     fingerprint,
 )
-from crescout.model.model import Training, TrainingPlaces
+from crescout.model.model import TrainingPlaces, TrainingRecord
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +74,7 @@ def fingerprint_examples(examples: Examples, genome: SequenceSource | None) -> F
     """Summits and start sites are too short to recognise, so they are known by their flanks."""
     if genome is None or not examples.is_placed.all():
         return fingerprint(examples.sequences)
-    flank = np.maximum(2 * WORD - examples.places.lengths // 2, 0)
+    flank = np.maximum(2 * ANCHOR_LENGTH - examples.places.lengths // 2, 0)
     places = examples.places.extended(flank, flank).clipped(genome.lengths)
     return fingerprint(genome.fetch(places, ()) if flank.any() else examples.sequences)
 
@@ -126,7 +126,7 @@ def record_places(
 
 
 def training_positives_in(
-    training: Training,
+    training: TrainingRecord,
     genome: SequenceSource,
     signatures: Hashes,
     near: Intervals,

@@ -30,7 +30,7 @@ from crescout.examples.relatives import groups_from, place_links
 from crescout.examples.splits import Split
 from crescout.model.scan import Scanner
 from crescout.model.settings import MIN_WINDOW, Settings
-from crescout.model.training_set import Fitting, fit_function
+from crescout.model.training_set import TrainingSet, fit_function
 from crescout.training.fold_scores import FoldScores
 
 Result = TypeVar("Result")
@@ -216,12 +216,12 @@ class Study:
 
     def fitting(
         self, settings: Settings, split: Split, *, is_draft: bool = False
-    ) -> tuple[Fitting, list[Examples]]:
+    ) -> tuple[TrainingSet, list[Examples]]:
         """Return what a method's fit is given on a split, and the classes that it comes from."""
         classes = self.training_classes(settings, split)
         known = np.concatenate([self.groups[i][r] for i, r in self._training_rows(settings, split)])
         n_derived = sum(map(len, classes)) - len(known)
-        fitting = Fitting(
+        fitting = TrainingSet(
             [self.as_read(settings, examples) for examples in classes],
             np.append(known, -1 - np.arange(n_derived)),
             np.concatenate([examples.is_placed for examples in classes]),

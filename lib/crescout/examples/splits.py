@@ -27,7 +27,7 @@ class Split:
     test: list[Ints]
 
 
-def picked(classes: Sequence[Ints], rows: Sequence[Ints]) -> Ints:
+def values_at(classes: Sequence[Ints], rows: Sequence[Ints]) -> Ints:
     """Return the values of each class at its rows on one side of a split, end to end."""
     return np.concatenate([own[chosen] for own, chosen in zip(classes, rows, strict=True)])
 
@@ -73,7 +73,7 @@ def _splits(labels: Sequence[str], folds: Sequence[Ints], groups: Sequence[Ints]
     splits, n_purged = [], 0
     for fold, label in enumerate(labels):
         test = [np.flatnonzero(members == fold) for members in folds]
-        tested = picked(groups, test)
+        tested = values_at(groups, test)
         train = [np.flatnonzero(~np.isin(members, tested)) for members in groups]
         n_purged += sum(map(len, groups)) - sum(map(len, train)) - sum(map(len, test))
         splits.append(Split(label, train, test))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from crescout.base.arrays import Floats, Ints
-from crescout.kmers.reading import N_KMERS, WORD, word_bases
+from crescout.kmers.reading import KMER_LENGTH, N_KMERS, kmer_bases
 from crescout.motifs.matrices import information
 
 _WORDS, _LEAST_MEMBERS = 400, 4
@@ -13,7 +13,7 @@ _LEAST_AGREEMENT = 5
 _SHOWN_BITS = 0.2
 
 
-def assemble_words(weights: Floats, limit: int) -> list[Floats]:
+def assemble_kmers(weights: Floats, limit: int) -> list[Floats]:
     """Return the frequencies of some motifs, first those whose words weigh most together.
 
     The best free word starts a motif, which takes the free words that overlap it.
@@ -21,7 +21,7 @@ def assemble_words(weights: Floats, limit: int) -> list[Floats]:
     best = np.argsort(-weights, kind="stable")[:_WORDS]
     best = best[weights[best] > 0]
     is_stranded, is_free = len(weights) == N_KMERS, np.ones(len(best), np.bool_)
-    layouts = _layouts(word_bases(WORD, is_stranded)[best])
+    layouts = _layouts(kmer_bases(KMER_LENGTH, is_stranded)[best])
     layouts = layouts[:, : layouts.shape[1] // (1 + is_stranded)]
     motifs: list[tuple[Floats, float]] = []
     while is_free.any() and len(motifs) < limit:
@@ -39,10 +39,10 @@ def assemble_words(weights: Floats, limit: int) -> list[Floats]:
 def _layouts(bases: Ints) -> Floats:
     """Return by word, then by strand and shift, which base it puts at each position."""
     forward, n_shifts = np.eye(4)[bases], 2 * _MAX_SHIFT + 1
-    layouts = np.zeros((len(bases), 2 * n_shifts, WORD + 2 * _MAX_SHIFT, 4))
+    layouts = np.zeros((len(bases), 2 * n_shifts, KMER_LENGTH + 2 * _MAX_SHIFT, 4))
     for shift in range(n_shifts):
-        layouts[:, shift, shift : shift + WORD] = forward
-        layouts[:, n_shifts + shift, shift : shift + WORD] = forward[:, ::-1, ::-1]
+        layouts[:, shift, shift : shift + KMER_LENGTH] = forward
+        layouts[:, n_shifts + shift, shift : shift + KMER_LENGTH] = forward[:, ::-1, ::-1]
     return layouts
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from crescout.explanation.weights import Likeness
+from crescout.explanation.weights import WeightCorrelation
 from crescout.model.explanation import Weights
 from crescout.reports.style import COLOURS, WIDTH, label
 
@@ -60,7 +60,7 @@ def pairs_figure(groups: Sequence[Weights]) -> Figure:
     return figure
 
 
-def likeness_figure(likenesses: Sequence[Likeness]) -> Figure:
+def likeness_figure(likenesses: Sequence[WeightCorrelation]) -> Figure:
     """Draw one model's values against the other's."""
     likenesses = likenesses[:MAX_PANELS]
     figure, panels = _panels(len(likenesses), 3, 2.9)

@@ -9,12 +9,12 @@ from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import CrescoutError, require_range
 from crescout.base.randomness import random_stream
 from crescout.base.workers import Workers
-from crescout.examples.splits import Split, k_fold, picked
+from crescout.examples.splits import Split, k_fold, values_at
 from crescout.explanation.boruta import Verdicts, boruta, false_discoveries, importance
 from crescout.explanation.settings import CONTROL_RUNS
 from crescout.learners.forest_fit import binned, fit_forest
 from crescout.model.model import Model
-from crescout.model.sample import MAX_FEATURES, Sample
+from crescout.model.sample import MAX_SAMPLED_FEATURES, TrainingSample
 from crescout.model.settings import DEFAULT_SEED
 
 #: The ROC AUC that the smallest set may lose.
@@ -60,7 +60,7 @@ def feature_importance(
     if sample is None:
         raise CrescoutError(
             "the model keeps no features to rank; train one with --track or --table, or with up "
-            f"to {MAX_FEATURES} --features of given --motifs"
+            f"to {MAX_SAMPLED_FEATURES} --features of given --motifs"
         )
     columns, labels = sample.values.astype(np.float64), sample.is_positive
     verdicts = boruta(columns, labels, random_stream(seed, "boruta"), workers)
@@ -88,7 +88,7 @@ def feature_importance(
 
 
 def _areas(
-    sample: Sample,
+    sample: TrainingSample,
     classes: tuple[Ints, Ints],
     split: Split,
     sizes: Ints,
@@ -97,7 +97,7 @@ def _areas(
     workers: Workers,
 ) -> list[float]:
     """The fold ranks the features itself, so that its test examples play no part in the choice."""
-    train, test = picked(classes, split.train), picked(classes, split.test)
+    train, test = values_at(classes, split.train), values_at(classes, split.test)
     values, labels, rng = (
         sample.values[:, train],
         sample.is_positive[train],

@@ -6,7 +6,7 @@ from dataclasses import replace
 from crescout.explanation import figures as weight_figures
 from crescout.explanation.motif_search import DiscoveredMotif
 from crescout.explanation.summary import model_facts
-from crescout.explanation.weights import Likeness, word_motifs
+from crescout.explanation.weights import WeightCorrelation, kmer_motifs
 from crescout.model.explanation import EFFECT, IMPORTANCE, WEIGHT, Weights
 from crescout.model.model import Model
 from crescout.prediction.page import (
@@ -25,7 +25,7 @@ _MEANINGS = {
 def explanation_page(
     model: Model,
     groups: list[Weights],
-    likenesses: Sequence[Likeness],
+    likenesses: Sequence[WeightCorrelation],
     first: Sequence[Section] = (),
 ) -> Page:
     """Return what the model is, the `first` sections, its weights, and then its accuracy."""
@@ -40,7 +40,7 @@ def explanation_page(
         figure = "pairs", lambda: weight_figures.pairs_figure(pairs)
         text = f"Red pairs raise the score, and blue ones lower it. {_meanings(pairs)}"
         sections.append(Section("Which pairs matter?", text, figure))
-    if logos := word_motifs(groups):
+    if logos := kmer_motifs(groups):
         text = "The words that weigh most, laid over each other where they agree."
         sections.append(
             Section("What do its words spell?", text, ("words", lambda: logos_figure(logos)))

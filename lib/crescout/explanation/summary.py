@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from crescout.base.names import named_apart
-from crescout.explanation.weights import Likeness
+from crescout.explanation.weights import WeightCorrelation
 from crescout.model.calibration import Calibration
 from crescout.model.explanation import Weights
 from crescout.model.model import Model
@@ -14,7 +14,7 @@ from crescout.model.scorer import WholeScorer
 from crescout.prediction.page import training_facts
 from crescout.prediction.verdict import all_warnings
 from crescout.reports.tables import rounded
-from crescout.training.baselines import judge
+from crescout.training.baselines import compare_auc
 
 _LISTED, _STRONGEST = 10, 5
 
@@ -36,7 +36,9 @@ def model_facts(model: Model) -> dict[str, str]:
     if signals and signals.columns:
         facts["columns needed"] = ", ".join(signals.columns)
     for negatives in backgrounds:
-        facts[f"ROC AUC against {negatives.name}"] = f"{judge(positives, negatives).roc_auc:.3f}"
+        facts[f"ROC AUC against {negatives.name}"] = (
+            f"{compare_auc(positives, negatives).roc_auc:.3f}"
+        )
     return facts | _threshold_facts(model.calibration) | training_facts(model)
 
 
@@ -65,7 +67,9 @@ def _threshold_facts(calibration: Calibration | None) -> dict[str, str]:
     return facts | {"recall": f"{curve.recall[row]:.3f}"}
 
 
-def weight_facts(groups: Sequence[Weights], likenesses: Sequence[Likeness]) -> dict[str, str]:
+def weight_facts(
+    groups: Sequence[Weights], likenesses: Sequence[WeightCorrelation]
+) -> dict[str, str]:
     """Return the strongest features of each group, and how like another model's they are."""
     facts = {
         f"correlation of {own.group} ({own.measure})": f"Pearson {own.pearson:.3f}, Spearman "

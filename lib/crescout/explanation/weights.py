@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crescout.base.arrays import Floats
-from crescout.explanation.assembly import assemble_words
+from crescout.explanation.assembly import assemble_kmers
 from crescout.features.spaces import Name
 from crescout.model.explanation import Weights
 from crescout.motifs.matrices import consensus
@@ -13,18 +13,18 @@ from crescout.motifs.matrices import consensus
 _MAX_ASSEMBLED, _MIN_SHARED = 9, 3
 
 
-def word_motifs(groups: list[Weights]) -> list[tuple[str, Floats]]:
+def kmer_motifs(groups: list[Weights]) -> list[tuple[str, Floats]]:
     """Return the name and frequencies of the motifs that a model's best words assemble into."""
     return [
         (f"words-{rank}-{consensus(frequencies)}", frequencies)
         for group in groups
         if group.group == "words"
-        for rank, frequencies in enumerate(assemble_words(group.values, _MAX_ASSEMBLED), 1)
+        for rank, frequencies in enumerate(assemble_kmers(group.values, _MAX_ASSEMBLED), 1)
     ]
 
 
 @dataclass(frozen=True)
-class Likeness:
+class WeightCorrelation:
     """Two models' values for the features of a group that both have."""
 
     group: str
@@ -43,7 +43,7 @@ class Likeness:
         return float(spearmanr(self.own, self.other).statistic)
 
 
-def compare_weights(own: list[Weights], other: list[Weights]) -> list[Likeness]:
+def compare_weights(own: list[Weights], other: list[Weights]) -> list[WeightCorrelation]:
     """Match features by name. A group is left out if too few are shared, or they do not vary."""
     theirs = {(group.group, group.measure): _by_name(group) for group in other}
     found = []
@@ -51,7 +51,7 @@ def compare_weights(own: list[Weights], other: list[Weights]) -> list[Likeness]:
         left, right = _by_name(group), theirs.get((group.group, group.measure), {})
         pairs = np.array([(value, right[name]) for name, value in left.items() if name in right])
         if len(pairs) >= _MIN_SHARED and np.ptp(pairs, axis=0).all():
-            found.append(Likeness(group.group, group.measure, *pairs.T))
+            found.append(WeightCorrelation(group.group, group.measure, *pairs.T))
     return found
 
 

@@ -11,7 +11,7 @@ from crescout.base.jit import kernel
 from crescout.features.pairs import PairRule, pair_numbers
 from crescout.features.spaces import CountSpace, FeatureSpace, Name, Stretch
 from crescout.features.window_sums import WindowSums, fixed_point
-from crescout.kmers.reading import strand_merged, word_names
+from crescout.kmers.reading import canonical_kmers, kmer_names
 
 
 class OccurrenceCounts(CountSpace):
@@ -46,13 +46,13 @@ class Spectrum(CountSpace):
     """Each k-mer, together with its reverse complement."""
 
     def __init__(self, k: int) -> None:
-        self._k, self.size = k, len(strand_merged(k)[0])
+        self._k, self.size = k, len(canonical_kmers(k)[0])
 
     def names(self, motifs: Sequence[str]) -> list[Name]:
-        return [(word, "") for word in word_names(self._k)]
+        return [(word, "") for word in kmer_names(self._k)]
 
     def add(self, stretch: Stretch, sums: WindowSums, columns: Ints, weights: Floats) -> None:
-        words = strand_merged(self._k)[1]
+        words = canonical_kmers(self._k)[1]
         add_kmers(stretch.codes, self._k, sums, columns[words], weights[words])
 
 

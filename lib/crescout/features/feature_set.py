@@ -19,7 +19,7 @@ from crescout.features.names import WITHOUT_MOTIFS, FeatureName
 from crescout.features.pairs import PairRule
 from crescout.features.signals import SignalMeans, Signals
 from crescout.features.spaces import FeatureSpace, Stretch
-from crescout.features.transitions import Transitions, Words
+from crescout.features.transitions import KmerFrequencies, Transitions
 from crescout.features.trap import Affinities
 from crescout.motifs.matching import find_occurrences
 from crescout.motifs.motif import AnyMotif
@@ -156,7 +156,7 @@ def _counting_spaces(name: FeatureName, n_motifs: int) -> list[tuple[str, Featur
         case "transitions", (order,):
             space = Transitions(int(order) + 1)
         case "words", (k,):
-            space = Words(int(k))
+            space = KmerFrequencies(int(k))
         case kind, _:
             space = distances.Distances(n_motifs, _MEASURES[kind[:3]], to_any=kind.endswith("A"))
     return [(str(name), space)]

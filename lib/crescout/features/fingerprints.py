@@ -14,7 +14,7 @@ from crescout.base.tiles import Grid, Tile, map_tiles
 from crescout.base.workers import Workers
 from crescout.features.composition import simple_repeats
 
-WORD = 32
+ANCHOR_LENGTH = 32
 ANCHORS = 16
 #: Sequences that share this many anchors overlap; fewer may be one short repeat.
 MIN_SHARED_ANCHORS = 3
@@ -58,16 +58,18 @@ class Copies:
 
 
 def _anchor_offsets(lengths: Ints) -> Ints:
-    return np.maximum(lengths - WORD, 0)[:, None] * np.arange(ANCHORS) // (ANCHORS - 1)
+    return np.maximum(lengths - ANCHOR_LENGTH, 0)[:, None] * np.arange(ANCHORS) // (ANCHORS - 1)
 
 
 def fingerprint(sequences: Sequences) -> Fingerprints:
     """Return the fingerprints of sequences. One shorter than 32 bases has no anchors."""
-    codes, places = sequences.spaced(WORD)
+    codes, places = sequences.spaced(ANCHOR_LENGTH)
     starts = (places[:, None] + _anchor_offsets(sequences.lengths)).ravel()
-    words = np.lib.stride_tricks.sliding_window_view(codes, WORD)[starts]
-    repeated = np.lib.stride_tricks.sliding_window_view(simple_repeats(codes), WORD)[starts]
-    usable = (words != dna.UNKNOWN).all(axis=1) & (repeated.sum(axis=1) < WORD * 3 // 4)
+    words = np.lib.stride_tricks.sliding_window_view(codes, ANCHOR_LENGTH)[starts]
+    repeated = np.lib.stride_tricks.sliding_window_view(simple_repeats(codes), ANCHOR_LENGTH)[
+        starts
+    ]
+    usable = (words != dna.UNKNOWN).all(axis=1) & (repeated.sum(axis=1) < ANCHOR_LENGTH * 3 // 4)
     strands = [_hash_words(words & 3), _hash_words(3 - (words[:, ::-1] & 3))]
     hashes = np.stack([(strand * usable).reshape(-1, ANCHORS) for strand in strands], axis=1)
     return Fingerprints(sequences.lengths, hashes)
@@ -84,20 +86,22 @@ def find_copies(
 ) -> Copies:
     """Return every place in the targets at which anchors of a sequence are found."""
     wanted = np.sort(prints.hashes[prints.hashes > 0])
-    hashes, loci = _search(wanted, source, targets[targets.lengths >= WORD], workers)
+    hashes, loci = _search(wanted, source, targets[targets.lengths >= ANCHOR_LENGTH], workers)
     hit, match = equal_pairs(hashes, prints.hashes.ravel())
     sequence, is_reverse, anchor = np.unravel_index(match, prints.hashes.shape)
     lengths = prints.lengths[sequence]
     offset = _anchor_offsets(prints.lengths)[sequence, anchor]
-    word = Intervals(loci[hit], loci[hit] + WORD)
-    before = np.where(is_reverse, lengths - WORD - offset, offset)
+    word = Intervals(loci[hit], loci[hit] + ANCHOR_LENGTH)
+    before = np.where(is_reverse, lengths - ANCHOR_LENGTH - offset, offset)
 
     track, origin = 2 * sequence + is_reverse, word.lo - before
     order = np.lexsort((origin, track))
     is_new = (np.diff(track[order], prepend=-1) != 0) | (np.diff(origin[order], prepend=0) > _SLACK)
     leaders = order[is_new]
     votes = np.diff(np.flatnonzero(is_new), append=len(order))
-    places = word.extended(before, lengths - WORD - before)[leaders].clipped(source.lengths)
+    places = word.extended(before, lengths - ANCHOR_LENGTH - before)[leaders].clipped(
+        source.lengths
+    )
     return Copies(sequence[leaders], places, votes)
 
 
@@ -119,7 +123,9 @@ def _search(
 
     hits, hashes, loci = np.zeros(len(wanted), np.int64), [wanted[:0]], [targets.lo[:0]]
     searched = targets if len(wanted) else Intervals.none()
-    for words, places in map_tiles(search, source, searched, Grid(WORD), workers, "Locating"):
+    for words, places in map_tiles(
+        search, source, searched, Grid(ANCHOR_LENGTH), workers, "Locating"
+    ):
         is_early = hits[words] + ranks_within(words) < _MAX_HITS
         np.add.at(hits, words, 1)
         hashes.append(wanted[words[is_early]])
@@ -153,14 +159,14 @@ def chromosome_signatures(genome: SequenceSource) -> Hashes:
 @kernel
 def _sieve_words(codes: Bytes, sieve: Bytes, shift: np.uint64, hashes: Hashes, starts: Ints) -> int:
     word = count = np.uint64(0)
-    first_known = WORD - 1
+    first_known = ANCHOR_LENGTH - 1
     for i in range(len(codes)):
         word = word * np.uint64(4) + np.uint64(codes[i] & 3)
         if codes[i] == dna.UNKNOWN:
-            first_known = i + WORD
+            first_known = i + ANCHOR_LENGTH
         mixed = word * _MULTIPLIER
         if sieve[mixed >> shift] and i >= first_known:
-            hashes[count], starts[count] = mixed >> np.uint64(_DROPPED_BITS), i + 1 - WORD
+            hashes[count], starts[count] = mixed >> np.uint64(_DROPPED_BITS), i + 1 - ANCHOR_LENGTH
             count += np.uint64(1)
     return int(count)
 

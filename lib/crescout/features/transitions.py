@@ -20,13 +20,13 @@ def first_of_level(level: int) -> int:
     return (4**level - 4) // 3
 
 
-def tree_words(depth: int) -> list[str]:
+def tree_kmers(depth: int) -> list[str]:
     """Return the words of 1 to `depth` bases."""
     return ["".join(own) for n in range(1, depth + 1) for own in product("ACGT", repeat=n)]
 
 
 def tree_levels(depth: int) -> Ints:
-    """Return the length of each of `tree_words`."""
+    """Return the length of each of `tree_kmers`."""
     return np.repeat(np.arange(1, depth + 1), 4 ** np.arange(1, depth + 1))
 
 
@@ -44,7 +44,7 @@ def transition_name(word: str) -> str:
     return f"{word[:-1]}>{word[-1]}"
 
 
-class Words(FeatureSpace):
+class KmerFrequencies(FeatureSpace):
     """Each word of up to `depth` bases, per base. Only the `chosen` ones, if there are any."""
 
     def __init__(self, depth: int, chosen: Ints | None = None) -> None:
@@ -53,7 +53,7 @@ class Words(FeatureSpace):
         self.size = len(self._chosen)
 
     def names(self, motifs: Sequence[str]) -> list[Name]:
-        words = tree_words(self._depth)
+        words = tree_kmers(self._depth)
         return [(words[index], "") for index in self._chosen]
 
     def values(self, stretch: Stretch) -> Floats:
@@ -70,7 +70,7 @@ class Words(FeatureSpace):
         return sums.totals()
 
 
-class Transitions(Words):
+class Transitions(KmerFrequencies):
     """How often a word's last base follows the rest of it; 0 if the rest never occurs."""
 
     def names(self, motifs: Sequence[str]) -> list[Name]:

@@ -16,7 +16,7 @@ from crescout.base.arrays import Ints
 from crescout.base.errors import FilePath, InputError, quoted
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
-from crescout.base.tracks import Level, Steps, Track
+from crescout.base.tracks import Steps, Track, TrackLevel
 from crescout.formats import chromosomes
 
 log = logging.getLogger(__name__)
@@ -89,7 +89,9 @@ class BigWigTrack(_IndexedTrack):
         super().__init__(path, genome, self._file.chroms())
         header = self._file.header()
         bases = header["nBasesCovered"]
-        self.level = Level("signal", bases, (max(header["sumSquared"], 0) / max(bases, 1)) ** 0.5)
+        self.level = TrackLevel(
+            "signal", bases, (max(header["sumSquared"], 0) / max(bases, 1)) ** 0.5
+        )
 
     def _read(self, name: str, start: int, end: int) -> np.ndarray:
         options = {"numpy": True} if self._has_numpy else {}
@@ -123,7 +125,7 @@ class BamTrack(_IndexedTrack):
             if not self._file.mapped:
                 raise InputError(path, "holds no mapped reads; give an aligned BAM")
             self.level, self._scale = (
-                Level("reads", self._file.mapped, 1.0),
+                TrackLevel("reads", self._file.mapped, 1.0),
                 1e6 / self._file.mapped,
             )
             self._open = stack.pop_all()

@@ -10,7 +10,7 @@ from crescout.base.arrays import Floats, expand_ranges
 from crescout.base.errors import FilePath, InputError, quoted
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
-from crescout.base.tracks import Level, Steps
+from crescout.base.tracks import Steps, TrackLevel
 from crescout.formats import chromosomes
 from crescout.formats.inputs import decode_text
 from crescout.formats.numbers import NUMBER, parse_numbers
@@ -35,7 +35,7 @@ def parse_track(path: FilePath, content: bytes, genome: SequenceSource) -> Steps
         values, is_known = peak_heights(regions.source), pl.repeat(True, len(regions), eager=True)
     lengths = regions.intervals.lengths * is_known.to_numpy()
     size = float(np.sqrt(lengths @ values**2 / max(lengths.sum(), 1)))
-    level = Level("signal" if is_graph else "peaks", int(lengths.sum()), size)
+    level = TrackLevel("signal" if is_graph else "peaks", int(lengths.sum()), size)
     places, kept = regions.on_genome(genome, is_quiet=True)
     chromosomes.warn_of_uncovered(path, places.chrom, genome.names, genome.lengths)
     used = np.flatnonzero((lengths[kept] > 0) & (places.lengths > 0))

@@ -12,11 +12,11 @@ import numpy as np
 from crescout.base.arrays import Bytes, Floats, Ints, count_windows
 from crescout.base.jit import kernel
 from crescout.base.lanes import filled, load, store
-from crescout.kmers.reading import NO_WORD, REPEATED, WORD, Words, strand_merged
+from crescout.kmers.reading import KMER_LENGTH, NO_KMER, REPEATED, KmerIds, canonical_kmers
 
 MAX_BOXES = 4
 #: Counts are kept in 16 bits.
-MAX_WINDOW = 60_000
+MAX_BOXED_WINDOW = 60_000
 N_DINUCLEOTIDES = 10
 #: The columns of `Boxes.composition` after the dinucleotides.
 IN_REPEATS, UNREAD = N_DINUCLEOTIDES, N_DINUCLEOTIDES + 1
@@ -37,7 +37,7 @@ class Boxes:
         """Per box, the offsets in a window of its first word and past its last."""
         sizes = self.window >> np.arange(MAX_BOXES)
         insets = (self.window - sizes[: max(np.count_nonzero(sizes >= _MIN_BOX), 1)]) // 2
-        return np.stack([insets, self.window - insets - WORD + 1], axis=1)
+        return np.stack([insets, self.window - insets - KMER_LENGTH + 1], axis=1)
 
     def __len__(self) -> int:
         return len(self.edges)
@@ -58,39 +58,41 @@ class Boxes:
         _sum_at(positions, totals, self.edges, self.step, taper / _UNIT, sums)
         return sums
 
-    def sum_words(self, words: Words, weights: Floats, taper: Floats) -> Floats:
+    def sum_kmers(self, kmers: KmerIds, weights: Floats, taper: Floats) -> Floats:
         """Return each window's tapered sum of its words' weights, which are 0 for the marks."""
-        totals = np.zeros(len(words) + 1, np.int64)
-        _running_total(words, weights, totals)
-        sums = np.zeros(self.count(len(words)))
+        totals = np.zeros(len(kmers) + 1, np.int64)
+        _running_total(kmers, weights, totals)
+        sums = np.zeros(self.count(len(kmers)))
         for (first, after), weight in zip(self.edges, taper / _UNIT, strict=True):
             ends, starts = (totals[edge :: self.step][: len(sums)] for edge in (after, first))
             sums += weight * (ends - starts)
         return sums
 
-    def composition(self, words: Words, taper: Floats) -> Floats:
+    def composition(self, kmers: KmerIds, taper: Floats) -> Floats:
         """Return by column the tapered share of each dinucleotide, of repeats and of unknowns."""
-        shares = np.zeros((self.count(len(words)), _LANES))
+        shares = np.zeros((self.count(len(kmers)), _LANES))
         recent = np.zeros((1 << self.window.bit_length(), _LANES), np.uint16)
         weights = taper / (taper @ np.diff(self.edges)[:, 0])
         ones = np.eye(_LANES, dtype=np.uint16)
-        _compose(words, _column_of_word(), ones, self.edges, self.step, weights, recent, shares)
+        _compose(kmers, _column_of_word(), ones, self.edges, self.step, weights, recent, shares)
         return shares[:, : UNREAD + 1]
 
 
 @cache
 def _column_of_word() -> Bytes:
-    columns = np.empty(NO_WORD + 1, np.uint8)
-    columns[:REPEATED] = strand_merged(2)[1][strand_merged(WORD)[0] >> (WORD - 2) & 15]
-    columns[REPEATED], columns[NO_WORD] = IN_REPEATS, UNREAD
+    columns = np.empty(NO_KMER + 1, np.uint8)
+    columns[:REPEATED] = canonical_kmers(2)[1][
+        canonical_kmers(KMER_LENGTH)[0] >> (KMER_LENGTH - 2) & 15
+    ]
+    columns[REPEATED], columns[NO_KMER] = IN_REPEATS, UNREAD
     return columns
 
 
 @kernel
-def _running_total(words: Words, weights: Floats, totals: Ints) -> None:
+def _running_total(kmers: KmerIds, weights: Floats, totals: Ints) -> None:
     total = np.int64(0)
-    for i in range(len(words)):
-        total += np.int64(weights[words[i]] * _UNIT)
+    for i in range(len(kmers)):
+        total += np.int64(weights[kmers[i]] * _UNIT)
         totals[i + 1] = total
 
 
@@ -110,13 +112,13 @@ def _sum_at(
 
 @kernel
 def _compose(
-    words: Words,
+    kmers: KmerIds,
     column_of_word: Bytes,
-    ones: Words,
+    ones: KmerIds,
     edges: Ints,
     step: int,
     weights: Floats,
-    recent: Words,
+    recent: KmerIds,
     shares: Floats,
 ) -> None:
     """`recent` is a ring of running counts. They overflow, but their differences are exact."""
@@ -124,7 +126,7 @@ def _compose(
     for window in range(len(shares)):
         start = window * step
         for i in range(done, start + edges[0, 1]):
-            counts += load(ones, column_of_word[words[np.uint64(i)]])
+            counts += load(ones, column_of_word[kmers[np.uint64(i)]])
             store(recent, (i + 1) & ring, counts)
         done = start + edges[0, 1]
         for box in range(len(edges)):

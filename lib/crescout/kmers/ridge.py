@@ -14,8 +14,8 @@ import numpy as np
 from crescout.base.arrays import Bools, Floats, Singles
 from crescout.base.jit import kernel
 from crescout.base.lanes import filled, load, store
-from crescout.kmers.reading import MARKS, N_KMERS, WORD, Words, n_numbers, word_of_kmer
-from crescout.kmers.windows import FOLDS, Windows
+from crescout.kmers.reading import KMER_LENGTH, MARKS, N_KMERS, KmerIds, kmer_ids, n_kmer_ids
+from crescout.kmers.windows import INNER_FOLDS, Windows
 
 #: The variance of the labels' noise, against that of a window's score under the prior.
 _RIDGE = 0.6
@@ -24,20 +24,20 @@ _PER_BASE, _PER_GAP = 0.3, {1.0: 0.2, 0.15: 0.8}
 _MAX_STEPS, _TOLERANCE = 80, 0.05
 
 
-def fit_word_tables(windows: Windows, taper: Floats, is_used: Bools) -> Singles:
+def fit_kmer_weights(windows: Windows, taper: Floats, is_used: Bools) -> Singles:
     """Return a table per fold, in columns, fitted to the used windows of the other folds.
 
     The mean word of the negatives weighs 0, which is also the weight of an unknown one.
     """
-    trains = (windows.fold[:, None] != np.arange(FOLDS)) & is_used[:, None]
-    scratch = np.empty((N_KMERS, FOLDS), np.float32)
+    trains = (windows.fold[:, None] != np.arange(INNER_FOLDS)) & is_used[:, None]
+    scratch = np.empty((N_KMERS, INNER_FOLDS), np.float32)
 
     def centred(values: Floats) -> Floats:
         return (values - _ratio((values * trains).sum(axis=0), trains.sum(axis=0))) * trains
 
     def through_prior(values: Floats) -> tuple[Singles, Floats]:
         tables = windows.spread(taper, values)
-        _smooth(tables, word_of_kmer(windows.is_stranded), *_prior(windows.is_stranded), scratch)
+        _smooth(tables, kmer_ids(windows.is_stranded), *_prior(windows.is_stranded), scratch)
         tables[MARKS] = 0
         return tables, centred(windows.collect(taper, tables))
 
@@ -47,7 +47,7 @@ def fit_word_tables(windows: Windows, taper: Floats, is_used: Bools) -> Singles:
 
     residual = direction = centred(windows.is_positive[:, None].astype(np.float64))
     error = first_error = (residual**2).sum(axis=0)
-    tables = np.zeros((n_numbers(windows.is_stranded), FOLDS), np.float32)
+    tables = np.zeros((n_kmer_ids(windows.is_stranded), INNER_FOLDS), np.float32)
     for _ in range(_MAX_STEPS):
         change, effect = through_prior(direction)
         effect += ridge * direction
@@ -74,19 +74,19 @@ def _ratio(above: Floats, below: Floats) -> Floats:
 @cache
 def _prior(is_stranded: bool) -> tuple[Singles, Singles]:
     """Return per 8-mer its share of its word's count, and the variance of each Walsh effect."""
-    words = word_of_kmer(is_stranded)
-    is_read = (np.arange(N_KMERS)[:, None] >> 2 * np.arange(WORD) & 3) > 0
+    words = kmer_ids(is_stranded)
+    is_read = (np.arange(N_KMERS)[:, None] >> 2 * np.arange(KMER_LENGTH) & 3) > 0
     bases = is_read.sum(axis=1)
-    span = WORD - is_read.argmax(axis=1) - is_read[:, ::-1].argmax(axis=1)
+    span = KMER_LENGTH - is_read.argmax(axis=1) - is_read[:, ::-1].argmax(axis=1)
     gaps = sum(share * factor ** (span - bases) for share, factor in _PER_GAP.items())
     # A short effect fits in a word at several offsets, which share its variance.
-    variances = (bases > 0) * _PER_BASE**bases * gaps / (WORD + 1 - span)
+    variances = (bases > 0) * _PER_BASE**bases * gaps / (KMER_LENGTH + 1 - span)
     return (1 / np.bincount(words)[words]).astype(np.float32), variances.astype(np.float32)
 
 
 @kernel
 def _smooth(
-    tables: Singles, words: Words, shares: Singles, variances: Singles, kmers: Singles
+    tables: Singles, words: KmerIds, shares: Singles, variances: Singles, kmers: Singles
 ) -> None:
     """Multiply each table by the prior's covariance."""
     for kmer in range(N_KMERS):
@@ -101,7 +101,7 @@ def _smooth(
 
 @kernel
 def _walsh(kmers: Singles) -> None:
-    for position in range(WORD):
+    for position in range(KMER_LENGTH):
         stride = 1 << 2 * position
         for block in range(0, N_KMERS, 4 * stride):
             for i in range(block, block + stride):

@@ -13,10 +13,10 @@ from crescout.base.jit import kernel
 from crescout.base.lanes import filled, load, store
 from crescout.base.sequences import Sequences
 from crescout.kmers.boxes import Boxes
-from crescout.kmers.reading import CONTEXT, Words, n_numbers, read_words, word_of_kmer
+from crescout.kmers.reading import KMER_CONTEXT, KmerIds, kmer_ids, n_kmer_ids, read_kmers
 
 #: Inner folds, which are all fitted at once: each has a lane of the processor's vectors.
-FOLDS = 8
+INNER_FOLDS = 8
 _BATCH_BASES = 1 << 22
 
 
@@ -25,7 +25,7 @@ class Windows:
     """A row per window, each ending in an unknown base, so that they can be read end to end."""
 
     codes: Bytes
-    words: Words
+    kmers: KmerIds
     is_positive: Bools
     #: Whether the window lies in the genome, where a scan will meet it again.
     is_genomic: Bools
@@ -40,16 +40,16 @@ class Windows:
         """Take the centre of each sequence. The first class is positive; a group shares a fold."""
         sequences = Sequences.concatenate(classes)
         centres = sequences.whole().resized(window, sequences.lengths)
-        codes = np.full((len(sequences), window + CONTEXT), dna.UNKNOWN, np.uint8)
+        codes = np.full((len(sequences), window + KMER_CONTEXT), dna.UNKNOWN, np.uint8)
         places = np.arange(len(codes)) * codes.shape[1] + (window - centres.lengths) // 2
         sequences.copy_into(codes.ravel(), places, centres)
-        words = _words_of(codes, window, is_stranded=False)
+        kmers = _words_of(codes, window, is_stranded=False)
         # Groups take turns in the order of their first member, so the positives spread evenly.
         _, first_member, group = np.unique(groups, return_index=True, return_inverse=True)
-        fold = np.argsort(np.argsort(first_member))[group] % FOLDS
+        fold = np.argsort(np.argsort(first_member))[group] % INNER_FOLDS
         is_positive = np.arange(len(codes)) < len(classes[0])
         codes = np.ascontiguousarray(codes[:, : window + 1])
-        return cls(codes, words, is_positive, is_genomic, fold, np.arange(len(codes)))
+        return cls(codes, kmers, is_positive, is_genomic, fold, np.arange(len(codes)))
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -64,12 +64,12 @@ class Windows:
 
     def on_one_strand(self) -> Windows:
         """Return them with words that differ from their reverse complements."""
-        apart = np.pad(self.codes, ((0, 0), (0, CONTEXT)), constant_values=dna.UNKNOWN)
-        return replace(self, words=_words_of(apart, self.boxes.window, is_stranded=True))
+        apart = np.pad(self.codes, ((0, 0), (0, KMER_CONTEXT)), constant_values=dna.UNKNOWN)
+        return replace(self, kmers=_words_of(apart, self.boxes.window, is_stranded=True))
 
     @property
     def is_stranded(self) -> bool:
-        return self.words.dtype == word_of_kmer(True).dtype
+        return self.kmers.dtype == kmer_ids(True).dtype
 
     def thinned(self, positive_bases: int, negative_bases: int) -> Windows:
         """Return at most about so much of each class, spread evenly over it."""
@@ -85,14 +85,14 @@ class Windows:
 
     def spread(self, taper: Floats, values: Floats) -> Singles:
         """Return per word and lane the sum of its windows' values, each time that it occurs."""
-        tables = np.zeros((n_numbers(self.is_stranded), FOLDS), np.float32)
-        _spread(self.words, self._profile(taper), values.astype(np.float32, order="C"), tables)
+        tables = np.zeros((n_kmer_ids(self.is_stranded), INNER_FOLDS), np.float32)
+        _spread(self.kmers, self._profile(taper), values.astype(np.float32, order="C"), tables)
         return tables
 
     def collect(self, taper: Floats, tables: Singles) -> Floats:
         """Return per window and lane the tapered sum of its words' values."""
-        sums = np.empty((len(self), FOLDS), np.float32)
-        _collect(self.words, self._profile(taper), tables, sums)
+        sums = np.empty((len(self), INNER_FOLDS), np.float32)
+        _collect(self.kmers, self._profile(taper), tables, sums)
         return sums.astype(np.float64)
 
     def held_out(self, taper: Floats, tables: Singles) -> Floats:
@@ -103,32 +103,32 @@ class Windows:
         return self.boxes.profile(taper).astype(np.float32)
 
 
-def _words_of(codes: Bytes, window: int, *, is_stranded: bool) -> Words:
+def _words_of(codes: Bytes, window: int, *, is_stranded: bool) -> KmerIds:
     """The rows end in enough unknown bases that no word is a repeat of another row's."""
-    words = np.empty((len(codes), window + 1), word_of_kmer(is_stranded).dtype)
+    kmers = np.empty((len(codes), window + 1), kmer_ids(is_stranded).dtype)
     rows = max(_BATCH_BASES // window, 1)
     for first in range(0, len(codes), rows):
         batch = codes[first : first + rows]
-        own = read_words(batch.ravel(), is_stranded).reshape(batch.shape)
-        words[first : first + rows] = own[:, : window + 1]
-    return words
+        own = read_kmers(batch.ravel(), is_stranded).reshape(batch.shape)
+        kmers[first : first + rows] = own[:, : window + 1]
+    return kmers
 
 
 @kernel
-def _spread(words: Words, profile: Singles, values: Singles, tables: Singles) -> None:
-    for row in range(len(words)):
+def _spread(kmers: KmerIds, profile: Singles, values: Singles, tables: Singles) -> None:
+    for row in range(len(kmers)):
         value = load(values, row)
         for i in range(len(profile)):
-            word = words[row, i]
+            word = kmers[row, i]
             store(tables, word, load(tables, word) + value * filled(profile[i]))
 
 
 @kernel
-def _collect(words: Words, profile: Singles, tables: Singles, sums: Singles) -> None:
-    for row in range(len(words)):
+def _collect(kmers: KmerIds, profile: Singles, tables: Singles, sums: Singles) -> None:
+    for row in range(len(kmers)):
         # Two sums, so that one addition need not wait for the other. The last offset has no word.
         even = odd = filled(np.float32(0))
         for i in range(0, len(profile) - 1, 2):
-            even += load(tables, words[row, i]) * filled(profile[i])
-            odd += load(tables, words[row, i + 1]) * filled(profile[i + 1])
+            even += load(tables, kmers[row, i]) * filled(profile[i])
+            odd += load(tables, kmers[row, i + 1]) * filled(profile[i + 1])
         store(sums, row, even + odd)

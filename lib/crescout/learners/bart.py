@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from crescout.base.arrays import Bytes, Floats, Ints
 from crescout.base.jit import kernel
 from crescout.base.records import require, stored
-from crescout.learners.decision import Form
+from crescout.learners.decision import DecisionFunction
 from crescout.learners.forest import LEAF, Forest
 from crescout.learners.forest_fit import binned
 
@@ -20,7 +20,7 @@ Fixed = NDArray[np.int32]
 
 BURN_IN, KEPT_DRAWS = 100, 100
 #: Sums of residuals then fit 32 bits.
-MAX_EXAMPLES = 20_000
+MAX_BART_EXAMPLES = 20_000
 _UNIT = 1 << 14
 #: A tree is a heap: node 1 is the root, and node i has the children 2i and 2i + 1.
 _NODES, _ABSENT = 64, -2
@@ -29,7 +29,7 @@ _SMALLEST_LEAF = 5
 
 @stored("bart")
 @dataclass(frozen=True, eq=False)
-class Bart(Form):
+class Bart(DecisionFunction):
     """The mean probability, less a half, over some draws. `forest` has their trees in a row."""
 
     forest: Forest

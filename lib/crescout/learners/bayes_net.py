@@ -14,7 +14,7 @@ import numpy as np
 from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import UsageError
 from crescout.base.records import require, stored
-from crescout.learners.decision import Form
+from crescout.learners.decision import DecisionFunction
 from crescout.learners.logistic import sigmoid
 
 MAX_PARENTS, MAX_SETS = 6, 20_000_000
@@ -24,7 +24,7 @@ _PARENT_COST = np.log2(1.5)
 
 @stored("bayes-net")
 @dataclass(frozen=True, eq=False)
-class BayesNet(Form):
+class BayesNet(DecisionFunction):
     """The probability of the first class, less a half."""
 
     width: int

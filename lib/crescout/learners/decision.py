@@ -17,7 +17,7 @@ from crescout.base.records import require, stored
 _BLOCK_VALUES = 1 << 17
 
 
-class Form(ABC):
+class DecisionFunction(ABC):
     """A decision function."""
 
     @property
@@ -58,7 +58,7 @@ class Form(ABC):
 
 @stored("polynomial-form")
 @dataclass(frozen=True, eq=False)
-class Polynomial(Form):
+class Polynomial(DecisionFunction):
     """`c + x.l + x'Qx + ...`: one symmetric array per degree, from 1 up."""
 
     constant: float
@@ -92,7 +92,7 @@ class Polynomial(Form):
 
 @stored("polynomial-expansion")
 @dataclass(frozen=True, eq=False)
-class PolynomialExpansion(Form):
+class PolynomialExpansion(DecisionFunction):
     """`c + sum of weight * (slope.x + intercept)^degree` over support vectors."""
 
     constant: float
@@ -119,7 +119,7 @@ class PolynomialExpansion(Form):
         base = self.slopes @ columns + self.intercepts[:, None]
         return self.weights @ reduce(np.multiply, [base] * self.degree) + self.constant
 
-    def cheapest(self) -> Form:
+    def cheapest(self) -> DecisionFunction:
         """Return it multiplied out by the binomial theorem, if that is quicker to evaluate."""
         if self.n_features ** (self.degree - 1) > len(self.weights):
             return self
@@ -135,7 +135,7 @@ class PolynomialExpansion(Form):
 
 @stored("gaussian-expansion")
 @dataclass(frozen=True, eq=False)
-class GaussianExpansion(Form):
+class GaussianExpansion(DecisionFunction):
     """`c + sum of weight * exp(-|x * scale - centre|^2)` over support vectors."""
 
     constant: float

@@ -21,7 +21,7 @@ _BLOCK = 256
 
 @stored("feature-spread")
 @dataclass(frozen=True, eq=False)
-class Spread:
+class FeatureSpread:
     """The mean and the standard deviation of each feature, in training."""
 
     means: Floats
@@ -37,7 +37,7 @@ class Spread:
         return len(self.means)
 
     @classmethod
-    def of(cls, *classes: Floats) -> Spread:
+    def of(cls, *classes: Floats) -> FeatureSpread:
         """Return the spread of examples, which are columns."""
         columns = np.concatenate(classes, axis=1)
         if not columns.size:

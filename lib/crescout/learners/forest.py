@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from crescout.base.arrays import Bools, Floats, Hashes, Ints, Singles, offsets_of
 from crescout.base.jit import kernel
 from crescout.base.records import require, stored
-from crescout.learners.decision import Form
+from crescout.learners.decision import DecisionFunction
 
 LEAF = -1
 _BLOCK = 1024
@@ -22,7 +22,7 @@ _HALF = np.uint64(32)
 
 @stored("forest")
 @dataclass(frozen=True, eq=False)
-class Forest(Form):
+class Forest(DecisionFunction):
     """The mean of the leaves that an example reaches. It goes right where it exceeds a threshold.
 
     Each tree's nodes are listed level by level, so the children of its k-th split are its nodes

@@ -17,7 +17,10 @@ def sigmoid(log_odds: Floats) -> Floats:
 
 
 def fit_logistic(
-    features: Floats, labels: Bools, penalties: Floats | float, is_rising: Bools | bool = False
+    features: Floats,
+    labels: Bools,
+    penalties: Floats | float,
+    is_non_negative: Bools | bool = False,
 ) -> tuple[float, Floats]:
     """Return an intercept and a weight per column.
 
@@ -28,7 +31,7 @@ def fit_logistic(
     spreads = np.where(is_used[1:], spreads, 1)
     design = np.column_stack([np.ones(len(labels)), (features - means) / spreads])
     ridge = np.append(1e-6, np.broadcast_to(penalties, len(means)))
-    is_bounded = np.append(False, np.broadcast_to(is_rising, len(means)))
+    is_bounded = np.append(False, np.broadcast_to(is_non_negative, len(means)))
     weights = np.zeros(len(ridge))
     while True:
         weights[~is_used] = 0

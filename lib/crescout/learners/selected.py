@@ -6,17 +6,17 @@ import numpy as np
 
 from crescout.base.arrays import Floats, Ints
 from crescout.base.records import require, stored
-from crescout.learners.decision import Form
+from crescout.learners.decision import DecisionFunction
 
 
 @stored("selected")
 @dataclass(frozen=True, eq=False)
-class Selected(Form):
+class Selected(DecisionFunction):
     """`form` of the features `chosen`, out of `width`."""
 
     width: int
     chosen: Ints
-    form: Form
+    form: DecisionFunction
 
     def __post_init__(self) -> None:
         require(self.chosen.shape == (self.form.n_features,), "the form does not fit the choice")

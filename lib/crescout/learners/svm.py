@@ -8,7 +8,12 @@ from libsvm import svm
 from threadpoolctl import ThreadpoolController
 
 from crescout.base.arrays import Floats, Ints
-from crescout.learners.decision import Form, GaussianExpansion, Polynomial, PolynomialExpansion
+from crescout.learners.decision import (
+    DecisionFunction,
+    GaussianExpansion,
+    Polynomial,
+    PolynomialExpansion,
+)
 
 _DEGREE = {"linear": 1, "quadratic": 2, "cubic": 3}
 
@@ -23,7 +28,7 @@ def fit_svm(
     nu: float | None = None,
     gamma: float | None = None,
     coef0: float = 0.0,
-) -> Form:
+) -> DecisionFunction:
     """Return a form that is positive for examples (columns) like `first`, not like `second`.
 
     Features are scaled to [-1, 1] over these examples. Each counts `copies` times in the kernel,

@@ -12,9 +12,9 @@ from crescout.base.errors import UsageError
 from crescout.base.randomness import random_stream
 from crescout.base.workers import Workers
 from crescout.features.transitions import in_paths
-from crescout.learners.bart import MAX_EXAMPLES, fit_bart
+from crescout.learners.bart import MAX_BART_EXAMPLES, fit_bart
 from crescout.learners.bayes_net import fit_bayes_net
-from crescout.learners.decision import Form, Polynomial
+from crescout.learners.decision import DecisionFunction, Polynomial
 from crescout.learners.forest_fit import fit_forest
 from crescout.learners.log_odds import log_odds
 from crescout.learners.selected import Selected
@@ -29,7 +29,7 @@ _SWEEPS, _DRAFT_SWEEPS = 1000, 300
 
 
 @dataclass(frozen=True)
-class Learning:
+class Learner:
     """Fits forms that are higher for examples (columns) like the positives."""
 
     settings: Settings
@@ -37,11 +37,11 @@ class Learning:
     #: The fit only serves to score held-out examples, and may trade a little accuracy for speed.
     is_draft: bool = False
 
-    def with_settings(self, **changes: Any) -> Learning:
+    def with_settings(self, **changes: Any) -> Learner:
         """Return it with some settings changed."""
         return replace(self, settings=replace(self.settings, **changes))
 
-    def learn(self, learner: str, positives: Floats, negatives: Floats) -> Form:
+    def learn(self, learner: str, positives: Floats, negatives: Floats) -> DecisionFunction:
         """Select features, if that is asked for, and fit a learner to them."""
         chosen = self.selection(positives, negatives)
         if len(chosen) == len(positives):
@@ -66,7 +66,7 @@ class Learning:
         )
         return np.flatnonzero(is_chosen) if is_chosen.any() else np.argsort(-np.abs(test.t))[:1]
 
-    def _fit(self, learner: str, positives: Floats, negatives: Floats) -> Form:
+    def _fit(self, learner: str, positives: Floats, negatives: Floats) -> DecisionFunction:
         settings = self.settings
         match learner:
             case "sum":
@@ -81,7 +81,7 @@ class Learning:
                 first, second = _thinned(positives, negatives, MAX_SVM_EXAMPLES)
                 return self.svm(first, second, np.ones(len(first), np.int64))
             case "bart":
-                first, second = _thinned(positives, negatives, MAX_EXAMPLES // 2)
+                first, second = _thinned(positives, negatives, MAX_BART_EXAMPLES // 2)
                 sweeps = _DRAFT_SWEEPS if self.is_draft else _SWEEPS
                 return fit_bart(
                     first, second, settings.trees, sweeps, random_stream(settings.seed, "bart")
@@ -94,7 +94,9 @@ class Learning:
             raise UsageError(f"lda takes at most {MAX_LDA_FEATURES:,} features; choose fewer")
         return fit_lda(positives, negatives)
 
-    def svm(self, first: Floats, second: Floats, copies: Ints, weight: float = 1) -> Form:
+    def svm(
+        self, first: Floats, second: Floats, copies: Ints, weight: float = 1
+    ) -> DecisionFunction:
         """Each feature counts `copies` times, and each example for `weight` of them."""
         from crescout.learners.svm import fit_svm
 
@@ -110,7 +112,7 @@ class Learning:
             coef0=own.coef0,
         )
 
-    def forest(self, first: Floats, second: Floats, purpose: str = "") -> Form:
+    def forest(self, first: Floats, second: Floats, purpose: str = "") -> DecisionFunction:
         """Forests of one model grow apart if they have different purposes."""
         settings = self.settings
         trees = min(settings.trees, _MAX_DRAFT_TREES) if self.is_draft else settings.trees

@@ -11,7 +11,7 @@ from crescout.base.sequences import Sequences
 from crescout.features.composition import count_kmers
 from crescout.learners.log_odds import log_odds
 from crescout.model.settings import Settings
-from crescout.model.training_set import Fitting
+from crescout.model.training_set import TrainingSet
 from crescout.motifs.loading import matching_names
 from crescout.motifs.matching import Occurrences, find_occurrences
 from crescout.motifs.matrices import Matrix, log_odds_of
@@ -31,7 +31,7 @@ class MotifClass:
     per_kb: Floats
 
 
-def motifs_to_use(fitting: Fitting) -> list[AnyMotif]:
+def motifs_to_use(fitting: TrainingSet) -> list[AnyMotif]:
     """Return the user's motifs, or else discover some, with the thresholds that were asked for."""
     motifs = _with_thresholds(fitting.settings.motifs or _discovered(fitting), fitting)
     if not len(find_occurrences(motifs, fitting.classes[0].spaced(1)[0])):
@@ -39,7 +39,7 @@ def motifs_to_use(fitting: Fitting) -> list[AnyMotif]:
     return motifs
 
 
-def _discovered(fitting: Fitting) -> list[AnyMotif]:
+def _discovered(fitting: TrainingSet) -> list[AnyMotif]:
     from crescout.kmers.taper import learn_taper
     from crescout.motifs.discovery.selection import discover
 
@@ -48,7 +48,7 @@ def _discovered(fitting: Fitting) -> list[AnyMotif]:
     return [Matrix.of(motif.name, log_odds_of(motif.frequencies)) for motif in found]
 
 
-def _with_thresholds(motifs: Sequence[AnyMotif], fitting: Fitting) -> list[AnyMotif]:
+def _with_thresholds(motifs: Sequence[AnyMotif], fitting: TrainingSet) -> list[AnyMotif]:
     settings, matrices = fitting.settings, [m.name for m in motifs if isinstance(m, Matrix)]
     if not matrices and (settings.motif_threshold or settings.motif_p_value or settings.motif_rate):
         raise UsageError(
@@ -76,7 +76,9 @@ def _with_thresholds(motifs: Sequence[AnyMotif], fitting: Fitting) -> list[AnyMo
     return [with_threshold(motif) for motif in motifs]
 
 
-def motif_classes(fitting: Fitting, motifs: Sequence[AnyMotif], spacer: int) -> list[MotifClass]:
+def motif_classes(
+    fitting: TrainingSet, motifs: Sequence[AnyMotif], spacer: int
+) -> list[MotifClass]:
     """Find the motifs in each class. Sequences lie `spacer` bases apart."""
     return [_motif_class(sequences, motifs, spacer) for sequences in fitting.classes]
 

@@ -7,7 +7,7 @@ import numpy as np
 from crescout.base.arrays import Bools, Floats, Hashes, Ints, equal_pairs
 from crescout.base.intervals import Intervals
 from crescout.base.records import require, stored
-from crescout.base.tracks import Level
+from crescout.base.tracks import TrackLevel
 
 
 @stored("coverage")
@@ -74,7 +74,7 @@ class Calibration:
     #: Signatures of the chromosomes of the genome that the precision is about.
     genome: Hashes
     #: And of the tracks that the model read there.
-    tracks: list[Level] = field(default_factory=list)
+    tracks: list[TrackLevel] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     #: Known elements that were given for calibration, on chromosomes numbered as in `genome`.
     given: Intervals = field(default_factory=Intervals.none)

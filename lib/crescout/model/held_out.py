@@ -11,7 +11,7 @@ from crescout.base.records import require, stored
 
 @stored("tested-class")
 @dataclass(frozen=True, eq=False)
-class Tested:
+class HeldOutScores:
     """The held-out scores of one class of sequences, and what else could tell them apart."""
 
     name: str
@@ -31,7 +31,7 @@ class Tested:
         require(0 < self.distinct <= len(self.scores), "a class is empty")
         require(np.isfinite(self.scores + self.gc).all(), "a score is not a number")
 
-    def reordered(self, order: Ints) -> "Tested":
+    def reordered(self, order: Ints) -> "HeldOutScores":
         """Return it with the sequences in another order."""
         columns: dict[str, Any] = {
             name: own[order] for name, own in vars(self).items() if isinstance(own, np.ndarray)

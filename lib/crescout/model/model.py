@@ -11,12 +11,12 @@ from crescout.base.arrays import Floats, Hashes, Ints
 from crescout.base.errors import FilePath, InputError, UsageError, quoted, require_range
 from crescout.base.intervals import Intervals
 from crescout.base.records import require, stored
-from crescout.base.tracks import Level
+from crescout.base.tracks import TrackLevel
 from crescout.base.workers import Workers
 from crescout.features.fingerprints import Fingerprints
 from crescout.formats import archive
 from crescout.model.calibration import Calibration
-from crescout.model.held_out import BackgroundScores, Tested
+from crescout.model.held_out import BackgroundScores, HeldOutScores
 from crescout.model.registry import METHODS
 from crescout.model.scan import Scanner
 from crescout.model.scorer import Scorer
@@ -46,18 +46,18 @@ class TrainingPlaces:
 
 @stored("training")
 @dataclass(frozen=True, eq=False)
-class Training:
+class TrainingRecord:
     """What calibration needs to know of the positives, without their sequences."""
 
     fingerprints: Fingerprints
     #: Each sequence's best window, by a fit that did not see it; the positives first.
-    tested: list[Tested]
+    tested: list[HeldOutScores]
     #: For each positive, the same among all the windows of a scan that would overlap it.
     held_out_in_context: Floats
     background: BackgroundScores
     places: TrainingPlaces
     #: Of the tracks that the scorer reads.
-    tracks: list[Level] = field(default_factory=list)
+    tracks: list[TrackLevel] = field(default_factory=list)
     #: About the examples, such as how many were left out.
     warnings: list[str] = field(default_factory=list)
 
@@ -86,7 +86,7 @@ class Model:
     #: The version, the options, and checksums of the training sequences.
     provenance: dict[str, str]
     scorer: Scorer
-    training: Training
+    training: TrainingRecord
     calibration: Calibration | None = None
 
     def __post_init__(self) -> None:

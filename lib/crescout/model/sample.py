@@ -11,13 +11,13 @@ from crescout.base.arrays import Bools, Floats, Ints, evenly_spaced
 from crescout.base.records import require, stored
 
 #: More features than this could spell out the sequences, and would take long to rank.
-MAX_FEATURES = 600
+MAX_SAMPLED_FEATURES = 600
 _MAX_PER_CLASS = 1000
 
 
 @stored("sample")
 @dataclass(frozen=True, eq=False)
-class Sample:
+class TrainingSample:
     """A row per named feature and a column per example. Related examples share a group."""
 
     names: list[str]
@@ -31,7 +31,9 @@ class Sample:
         require(np.isfinite(self.values).all() and len(set(self.is_positive)) == 2, "no sample")
 
     @classmethod
-    def of(cls, names: list[str], values: Floats, is_positive: Bools, groups: Ints) -> Sample:
+    def of(
+        cls, names: list[str], values: Floats, is_positive: Bools, groups: Ints
+    ) -> TrainingSample:
         """Return at most 1,000 examples of each class."""
         classes = np.flatnonzero(is_positive), np.flatnonzero(~is_positive)
         kept = np.concatenate([own[evenly_spaced(len(own), _MAX_PER_CLASS)] for own in classes])

@@ -14,7 +14,7 @@ from crescout.base.tracks import NO_TRACKS, Tracks, laid_out
 from crescout.base.workers import Workers
 from crescout.features.signals import Signals
 from crescout.model.explanation import Contributions, Weights
-from crescout.model.sample import Sample
+from crescout.model.sample import TrainingSample
 from crescout.motifs.matching import Occurrences, find_occurrences
 from crescout.motifs.motif import AnyMotif
 
@@ -58,7 +58,7 @@ class Scorer(ABC):
         """Return it as it scores a genome: a window by its better strand."""
         return _EitherStrand(self) if self.is_stranded else self
 
-    def training_sample(self) -> Sample | None:
+    def training_sample(self) -> TrainingSample | None:
         """Return the features of its training examples, if it keeps them."""
         return None
 

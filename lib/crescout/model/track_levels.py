@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from crescout.base.errors import quoted
 from crescout.base.sequences import SequenceSource
-from crescout.base.tracks import Level
+from crescout.base.tracks import TrackLevel
 from crescout.model.model import Model
 from crescout.model.scorer import Scorer
 
@@ -14,16 +14,16 @@ log = logging.getLogger(__name__)
 _SCALE_FACTOR = 3.0
 
 
-def levels_in(scorer: Scorer, genome: SequenceSource | None) -> list[Level]:
+def levels_in(scorer: Scorer, genome: SequenceSource | None) -> list[TrackLevel]:
     """Return the level of each track that a scorer reads."""
     names = scorer.signals.tracks if scorer.signals else []
     tracks = (genome.tracks.get(name) for name in names if genome is not None)
     return [own.level for own in tracks if own and own.level]
 
 
-def are_same(known: Sequence[Level], scorer: Scorer, genome: SequenceSource) -> bool:
+def are_same(known: Sequence[TrackLevel], scorer: Scorer, genome: SequenceSource) -> bool:
     """Return whether the genome has the very tracks that had these levels."""
-    return all(map(Level.is_same, known, levels_in(scorer, genome)))
+    return all(map(TrackLevel.is_same, known, levels_in(scorer, genome)))
 
 
 def check_tracks(model: Model, genome: SequenceSource) -> None:

@@ -14,9 +14,9 @@ from crescout.base.intervals import Intervals
 from crescout.base.sequences import Sequences
 from crescout.base.tiles import Grid
 from crescout.base.workers import Workers
-from crescout.kmers.boxes import MAX_WINDOW
+from crescout.kmers.boxes import MAX_BOXED_WINDOW
 from crescout.kmers.windows import Windows
-from crescout.methods.learner import Learning
+from crescout.methods.learner import Learner
 from crescout.model.registry import method_named
 from crescout.model.scorer import Scorer
 from crescout.model.settings import Settings
@@ -25,7 +25,7 @@ _MAX_WINDOWED_BASES = 500_000_000
 
 
 @dataclass(frozen=True)
-class Fitting:
+class TrainingSet:
     """What a method's `fit` function is given."""
 
     #: The positives, then each class of negatives.
@@ -40,8 +40,8 @@ class Fitting:
     is_draft: bool = False
 
     @property
-    def learning(self) -> Learning:
-        return Learning(self.settings, self.workers, self.is_draft)
+    def learning(self) -> Learner:
+        return Learner(self.settings, self.workers, self.is_draft)
 
     @cached_property
     def sequences(self) -> Sequences:
@@ -75,10 +75,12 @@ class Fitting:
 
     def windows(self) -> Windows:
         """Return the central window of each sequence."""
-        return Windows.of(self.classes, self.groups, self.is_genomic, min(self.window, MAX_WINDOW))
+        return Windows.of(
+            self.classes, self.groups, self.is_genomic, min(self.window, MAX_BOXED_WINDOW)
+        )
 
 
-def fit_function(method: str) -> Callable[[Fitting], Scorer]:
+def fit_function(method: str) -> Callable[[TrainingSet], Scorer]:
     """Load a method, which also registers its classes for reading model files."""
     recipe = method_named(method)
     return getattr(import_module(f"crescout.methods.{recipe.module}"), recipe.function)

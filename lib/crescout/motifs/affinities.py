@@ -6,7 +6,7 @@ import numpy as np
 
 from crescout.base.arrays import Bytes, Floats, Ints
 from crescout.kmers.boxes import Boxes
-from crescout.kmers.reading import REPEATED, WORD, Words
+from crescout.kmers.reading import KMER_LENGTH, REPEATED, KmerIds
 from crescout.motifs.sites import SiteFinder, Sites
 
 #: The log-odds of the weakest site that counts.
@@ -23,7 +23,7 @@ class CountedSites:
     """Sites outside repeats, and the position of the word at the centre of each."""
 
     sites: Sites
-    words: Ints
+    kmers: Ints
 
 
 def even(weights: Floats) -> Floats:
@@ -37,11 +37,11 @@ def finder_of(matrices: list[Floats], stricter: float = 0) -> SiteFinder:
     return SiteFinder(matrices, np.clip(best - 0.1, 1, _WEAKEST + stricter))
 
 
-def counted_sites(finder: SiteFinder, codes: Bytes, words: Words) -> CountedSites:
+def counted_sites(finder: SiteFinder, codes: Bytes, kmers: KmerIds) -> CountedSites:
     """Return the sites whose central word counts."""
     sites = finder.find(codes)
-    centres = sites.start + (finder.widths[sites.matrix] - WORD) // 2
-    kept = np.flatnonzero((centres >= 0) & (words[centres] < REPEATED))
+    centres = sites.start + (finder.widths[sites.matrix] - KMER_LENGTH) // 2
+    kept = np.flatnonzero((centres >= 0) & (kmers[centres] < REPEATED))
     return CountedSites(sites[kept], centres[kept])
 
 
@@ -55,7 +55,7 @@ def affinity(found: CountedSites, matrix: int, length: int, boxes: Boxes, taper:
     """Return per window a sum over weak sites that turns into the best site's score for strong."""
     own = np.flatnonzero(found.sites.matrix == matrix)
     amounts = np.exp(_TEMPER * excess(found.sites.score[own], boxes, taper))
-    return np.log1p(boxes.sum_at(length, found.words[own], amounts, taper))
+    return np.log1p(boxes.sum_at(length, found.kmers[own], amounts, taper))
 
 
 def lone_affinity(scores: Floats, boxes: Boxes, taper: Floats) -> Floats:

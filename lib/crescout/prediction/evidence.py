@@ -17,7 +17,7 @@ from crescout.examples.locating import (
     with_signal,
 )
 from crescout.features.fingerprints import MIN_SHARED_ANCHORS, find_copies
-from crescout.model.model import Model, Training
+from crescout.model.model import Model, TrainingRecord
 from crescout.model.track_levels import are_same
 from crescout.prediction.search_space import SearchSpace
 from crescout.training.in_context import best_overlapping_windows
@@ -67,7 +67,7 @@ class Evidence:
         return len(scores) - np.searchsorted(scores, thresholds)
 
 
-def element_scores(training: Training) -> Floats:
+def element_scores(training: TrainingRecord) -> Floats:
     """Return the held-out score of each element that trained a model."""
     recorded = Located(training.places.positives, training.places.positive_index)
     return _best_per_element(training.held_out_in_context, recorded.first_copies())
@@ -148,7 +148,7 @@ def gather_evidence(
 
 
 def _is_seen(
-    training: Training, positives: Examples, trained: Intervals, workers: Workers
+    training: TrainingRecord, positives: Examples, trained: Intervals, workers: Workers
 ) -> Bools:
     """Return which positives overlap or copy one that trained the model."""
     is_seen = positives.is_placed & positives.places.overlaps(trained)

@@ -20,7 +20,7 @@ from crescout.prediction.search_space import SearchSpace
 from crescout.prediction.support import Support
 from crescout.reports.html import Page, Section
 from crescout.reports.logos import MAX_LOGOS, logos_figure
-from crescout.training.baselines import standing_sentence
+from crescout.training.baselines import accuracy_sentence
 from crescout.training.page import accuracy_section
 from crescout.training.settings import FOLD_RATIO
 
@@ -35,7 +35,7 @@ def model_page(model: Model) -> Page:
     sections += [_threshold(calibration)] if calibration else []
     return Page(
         "A model of your elements",
-        [*sentences, standing_sentence(tested)],
+        [*sentences, accuracy_sentence(tested)],
         verdict.all_warnings(model),
         [*sections, *_model_motifs(model), _about(model)],
     )

@@ -42,7 +42,7 @@ class Fusion:
         rows = np.vstack(
             [np.column_stack([*_standardised(views).values()])[used] for views, used, _ in inner]
         )
-        fitted = fit_logistic(rows, labels, _PENALTY, is_rising=True)[1]
+        fitted = fit_logistic(rows, labels, _PENALTY, is_non_negative=True)[1]
         weights = {n: float(w) + _PRIOR_WEIGHTS[n] for n, w in zip(names, fitted, strict=True)}
         jitter = np.resize([-1e-3, 1e-3], len(rows))[:, None]  # a view may be constant
         fusion = cls(weights, GaussianNB().fit(rows[:, :2] + jitter, labels))

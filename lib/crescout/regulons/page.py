@@ -13,7 +13,7 @@ from crescout.regulons.ranking import TARGET, Regulon
 from crescout.reports.html import Page, Section, table_section
 from crescout.reports.logos import draw_logo
 from crescout.reports.style import COLOURS, GREY, WIDTH
-from crescout.training.roc import GRID, curves
+from crescout.training.roc import GRID, pr_and_roc
 
 _MAX_REGULATORS, _ROWS = 12, 8
 
@@ -55,7 +55,7 @@ def _figure(regulon: Regulon) -> Figure:
     ):
         roc.plot(
             GRID,
-            curves(scores[is_target], scores[~is_target], 1)[1],
+            pr_and_roc(scores[is_target], scores[~is_target], 1)[1],
             color=colour,
             lw=1,
             label=method,

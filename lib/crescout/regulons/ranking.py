@@ -21,9 +21,9 @@ from crescout.base.randomness import random_stream
 from crescout.base.workers import Workers
 from crescout.examples.examples import Examples
 from crescout.examples.relatives import related_groups
-from crescout.examples.splits import k_fold, picked
+from crescout.examples.splits import k_fold, values_at
 from crescout.model.settings import DEFAULT_SEED
-from crescout.motifs.discovery.selection import Found
+from crescout.motifs.discovery.selection import FoundMotif
 from crescout.motifs.motif import AnyMotif
 from crescout.prediction.new_precision import new_precision
 from crescout.prediction.thresholds import NEW_SHARE, default_row
@@ -63,7 +63,7 @@ class Regulon:
     held_out: dict[str, Floats]
     passes: dict[str, Bools]
     #: The motifs that the sequence view found in each of its fits.
-    motifs: list[list[Found]]
+    motifs: list[list[FoundMotif]]
     periodicity: Periodicity
 
 
@@ -162,7 +162,7 @@ class _Study:
             np.empty(len(known), np.int64),
         )
         for third, split in enumerate(k_fold(groups, _THIRDS, random_stream(seed, "thirds"))):
-            self._third[picked(classes, split.test)] = third
+            self._third[values_at(classes, split.test)] = third
 
     def _views(self, task: tuple[Bools, Bools]) -> ViewScores:
         trains, is_tested = task

@@ -15,10 +15,10 @@ from crescout.kmers.windows import Windows
 from crescout.learners.logistic import fit_logistic
 from crescout.methods.kmer_motif.fit import fit_kmer_motif
 from crescout.model.settings import Settings
-from crescout.model.training_set import Fitting
+from crescout.model.training_set import TrainingSet
 from crescout.motifs.affinities import affinity, counted_sites, finder_of
 from crescout.motifs.discovery.refinement import held_out_affinities
-from crescout.motifs.discovery.selection import Found, discover_pool
+from crescout.motifs.discovery.selection import FoundMotif, discover_pool
 from crescout.motifs.motif import AnyMotif
 from crescout.regulons import solenoid
 from crescout.regulons.boosting import fit_stumps
@@ -54,13 +54,13 @@ class Promoters:
         padded = Sequences(promoters.names, np.full(len(rows), rows.shape[1]), rows.ravel())
         return cls(padded, groups, positions, length, room)
 
-    def fitting(self, positives: Ints, negatives: Ints, settings: Settings) -> Fitting:
+    def fitting(self, positives: Ints, negatives: Ints, settings: Settings) -> TrainingSet:
         """Return some units as training examples."""
         groups, classes = (
             self.groups[np.append(positives, negatives)],
             [self.sequences[own] for own in (positives, negatives)],
         )
-        return Fitting(
+        return TrainingSet(
             classes, groups, groups >= 0, settings, int(self.sequences.lengths[0]), Workers(1)
         )
 
@@ -77,7 +77,7 @@ class ViewScores:
     alone: dict[str, Floats]
     #: The votes of each of the paper's two views, when they are boosted together.
     boosted: dict[str, Floats]
-    motifs: list[Found]
+    motifs: list[FoundMotif]
 
 
 def score_views(
@@ -114,11 +114,11 @@ def score_views(
     return ViewScores(alone, boosted, found)
 
 
-def _affinities(found: list[Found], sequences: Sequences) -> Floats:
+def _affinities(found: list[FoundMotif], sequences: Sequences) -> Floats:
     nothing = np.zeros(len(sequences), np.int64)
     windows = Windows.of([sequences], nothing, nothing > 0, int(sequences.lengths[0]))
     finder = finder_of([own.versions[-1] for own in found])
-    sites = counted_sites(finder, windows.codes.ravel(), windows.words.ravel())
+    sites = counted_sites(finder, windows.codes.ravel(), windows.kmers.ravel())
     return np.array(
         [affinity(sites, i, windows.codes.size, windows.boxes, _TAPER) for i in range(len(found))]
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from crescout.base.arrays import Floats
 from crescout.learners.logistic import fit_logistic
-from crescout.model.held_out import Tested
+from crescout.model.held_out import HeldOutScores
 from crescout.model.model import Model
 
 #: Standard errors by which a model must lead. Folds share training data, so 2 would be too few.
@@ -35,7 +35,7 @@ class Baseline:
 
 
 @dataclass(frozen=True)
-class Standing:
+class AucComparison:
     """A model's ROC AUC against one class of negatives, beside chance and the confounds."""
 
     negatives: str
@@ -44,7 +44,7 @@ class Standing:
     baselines: list[Baseline]
 
 
-def judge(positives: Tested, negatives: Tested) -> Standing:
+def compare_auc(positives: HeldOutScores, negatives: HeldOutScores) -> AucComparison:
     """Compare the areas as DeLong et al. 1988 do."""
     placements = _placements(positives.scores, negatives.scores)
     gains = [shares - 0.5 for shares in placements]
@@ -53,7 +53,7 @@ def judge(positives: Tested, negatives: Tested) -> Standing:
         traits[REPEATS] = positives.repeat_share, negatives.repeat_share
     if positives.lengths is not None and negatives.lengths is not None:
         traits[LENGTH] = np.log1p(positives.lengths), np.log1p(negatives.lengths)
-    return Standing(
+    return AucComparison(
         negatives.name,
         float(placements[0].mean()),
         _lead(gains, positives.distinct, negatives.distinct) > _LEAD,
@@ -65,7 +65,7 @@ def judge(positives: Tested, negatives: Tested) -> Standing:
     )
 
 
-def _baseline(name: str, traits: Sequence[Floats], classes: Sequence[Tested]) -> Baseline:
+def _baseline(name: str, traits: Sequence[Floats], classes: Sequence[HeldOutScores]) -> Baseline:
     """Set the model against a trait, on the sequences whose trait is known."""
     known = [np.isfinite(values) for values in traits]
     by_trait = _placements(*trait_scores(*(own[k] for own, k in zip(traits, known, strict=True))))
@@ -100,9 +100,9 @@ def trait_scores(positives: Floats, negatives: Floats) -> tuple[Floats, Floats]:
     return terms[: len(positives)] @ weights, terms[len(positives) :] @ weights
 
 
-def standing_warnings(tested: Sequence[Tested], subject: str = "The model") -> list[str]:
+def accuracy_warnings(tested: Sequence[HeldOutScores], subject: str = "The model") -> list[str]:
     """Return a warning if chance would do as well, or else one for each confound that would."""
-    standing = judge(*tested[:2])
+    standing = compare_auc(*tested[:2])
     if not standing.beats_chance:
         return [
             f"{subject} is no better than chance on sequences that it did not see. Do not use its "
@@ -116,14 +116,14 @@ def standing_warnings(tested: Sequence[Tested], subject: str = "The model") -> l
     ]
 
 
-def crossval_warnings(by_method: Mapping[str, Sequence[Tested]]) -> list[str]:
-    """Return the `standing_warnings` of each method."""
-    return [text for name, tested in by_method.items() for text in standing_warnings(tested, name)]
+def crossval_warnings(by_method: Mapping[str, Sequence[HeldOutScores]]) -> list[str]:
+    """Return the `accuracy_warnings` of each method."""
+    return [text for name, tested in by_method.items() for text in accuracy_warnings(tested, name)]
 
 
 def model_warnings(model: Model) -> list[str]:
     """Return what anyone who uses a model should know: of its accuracy, and of its examples."""
-    return [*standing_warnings(model.training.tested), *model.training.warnings]
+    return [*accuracy_warnings(model.training.tested), *model.training.warnings]
 
 
 def _placements(positives: Floats, negatives: Floats) -> list[Floats]:
@@ -137,9 +137,9 @@ def _placements(positives: Floats, negatives: Floats) -> list[Floats]:
     return [share_below(positives, negatives), 1 - share_below(negatives, positives)]
 
 
-def standing_sentence(tested: Sequence[Tested], subject: str = "The model") -> str:
+def accuracy_sentence(tested: Sequence[HeldOutScores], subject: str = "The model") -> str:
     """Return how well held-out positives are told from the first class of negatives."""
-    standing = judge(*tested[:2])
+    standing = compare_auc(*tested[:2])
     gc, *others = standing.baselines
     baselines = [f"GC content alone does so {gc.roc_auc:.0%} of the time"]
     baselines += [f"{baseline.name} alone {baseline.roc_auc:.0%}" for baseline in others]

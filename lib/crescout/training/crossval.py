@@ -16,7 +16,7 @@ from crescout.examples.dataset import Dataset
 from crescout.examples.pools import Study
 from crescout.examples.splits import Split
 from crescout.formats.fold_table import FoldTable
-from crescout.model.held_out import Tested
+from crescout.model.held_out import HeldOutScores
 from crescout.model.registry import METHODS
 from crescout.model.settings import Settings
 from crescout.training.auc import Areas
@@ -45,7 +45,7 @@ class CrossValidation:
     #: Each trial's areas, by class of negatives and split.
     trials: list[tuple[Trial, dict[str, list[Areas]]]]
 
-    def tested(self) -> dict[str, list[Tested]]:
+    def tested(self) -> dict[str, list[HeldOutScores]]:
         """Return each method's classes, pooled over the splits."""
         return {
             method: pooled([own for own in self.scores if own.method == method])

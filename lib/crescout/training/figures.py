@@ -7,13 +7,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from crescout.model.held_out import Tested
+from crescout.model.held_out import HeldOutScores
 from crescout.reports.style import COLOURS, GREY, WIDTH, label
 from crescout.training.baselines import trait_scores
-from crescout.training.roc import GRID, curve_bands, curves
+from crescout.training.roc import GRID, curve_bands, pr_and_roc
 
 
-def accuracy_figure(by_method: Mapping[str, Sequence[Tested]], ratio: float | None) -> Figure:
+def accuracy_figure(
+    by_method: Mapping[str, Sequence[HeldOutScores]], ratio: float | None
+) -> Figure:
     """Draw PR and ROC curves: a line per background for one method, else a row per background."""
     lines = [
         (method, classes[0], negatives)
@@ -30,12 +32,12 @@ def accuracy_figure(by_method: Mapping[str, Sequence[Tested]], ratio: float | No
         own_ratio = ratio or len(first.scores) / len(positives.scores)
         for (method, positives, negatives), colour in zip(row, cycle(COLOURS)):
             name = label(method if is_comparison else negatives.name)
-            middle = curves(positives.scores, negatives.scores, own_ratio)
+            middle = pr_and_roc(positives.scores, negatives.scores, own_ratio)
             low, high = curve_bands(positives, negatives, own_ratio)
             for index, axes in enumerate((pr, roc)):
                 axes.fill_between(GRID, low[index], high[index], color=colour, alpha=0.15, lw=0)
                 axes.plot(GRID, middle[index], color=colour, label=name)
-        by_gc = curves(*trait_scores(positives.gc, first.gc), own_ratio)
+        by_gc = pr_and_roc(*trait_scores(positives.gc, first.gc), own_ratio)
         for axes, line, chance in (
             (pr, by_gc[0], [1 / (1 + own_ratio)] * 2),
             (roc, by_gc[1], [0, 1]),

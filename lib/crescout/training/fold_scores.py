@@ -13,7 +13,7 @@ from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
 from crescout.examples.examples import Examples
 from crescout.features.composition import code_counts, gc_share
-from crescout.model.held_out import Tested
+from crescout.model.held_out import HeldOutScores
 from crescout.model.scan import Scanner
 
 #: A subset of the negatives needs this many to be judged against.
@@ -68,7 +68,7 @@ class FoldScores:
         )
 
 
-def pooled(parts: Sequence[FoldScores]) -> list[Tested]:
+def pooled(parts: Sequence[FoldScores]) -> list[HeldOutScores]:
     """Return one method's classes over all splits, then its first negatives by promoter."""
     by_class = defaultdict(list)
     for part in parts:
@@ -81,12 +81,12 @@ def pooled(parts: Sequence[FoldScores]) -> list[Tested]:
     def column(class_name: str, field: str) -> np.ndarray:
         return np.concatenate([getattr(part, field) for part in by_class[class_name]])
 
-    def tested(name: str, class_name: str, rows: Bools | slice = slice(None)) -> Tested:
+    def tested(name: str, class_name: str, rows: Bools | slice = slice(None)) -> HeldOutScores:
         first, scores = by_class[class_name][0], column(class_name, "scores")[rows]
         distinct = len(scores)
         if first.groups is not None:
             distinct = len(np.unique(column(class_name, "groups")[rows]))
-        return Tested(
+        return HeldOutScores(
             name,
             scores,
             column(class_name, "gc")[rows],

@@ -10,7 +10,7 @@ from crescout.examples.dataset import Dataset
 from crescout.examples.examples import Examples
 from crescout.examples.locating import Located
 from crescout.examples.pools import Study
-from crescout.examples.splits import Split, k_fold, picked
+from crescout.examples.splits import Split, k_fold, values_at
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ def independent_split(study: Study, data: Dataset, rng: np.random.Generator) -> 
     n_training = 1 + len(data.negatives)
     for index in range(1, study.n_given if study.n_given > n_training else 0):
         train[index], test[index] = np.split(rows[index], [len(rows[index]) * (index < n_training)])
-    trained = picked(study.groups, train)
+    trained = values_at(study.groups, train)
     for index, (examples, groups) in enumerate(zip(study.classes, study.groups, strict=True)):
         is_related = np.isin(groups[test[index]], trained)
         if is_related.any() and index < study.n_given:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from crescout.model.held_out import Tested
+from crescout.model.held_out import HeldOutScores
 from crescout.model.registry import NEGATIVE_KINDS
 from crescout.reports.html import Page, Section
 from crescout.training.auc import Estimate
-from crescout.training.baselines import crossval_warnings, judge, standing_sentence
+from crescout.training.baselines import accuracy_sentence, compare_auc, crossval_warnings
 from crescout.training.crossval import CrossValidation
 from crescout.training.figures import accuracy_figure
 from crescout.training.metrics import Accuracy
@@ -44,16 +44,18 @@ def crossval_page(
     )
     return Page(
         "Cross-validation",
-        [standing_sentence(tested, method) for method, tested in by_method.items()]
+        [accuracy_sentence(tested, method) for method, tested in by_method.items()]
         + screen_sentences(of_trials),
         crossval_warnings(by_method),
         [accuracy_section(by_method, result.ratio), areas, *trial_sections(of_trials)],
     )
 
 
-def accuracy_section(by_method: Mapping[str, Sequence[Tested]], ratio: float | None) -> Section:
+def accuracy_section(
+    by_method: Mapping[str, Sequence[HeldOutScores]], ratio: float | None
+) -> Section:
     judged = [
-        (method, negatives, judge(positives, negatives))
+        (method, negatives, compare_auc(positives, negatives))
         for method, (positives, *backgrounds) in by_method.items()
         for negatives in backgrounds
     ]

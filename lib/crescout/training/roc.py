@@ -3,14 +3,14 @@
 import numpy as np
 
 from crescout.base.arrays import Floats, evenly_spaced
-from crescout.model.held_out import Tested
+from crescout.model.held_out import HeldOutScores
 
 _RESAMPLES, _MAX_RESAMPLED = 200, 10_000
 #: The values of recall, and of the false positive rate, at which curves are drawn.
 GRID = np.linspace(0, 1, 201)
 
 
-def curves(positives: Floats, negatives: Floats, ratio: float) -> Floats:
+def pr_and_roc(positives: Floats, negatives: Floats, ratio: float) -> Floats:
     """Return the precision at each recall of GRID, and the recall at each false positive rate.
 
     Precision is for `ratio` negatives per positive.
@@ -27,13 +27,15 @@ def curves(positives: Floats, negatives: Floats, ratio: float) -> Floats:
     return np.array([recall / (recall + ratio * false), roc])
 
 
-def curve_bands(positives: Tested, negatives: Tested, ratio: float) -> Floats:
-    """Return the lower and the upper end of a 95% bootstrap band about `curves`."""
+def curve_bands(positives: HeldOutScores, negatives: HeldOutScores, ratio: float) -> Floats:
+    """Return the lower and the upper end of a 95% bootstrap band about `pr_and_roc`."""
     rng = np.random.default_rng(0)
 
-    def resampled(tested: Tested) -> Floats:
+    def resampled(tested: HeldOutScores) -> Floats:
         scores = tested.scores[evenly_spaced(len(tested.scores), _MAX_RESAMPLED)]
         return rng.choice(scores, min(tested.distinct, len(scores)))
 
-    draws = [curves(resampled(positives), resampled(negatives), ratio) for _ in range(_RESAMPLES)]
+    draws = [
+        pr_and_roc(resampled(positives), resampled(negatives), ratio) for _ in range(_RESAMPLES)
+    ]
     return np.quantile(draws, [0.025, 0.975], axis=0)

@@ -19,7 +19,7 @@ from crescout.examples.examples import Examples
 from crescout.examples.locating import fingerprint_examples, record_places
 from crescout.examples.pools import Study
 from crescout.examples.splits import Split, k_fold
-from crescout.model.model import Model, Training
+from crescout.model.model import Model, TrainingRecord
 from crescout.model.scan import UNSCORED, Scanner
 from crescout.model.settings import Settings
 from crescout.model.track_levels import levels_in
@@ -76,7 +76,7 @@ def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> 
     order = np.argsort(np.concatenate([split.test[0] for split in splits]))
     positives = positives.reordered(order)
     in_context = np.concatenate([fold.in_context for fold in folds])[order]
-    training = Training(
+    training = TrainingRecord(
         fingerprint_examples(data.positives, data.genome),
         [positives, *negatives],
         np.maximum(positives.scores, in_context),

@@ -9,11 +9,11 @@ from sklearn.metrics import roc_auc_score
 
 from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.workers import Workers
-from crescout.examples.splits import Split, picked
+from crescout.examples.splits import Split, values_at
 from crescout.features.transitions import in_paths
-from crescout.learners.decision import Form
+from crescout.learners.decision import DecisionFunction
 from crescout.learners.logistic import fit_logistic
-from crescout.methods.learner import Learning
+from crescout.methods.learner import Learner
 from crescout.transitions.tree import FAVOURED, Differences
 
 BLIND, LEAKY = "transitions", "transitions, selected with the test set (leaky)"
@@ -27,7 +27,7 @@ def held_out_scores(
     confounds: dict[str, Floats],
     labels: Bools,
     splits: Sequence[Split],
-    learning: Learning,
+    learning: Learner,
     workers: Workers,
 ) -> dict[str, Floats]:
     """Return each sequence's score by each model; NaN if no fold tests it.
@@ -46,7 +46,7 @@ def held_out_scores(
     def test(task: tuple[str, Split]) -> tuple[str, Ints, Floats]:
         name, split = task
         positives, negatives = (own[rows] for own, rows in zip(classes, split.train, strict=True))
-        tested = picked(classes, split.test)
+        tested = values_at(classes, split.test)
         if name in confounds:
             values, trained = confounds[name], np.append(positives, negatives)
             terms = np.column_stack([values, (values - values[trained].mean()) ** 2])
@@ -92,7 +92,7 @@ class Agreement:
 def agreements(
     own: tuple[Floats, Bools, Differences],
     other: tuple[Floats, Bools, Differences],
-    learning: Learning,
+    learning: Learner,
 ) -> list[Agreement]:
     """Each set is its transition frequencies, its labels and its differences."""
     (columns, labels, found), (other_columns, other_labels, theirs) = own, other
@@ -107,7 +107,7 @@ def agreements(
     for name, is_own in groups.items():
         if not is_own.any():
             continue
-        form: Form = unselected.learn(
+        form: DecisionFunction = unselected.learn(
             "bart", columns[is_own][:, labels], columns[is_own][:, ~labels]
         )
         area = float(roc_auc_score(other_labels, form.decide(other_columns[is_own])))

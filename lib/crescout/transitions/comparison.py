@@ -23,7 +23,7 @@ from crescout.examples.relatives import related_groups
 from crescout.features.composition import code_counts, gc_share
 from crescout.features.feature_set import FeatureSet
 from crescout.formats.fold_table import FoldTable
-from crescout.methods.learner import Learning
+from crescout.methods.learner import Learner
 from crescout.model.settings import Settings
 from crescout.transitions import accuracy as models
 from crescout.transitions import tree
@@ -88,7 +88,7 @@ def compare_transitions(
         trees=request.trees,
         seed=request.seed,
     )
-    depth, learning = request.order + 1, Learning(settings, Workers(1))
+    depth, learning = request.order + 1, Learner(settings, Workers(1))
     both, labels = _joined(positives, negatives)
     sequences = both.oriented()
 

@@ -9,10 +9,10 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from crescout.features.transitions import tree_levels, tree_words
+from crescout.features.transitions import tree_kmers, tree_levels
 from crescout.reports.html import Page, Section, table_section
 from crescout.reports.style import COLOURS, GREY, WIDTH, label
-from crescout.training.roc import GRID, curves
+from crescout.training.roc import GRID, pr_and_roc
 from crescout.transitions import accuracy as models
 from crescout.transitions.comparison import TransitionStudy
 from crescout.transitions.tree import DISFAVOURED, FAVOURED, KINDS, Differences
@@ -76,7 +76,7 @@ def _roc_figure(study: TransitionStudy) -> Figure:
         )
         title = f"{name}: {study.areas[name][models.ALL]:.2f}"
         axes.plot(
-            GRID, curves(next(classes), next(classes), 1)[1], dashes, color=colour, label=title
+            GRID, pr_and_roc(next(classes), next(classes), 1)[1], dashes, color=colour, label=title
         )
     axes.plot([0, 1], [0, 1], color=GREY, lw=0.6)
     axes.set(xlabel="Negatives called", ylabel="Recall", xlim=(0, 1), ylim=(0, 1.01), aspect=1)
@@ -99,7 +99,7 @@ def _tree_figure(found: Differences) -> Figure:
                 list(np.stack([starts, ends], axis=1)[own]), colors=colour, linewidths=widths
             )
         )
-    words = tree_words(min(found.depth, 2))
+    words = tree_kmers(min(found.depth, 2))
     for index in range(len(words) - 4 ** len(words[-1]), len(words)):
         x, y = ends[index] / levels[index] * found.depth * 1.07
         axes.text(x, y, words[index], ha="center", va="center")

@@ -7,7 +7,7 @@ import polars as pl
 
 from crescout.base.errors import FilePath
 from crescout.base.intervals import Intervals
-from crescout.features.transitions import transition_name, tree_levels, tree_words
+from crescout.features.transitions import transition_name, tree_kmers, tree_levels
 from crescout.formats.outputs import write_lines
 from crescout.formats.region_lines import bed_lines
 from crescout.motifs.motif import AnyMotif
@@ -25,7 +25,7 @@ def transition_tables(study: TransitionStudy, motif: AnyMotif | None) -> dict[st
     """Return each table by its name. Those of analyses that were not asked for have no rows."""
     found, paths = study.differences, study.differences.paths()
     transitions = {
-        "transition": [*map(transition_name, tree_words(found.depth))],
+        "transition": [*map(transition_name, tree_kmers(found.depth))],
         "order": tree_levels(found.depth) - 1,
         "kind": pl.Series([KINDS.get(sign) for sign in found.signs.tolist()], dtype=pl.String),
         "in_path": found.is_in_path.astype(np.int8),

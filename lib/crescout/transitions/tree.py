@@ -11,7 +11,7 @@ from scipy import stats
 from crescout.base.arrays import Bools, Floats, Ints, batch_sizes
 from crescout.base.jit import kernel
 from crescout.base.workers import Workers
-from crescout.features.transitions import first_of_level, in_paths, tree_levels, tree_words
+from crescout.features.transitions import first_of_level, in_paths, tree_kmers, tree_levels
 from crescout.learners.welch import WelchTester
 from crescout.motifs.motif import AnyMotif
 
@@ -60,7 +60,7 @@ class Differences:
 
     def paths(self) -> list[tuple[int, str, int]]:
         """Return the kind, last word and length of each whole path, the longest first."""
-        words, found = tree_words(self.depth), []
+        words, found = tree_kmers(self.depth), []
         for sign in KINDS:
             lengths = self.path_lengths(sign)
             goes_on = np.append(lengths[4:].reshape(-1, 4).any(axis=1), [False] * 4**self.depth)
@@ -162,6 +162,6 @@ def likeness_trend(found: Differences, motif: AnyMotif) -> float:
     for index in range(4, len(longest)):
         longest[index] = max(longest[index], longest[index // 4 - 1])
     last = slice(first_of_level(found.depth), None)
-    scores = likeness(tree_words(found.depth)[last], motif)
+    scores = likeness(tree_kmers(found.depth)[last], motif)
     varies = np.ptp(longest[last]) and np.ptp(scores)
     return float(np.corrcoef(longest[last], scores)[0, 1]) if varies else np.nan

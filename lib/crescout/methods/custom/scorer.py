@@ -13,10 +13,10 @@ from crescout.base.workers import Workers
 from crescout.features.feature_set import FeatureSet
 from crescout.features.names import STRANDED
 from crescout.features.signals import Signals
-from crescout.learners.decision import Form, Polynomial
-from crescout.learners.effects import Spread
+from crescout.learners.decision import DecisionFunction, Polynomial
+from crescout.learners.effects import FeatureSpread
 from crescout.model.explanation import EFFECT, IMPORTANCE, MAX_PAIRED, WEIGHT, Weights
-from crescout.model.sample import Sample
+from crescout.model.sample import TrainingSample
 from crescout.model.scorer import Scorer, WholeScorer
 from crescout.motifs.motif import AnyMotif
 
@@ -29,9 +29,9 @@ class FeatureScorer(Scorer):
     """A decision function of a window's features."""
 
     features: FeatureSet
-    form: Form
-    spread: Spread
-    sample: Sample | None
+    form: DecisionFunction
+    spread: FeatureSpread
+    sample: TrainingSample | None
 
     def __post_init__(self) -> None:
         sizes = {len(self.features), self.form.n_features, len(self.spread)}
@@ -62,7 +62,7 @@ class FeatureScorer(Scorer):
     def is_stranded(self) -> bool:
         return any(name.partition(":")[0] in STRANDED for name in self.features.names)
 
-    def training_sample(self) -> Sample | None:
+    def training_sample(self) -> TrainingSample | None:
         return self.sample
 
     def used_motifs(self) -> list[AnyMotif]:

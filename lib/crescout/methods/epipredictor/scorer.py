@@ -11,7 +11,7 @@ from crescout.features.counts import GcShare
 from crescout.features.names import FeatureName
 from crescout.methods.custom.scorer import FeatureScorer
 from crescout.model.explanation import Weights
-from crescout.model.sample import Sample
+from crescout.model.sample import TrainingSample
 from crescout.model.scorer import Scorer
 from crescout.motifs.motif import AnyMotif
 
@@ -33,7 +33,7 @@ class EpiScorer(Scorer):
     def context(self) -> int:
         return 0
 
-    def training_sample(self) -> Sample | None:
+    def training_sample(self) -> TrainingSample | None:
         return self.svm.sample
 
     def used_motifs(self) -> list[AnyMotif]:

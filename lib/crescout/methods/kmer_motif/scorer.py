@@ -14,13 +14,20 @@ from crescout.base.intervals import Intervals
 from crescout.base.records import require, stored
 from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.features.signals import Signals
-from crescout.kmers import boxes as box_limits
-from crescout.kmers.boxes import Boxes
-from crescout.kmers.reading import CONTEXT, N_KMERS, N_WORDS, REPEATED, WORD, read_words, word_names
+from crescout.kmers.boxes import MAX_BOXED_WINDOW, Boxes
+from crescout.kmers.reading import (
+    KMER_CONTEXT,
+    KMER_LENGTH,
+    N_CANONICAL,
+    N_KMERS,
+    REPEATED,
+    kmer_names,
+    read_kmers,
+)
 from crescout.methods.kmer_motif.dinucleotides import N_TERMS, CompositionScale, weigh_terms
 from crescout.methods.kmer_motif.signal_terms import SignalTerms
 from crescout.model.explanation import EFFECT, WEIGHT, Contributions, Weights
-from crescout.model.sample import Sample
+from crescout.model.sample import TrainingSample
 from crescout.model.scorer import Scorer
 from crescout.motifs.affinities import affinity, counted_sites, finder_of, lone_affinity
 from crescout.motifs.matching import occurrences_of
@@ -70,10 +77,10 @@ class KmerMotifScorer(Scorer):
     #: The squared standard scores of composition past which a window is unlike every positive.
     strangest: float
     signal_terms: SignalTerms | None = None
-    sample: Sample | None = None
+    sample: TrainingSample | None = None
 
     def __post_init__(self) -> None:
-        require(self.word_weights.shape in ((N_WORDS,), (N_KMERS,)), "a weight per word")
+        require(self.word_weights.shape in ((N_CANONICAL,), (N_KMERS,)), "a weight per word")
         require(self.term_weights.shape == (N_TERMS,), "a weight per term")
         require(self.taper.ndim == 1 and self.taper.shape == self.word_taper.shape, "two tapers")
         require((self.taper >= 0).all() and self.taper[:1].any() and self.strangest > 0, "a taper")
@@ -81,23 +88,23 @@ class KmerMotifScorer(Scorer):
         require(all((np.abs(n) < _MAX_WEIGHT).all() for n in numbers), "a weight is out of range")
 
     def fits(self, window: int) -> bool:
-        is_in_range = WORD <= window <= box_limits.MAX_WINDOW
+        is_in_range = KMER_LENGTH <= window <= MAX_BOXED_WINDOW
         return is_in_range and len(Boxes(window, 1)) == len(self.taper)
 
     @property
     def context(self) -> int:
-        return CONTEXT
+        return KMER_CONTEXT
 
     @property
     def signals(self) -> Signals | None:
         return self.signal_terms.signals if self.signal_terms else None
 
-    def training_sample(self) -> Sample | None:
+    def training_sample(self) -> TrainingSample | None:
         return self.sample
 
     def core_length(self, window: int) -> int:
         profile = np.sort(Boxes(window, 1).profile(self.taper))[::-1]
-        return int(np.searchsorted(np.cumsum(profile), _CORE_SHARE * profile.sum())) + WORD
+        return int(np.searchsorted(np.cumsum(profile), _CORE_SHARE * profile.sum())) + KMER_LENGTH
 
     def used_motifs(self) -> list[AnyMotif]:
         return [Matrix.of(motif.name, log_odds_of(motif.frequencies)) for motif in self.motifs]
@@ -118,9 +125,9 @@ class KmerMotifScorer(Scorer):
         self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
     ) -> Floats:
         require(self.fits(window), "the model was not trained for this window")
-        boxes, words = Boxes(window, step), read_words(codes)
-        weighed = read_words(codes, is_stranded=True) if self.is_stranded else words
-        found = counted_sites(self._finder, codes, words)
+        boxes, kmers = Boxes(window, step), read_kmers(codes)
+        weighed = read_kmers(codes, is_stranded=True) if self.is_stranded else kmers
+        found = counted_sites(self._finder, codes, kmers)
         scores = np.full(boxes.count(len(codes)), self.intercept)
         for index, motif in enumerate(self.motifs):
             scores += motif.weight * affinity(found, index, len(codes), boxes, self.taper)
@@ -128,8 +135,8 @@ class KmerMotifScorer(Scorer):
         for first in range(0, len(scores), per_block):
             block = scores[first : first + per_block]
             own = slice(first * step, (first + len(block) - 1) * step + window)
-            standard = self.scale.standardised(boxes.composition(words[own], self.taper))
-            block += boxes.sum_words(weighed[own], self._weight_of_number, self.word_taper)
+            standard = self.scale.standardised(boxes.composition(kmers[own], self.taper))
+            block += boxes.sum_kmers(weighed[own], self._weight_of_number, self.word_taper)
             block += weigh_terms(standard, self.term_weights)
             if self.signal_terms:
                 starts = step * np.arange(first, first + len(block))
@@ -141,13 +148,15 @@ class KmerMotifScorer(Scorer):
 
     def explain(self) -> list[Weights]:
         motifs = [motif.name for motif in self.motifs], np.array([m.weight for m in self.motifs])
-        pairs = word_names(2)
+        pairs = kmer_names(2)
         singles, products = np.split(self.term_weights, [len(pairs)])
         boxes = ["whole window", "central half", "central quarter", "central eighth"]
         groups = [
             *(self.signal_terms.explain() if self.signal_terms else []),
             Weights.of("motifs", WEIGHT, *motifs),
-            Weights.of("words", WEIGHT, word_names(WORD, self.is_stranded), self.word_weights),
+            Weights.of(
+                "words", WEIGHT, kmer_names(KMER_LENGTH, self.is_stranded), self.word_weights
+            ),
             Weights.of("dinucleotides", EFFECT, pairs, singles),
             Weights(
                 "dinucleotide pairs", WEIGHT, [*combinations_with_replacement(pairs, 2)], products
@@ -160,15 +169,15 @@ class KmerMotifScorer(Scorer):
         self, codes: Bytes, positions: Ints, window: int, tracks: Tracks
     ) -> Contributions:
         """A site counts as if it were alone. Composition and signal belong to no base."""
-        words = read_words(codes)
-        sites = counted_sites(self._finder, codes, words).sites
+        kmers = read_kmers(codes)
+        sites = counted_sites(self._finder, codes, kmers).sites
         alone = lone_affinity(sites.score, Boxes(window, 1), self.taper)
         amounts = np.array([motif.weight for motif in self.motifs])[sites.matrix] * alone
         parts = Contributions.of_occurrences(
             len(codes), occurrences_of(sites, self._finder), amounts
         )
         weights = (
-            self._weight_of_number[read_words(codes, self.is_stranded)] * self.word_taper.sum()
+            self._weight_of_number[read_kmers(codes, self.is_stranded)] * self.word_taper.sum()
         )
-        by_words = np.convolve(weights, np.full(WORD, 1 / WORD))[: len(codes)]
+        by_words = np.convolve(weights, np.full(KMER_LENGTH, 1 / KMER_LENGTH))[: len(codes)]
         return replace(parts, per_base=parts.per_base + by_words)

@@ -14,11 +14,11 @@ import numpy as np
 from crescout.base.arrays import Bools, Bytes, Floats, Hashes, Ints, offsets_of
 from crescout.base.jit import kernel
 from crescout.base.records import stored
-from crescout.kmers.reading import strand_merged, word_names
+from crescout.kmers.reading import canonical_kmers, kmer_names
 from crescout.motifs.matching import Occurrences
 
 RADIUS = 250
-_KEPT, _COLUMN_OF_DINUCLEOTIDE = strand_merged(2)
+_KEPT, _COLUMN_OF_DINUCLEOTIDE = canonical_kmers(2)
 _COPIES = np.bincount(_COLUMN_OF_DINUCLEOTIDE)
 _DINUCLEOTIDES = len(_KEPT)
 _GC_OF_DINUCLEOTIDE = np.isin([_KEPT // 4, _KEPT % 4], [1, 2]).mean(axis=0)
@@ -62,7 +62,7 @@ class Surroundings:
 
     def names(self, motifs: Sequence[str]) -> list[str]:
         """Return each feature's name."""
-        names = [*motifs, *(f"{pair} share" for pair in word_names(2)), "G+C share"]
+        names = [*motifs, *(f"{pair} share" for pair in kmer_names(2)), "G+C share"]
         return list(compress(names, self._is_used))
 
     def by_motif(self, codes: Bytes, found: Occurrences) -> Iterator[tuple[int, Ints, Floats]]:

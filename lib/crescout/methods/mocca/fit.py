@@ -8,15 +8,15 @@ import numpy as np
 
 from crescout.base.arrays import Floats, Ints, evenly_spaced
 from crescout.base.errors import UsageError
-from crescout.learners.decision import Form
-from crescout.learners.effects import Spread
+from crescout.learners.decision import DecisionFunction
+from crescout.learners.effects import FeatureSpread
 from crescout.methods.learner import MAX_SVM_EXAMPLES
 from crescout.methods.mocca.contexts import RADIUS, Surroundings
 from crescout.methods.mocca.scorer import MoccaScorer
 from crescout.methods.mocca.vote import Vote
 from crescout.methods.occurrences import MotifClass, class_log_odds, motif_classes, motifs_to_use
 from crescout.model.settings import CONTEXTS
-from crescout.model.training_set import Fitting
+from crescout.model.training_set import TrainingSet
 
 _MAX_DRAFT_EXAMPLES = 500
 #: Every motif has a form over every motif, so a model grows with their number cubed, or worse.
@@ -26,22 +26,22 @@ MAX_MOTIFS = {"linear": 1000, "quadratic": 200, "cubic": 50, "rbf": 100, "forest
 _Examples = Sequence[Sequence[Floats]]
 
 
-def fit_svm_mocca(fitting: Fitting) -> MoccaScorer:
+def fit_svm_mocca(fitting: TrainingSet) -> MoccaScorer:
     """Fit an SVM per motif and pair of classes, then log-odds on what they call positive."""
     most = _MAX_DRAFT_EXAMPLES if fitting.is_draft else MAX_SVM_EXAMPLES
     return _fit(fitting, fitting.settings.kernel, most, _svm_votes)
 
 
-def fit_rf_mocca(fitting: Fitting) -> MoccaScorer:
+def fit_rf_mocca(fitting: TrainingSet) -> MoccaScorer:
     """Fit a forest per motif against all negatives, then log-odds on what they call positive."""
     return _fit(fitting, "forest", MAX_SVM_EXAMPLES, _forest_votes)
 
 
 def _fit(
-    fitting: Fitting,
+    fitting: TrainingSet,
     kind: str,
     most_examples: int,
-    fit_votes: Callable[[_Examples, Floats, Surroundings, Fitting], list[Vote]],
+    fit_votes: Callable[[_Examples, Floats, Surroundings, TrainingSet], list[Vote]],
 ) -> MoccaScorer:
     motifs, settings = motifs_to_use(fitting), fitting.settings
     if len(motifs) > MAX_MOTIFS[kind]:
@@ -53,7 +53,7 @@ def _fit(
     quotas, thinning = _quotas(classes, len(motifs), most_examples)
     examples = [_examples(*own, surroundings) for own in zip(classes, quotas, strict=True)]
     votes = fit_votes(examples, thinning, surroundings, fitting)
-    spreads = [Spread.of(*own) for own in zip(*examples, strict=True)]
+    spreads = [FeatureSpread.of(*own) for own in zip(*examples, strict=True)]
     unweighted = MoccaScorer(motifs, surroundings, votes, spreads, np.ones(len(motifs)))
 
     def positives_per_kb(members: MotifClass) -> Floats:
@@ -65,7 +65,7 @@ def _fit(
 
 
 def _svm_votes(
-    examples: _Examples, thinning: Floats, surroundings: Surroundings, fitting: Fitting
+    examples: _Examples, thinning: Floats, surroundings: Surroundings, fitting: TrainingSet
 ) -> list[Vote]:
     sizes = np.array([[own.shape[1] for own in members] for members in examples]).T
     # A class without the motif takes no part; without the positives, nothing is positive.
@@ -73,7 +73,7 @@ def _svm_votes(
     duels = [(m, a, b) for m, own in enumerate(voters) for a, b in combinations(own, 2)]
     duels.sort(key=lambda duel: -sizes[duel[0], duel[1:]].sum())  # the longest first
 
-    def fit_duel(duel: tuple[int, int, int]) -> Form:
+    def fit_duel(duel: tuple[int, int, int]) -> DecisionFunction:
         motif, a, b = duel
         # Each example stands for those that were thinned out, so it bears their cost too.
         first, second, weight = examples[a][motif], examples[b][motif], float(thinning[motif])
@@ -87,7 +87,7 @@ def _svm_votes(
 
 
 def _forest_votes(
-    examples: _Examples, thinning: Floats, surroundings: Surroundings, fitting: Fitting
+    examples: _Examples, thinning: Floats, surroundings: Surroundings, fitting: TrainingSet
 ) -> list[Vote]:
     votes = []
     for motif, (positives, *others) in enumerate(zip(*examples, strict=True)):

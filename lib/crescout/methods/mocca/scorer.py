@@ -11,7 +11,7 @@ from crescout.base.arrays import Bools, Bytes, Floats, Ints
 from crescout.base.records import require, stored
 from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.features.window_sums import WindowSums
-from crescout.learners.effects import Spread
+from crescout.learners.effects import FeatureSpread
 from crescout.methods.mocca.contexts import RADIUS, Surroundings
 from crescout.methods.mocca.vote import Vote
 from crescout.model.explanation import (
@@ -35,7 +35,7 @@ class MoccaScorer(OccurrenceScorer):
     motifs: list[AnyMotif]
     surroundings: Surroundings
     votes: list[Vote]
-    spreads: list[Spread]
+    spreads: list[FeatureSpread]
     weights: Floats
 
     is_density = True

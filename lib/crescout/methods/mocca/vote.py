@@ -8,7 +8,7 @@ import numpy as np
 
 from crescout.base.arrays import Bools, Floats
 from crescout.base.records import require, stored
-from crescout.learners.decision import Form
+from crescout.learners.decision import DecisionFunction
 
 
 @stored("vote")
@@ -20,7 +20,7 @@ class Vote:
     """
 
     n_classes: int
-    forms: list[Form]
+    forms: list[DecisionFunction]
 
     def __post_init__(self) -> None:
         require(len(self.forms) == comb(self.n_classes, 2), "a vote needs a form per pair")

@@ -9,15 +9,15 @@ from crescout.features.pairs import pair_numbers
 from crescout.features.window_sums import WindowSums
 from crescout.methods.occurrences import MotifClass, class_log_odds, motif_classes, motifs_to_use
 from crescout.methods.predictor.scorer import PairScorer
-from crescout.model.training_set import Fitting
+from crescout.model.training_set import TrainingSet
 
 
-def fit_dummy(fitting: Fitting) -> PairScorer:
+def fit_dummy(fitting: TrainingSet) -> PairScorer:
     """Weigh every pair 1: the baseline of Bredesen and Rehmsmeier 2019."""
     return _unweighted(fitting)[0]
 
 
-def fit_predictor(fitting: Fitting) -> PairScorer:
+def fit_predictor(fitting: TrainingSet) -> PairScorer:
     """Weigh each pair of motifs by its log-odds in whole sequences."""
     dummy, classes = _unweighted(fitting)
     sums = [_pairs_per_kb(dummy, members) for members in classes]
@@ -28,7 +28,7 @@ def fit_predictor(fitting: Fitting) -> PairScorer:
     return replace(dummy, weights=weights * dummy.weights)
 
 
-def _unweighted(fitting: Fitting) -> tuple[PairScorer, list[MotifClass]]:
+def _unweighted(fitting: TrainingSet) -> tuple[PairScorer, list[MotifClass]]:
     motifs, pairing = motifs_to_use(fitting), fitting.settings.pairing
     same, distance = np.eye(len(motifs)), fitting.settings.pair_distance
     weights = same * ("no-same-motif" not in pairing) + (1 - same) * ("no-mixed" not in pairing)

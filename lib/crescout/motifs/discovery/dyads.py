@@ -5,7 +5,7 @@ import numpy as np
 from crescout.base.arrays import Bytes, Floats
 from crescout.base.dna import UNKNOWN, reverse_complement_kmers
 from crescout.base.jit import kernel
-from crescout.kmers.reading import word_bases
+from crescout.kmers.reading import kmer_bases
 from crescout.kmers.windows import Windows
 from crescout.motifs.discovery.seeds import enrichment, expectations, unlike
 
@@ -30,7 +30,7 @@ def enriched_dyads(windows: Windows, taper: Floats, chances: Floats, count: int)
     mirror, sums = reverse_complement_kmers(_HALF), sums[:, :_WORDS, :_WORDS]
     is_palindrome = np.broadcast_to(np.eye(_WORDS, dtype=np.bool_)[mirror], sums.shape[:3])
     both = sums + sums[:, mirror][:, :, mirror].swapaxes(1, 2) * ~is_palindrome[..., None]
-    z, halves = enrichment(*np.moveaxis(both, 3, 0)), np.eye(4)[word_bases(_HALF, is_stranded=True)]
+    z, halves = enrichment(*np.moveaxis(both, 3, 0)), np.eye(4)[kmer_bases(_HALF, is_stranded=True)]
     chosen = []
     for is_kind in (is_palindrome, ~is_palindrome):
         best = np.argsort(-np.where(is_kind, z, -np.inf), axis=None, kind="stable")[:_CANDIDATES]

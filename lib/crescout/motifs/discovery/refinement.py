@@ -7,7 +7,7 @@ import numpy as np
 from crescout.base.arrays import Bools, Bytes, Floats, Ints
 from crescout.base.dna import UNKNOWN
 from crescout.base.jit import kernel
-from crescout.kmers.windows import FOLDS, Windows
+from crescout.kmers.windows import INNER_FOLDS, Windows
 from crescout.motifs.affinities import CountedSites, affinity, counted_sites, excess, finder_of
 
 WIDTH = 22
@@ -42,20 +42,22 @@ def refine(
     codes, boxes = windows.codes.ravel(), windows.boxes
     profile, errors = boxes.profile(taper), np.abs(windows.is_positive - chances)
     for _ in range(_ROUNDS):
-        found = counted_sites(finder_of(list(weights), stricter=1), codes, windows.words.ravel())
-        sites, (row, offset) = found.sites, np.divmod(found.words, boxes.step)
+        found = counted_sites(finder_of(list(weights), stricter=1), codes, windows.kmers.ravel())
+        sites, (row, offset) = found.sites, np.divmod(found.kmers, boxes.step)
         # Each window has one true site or none; this is the chance that it is this one.
         odds = profile[offset] * np.exp(excess(sites.score, boxes, taper))
         pair = row * len(seeds) + sites.matrix
         amounts = errors[row] * odds / (1 + np.bincount(pair, odds)[pair])
-        part = sites.matrix * FOLDS + windows.fold[row]
-        counts = np.zeros((2, len(seeds), FOLDS, width, 4))
-        owner = part + ~windows.is_positive[row] * len(seeds) * FOLDS
+        part = sites.matrix * INNER_FOLDS + windows.fold[row]
+        counts = np.zeros((2, len(seeds), INNER_FOLDS, width, 4))
+        owner = part + ~windows.is_positive[row] * len(seeds) * INNER_FOLDS
         _count(codes, sites.start, sites.is_reverse, owner, amounts, counts.reshape(-1, width, 4))
         for seed in np.flatnonzero(spans):
             own = counts[:, seed, :, : spans[seed]]
             own[:] = (own + own[..., ::-1, ::-1]) / 2
-        squares = np.bincount(part, amounts**2, len(seeds) * FOLDS).reshape(-1, FOLDS, 1, 1)
+        squares = np.bincount(part, amounts**2, len(seeds) * INNER_FOLDS).reshape(
+            -1, INNER_FOLDS, 1, 1
+        )
         positive, negative = map(_leaving_out_folds, counts)
         versions = _log_odds(
             positive, negative, _leaving_out_folds(squares.astype(np.float64)), background
@@ -112,17 +114,17 @@ def held_out_affinities(motifs: list[Floats], windows: Windows, taper: Floats) -
     """Return by window and motif the affinity of the version that left out the window's fold."""
     codes, boxes = windows.codes.ravel(), windows.boxes
     finder = finder_of([versions[-1] for versions in motifs])
-    found = counted_sites(finder, codes, windows.words.ravel())
-    stacked = np.zeros((len(motifs), FOLDS + 1, finder.widths.max(), 4))
+    found = counted_sites(finder, codes, windows.kmers.ravel())
+    stacked = np.zeros((len(motifs), INNER_FOLDS + 1, finder.widths.max(), 4))
     for index, versions in enumerate(motifs):
         stacked[index, :, : versions.shape[1]] = versions
     sites, scores = found.sites, np.empty(len(found.sites))
-    version = sites.matrix * (FOLDS + 1) + windows.fold[found.words // boxes.step]
+    version = sites.matrix * (INNER_FOLDS + 1) + windows.fold[found.kmers // boxes.step]
     _rescore(
         codes, sites.start, sites.is_reverse, finder.widths[sites.matrix], version,
         stacked.reshape(-1, *stacked.shape[2:]), scores,
     )  # fmt: skip
-    found = CountedSites(replace(sites, score=scores), found.words)
+    found = CountedSites(replace(sites, score=scores), found.kmers)
     columns = [affinity(found, index, len(codes), boxes, taper) for index in range(len(motifs))]
     return np.column_stack(columns)
 

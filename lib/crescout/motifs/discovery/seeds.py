@@ -3,8 +3,8 @@
 import numpy as np
 
 from crescout.base.arrays import Floats, Ints
-from crescout.kmers.reading import WORD, strand_merged
-from crescout.kmers.windows import FOLDS, Windows
+from crescout.kmers.reading import KMER_LENGTH, canonical_kmers
+from crescout.kmers.windows import INNER_FOLDS, Windows
 
 #: The positions of a word that each shape of seed ignores.
 _SHAPES = (), (7,), (0, 7), (3,), (2,), (3, 4), (3, 7), (2, 7)
@@ -18,11 +18,11 @@ def enriched_seeds(windows: Windows, taper: Floats, chances: Floats, count: int)
 
     A seed is enriched if it is in more positives than their `chances` of being one explain.
     """
-    values = np.pad(expectations(windows, chances), ((0, 0), (0, FOLDS - 3)))
-    words, profile = strand_merged(WORD)[1], windows.boxes.profile(taper)
+    values = np.pad(expectations(windows, chances), ((0, 0), (0, INNER_FOLDS - 3)))
+    words, profile = canonical_kmers(KMER_LENGTH)[1], windows.boxes.profile(taper)
     # A palindrome is on both strands. In these units a tapered count varies as a plain one does.
     scale = 2 / np.bincount(words)[words] * profile.sum() / (profile @ profile)
-    sums = (windows.spread(taper, values)[words, :3].T * scale).reshape(3, *(4,) * WORD)
+    sums = (windows.spread(taper, values)[words, :3].T * scale).reshape(3, *(4,) * KMER_LENGTH)
     scores, seeds = [], []
     for ignored in _SHAPES:
         shaped = sums.sum(axis=tuple(1 + i for i in ignored), keepdims=True)
@@ -49,7 +49,7 @@ def enrichment(surplus: Floats, deficit: Floats, variance: Floats) -> Floats:
 
 def unlike(seeds: Floats, count: int) -> Ints:
     """Return the first seeds of which no two are alike, on either strand."""
-    padded = np.pad(seeds, ((0, 0), (WORD // 2, WORD // 2), (0, 0)))
+    padded = np.pad(seeds, ((0, 0), (KMER_LENGTH // 2, KMER_LENGTH // 2), (0, 0)))
     shifted = np.lib.stride_tricks.sliding_window_view(padded, seeds.shape[1], axis=1)
     is_free, chosen = np.ones(len(seeds), np.bool_), np.empty(0, np.int64)
     while is_free.any() and len(chosen) < count:

@@ -11,7 +11,7 @@ import numpy as np
 
 from crescout.base.arrays import Floats
 from crescout.kmers.boxes import N_DINUCLEOTIDES
-from crescout.kmers.windows import FOLDS, Windows
+from crescout.kmers.windows import INNER_FOLDS, Windows
 from crescout.learners.logistic import fit_logistic, sigmoid
 from crescout.motifs.affinities import even
 from crescout.motifs.discovery.dyads import enriched_dyads
@@ -33,7 +33,7 @@ _USED_BITS, _SHOWN_BITS = 0.08, 0.35
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundMotif:
     """A motif that helps."""
 
     name: str
@@ -53,7 +53,7 @@ def discover(
     *,
     never_none: bool = False,
     spaced: bool = False,
-) -> list[Found]:
+) -> list[FoundMotif]:
     """Return those of the given motifs that help, then new ones; at most `limit` of each.
 
     With `never_none`, the best new motif is returned if none is significant. `spaced` also seeks
@@ -70,7 +70,9 @@ def discover(
     return selection.found
 
 
-def discover_pool(windows: Windows, taper: Floats, given: Sequence[AnyMotif] = ()) -> list[Found]:
+def discover_pool(
+    windows: Windows, taper: Floats, given: Sequence[AnyMotif] = ()
+) -> list[FoundMotif]:
     """Return a few motifs, the best first, for a learner that can do with weak ones.
 
     They are of the given ones, if there are any.
@@ -96,8 +98,8 @@ class _Selection:
     def __init__(self, windows: Windows, taper: Floats) -> None:
         windows = windows.thinned(_POSITIVE_BASES, _NEGATIVE_BASES)
         self._windows, self._taper, self._background = windows, taper, base_shares(windows)
-        self.found: list[Found] = []
-        shares = windows.boxes.composition(windows.words.ravel(), taper)[:, :N_DINUCLEOTIDES]
+        self.found: list[FoundMotif] = []
+        shares = windows.boxes.composition(windows.kmers.ravel(), taper)[:, :N_DINUCLEOTIDES]
         self._refit(np.sqrt(shares / (shares.sum(axis=1, keepdims=True) + 1e-9)))
 
     def _refit(self, features: Floats) -> None:
@@ -109,10 +111,10 @@ class _Selection:
     ) -> None:
         """Add up to `limit` of some motifs, as they are."""
         weights = [even(log_odds_of(motif.frequencies())) for motif in given]
-        versions = [np.broadcast_to(own, (FOLDS + 1, *own.shape)) for own in weights]
+        versions = [np.broadcast_to(own, (INNER_FOLDS + 1, *own.shape)) for own in weights]
         for i, z in self._add_best(versions, least_z, limit) if given else ():
             self.found.append(
-                Found(given[i].name, versions[i], given[i].frequencies(), z, by_chance)
+                FoundMotif(given[i].name, versions[i], given[i].frequencies(), z, by_chance)
             )
 
     def add_new(self, least_z: float, limit: int, *, never_none: bool, spaced: bool) -> bool:
@@ -139,7 +141,7 @@ class _Selection:
             )
             name = consensus(frequencies)
             name += f"-{len(self.found) + 1}" * any(name == own.name for own in self.found)
-            self.found.append(Found(name, versions[index], frequencies, z, _Z_OF_SEARCH))
+            self.found.append(FoundMotif(name, versions[index], frequencies, z, _Z_OF_SEARCH))
         return bool(added)
 
     def _add_best(
