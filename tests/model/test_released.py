@@ -29,5 +29,5 @@ def test_they_hold_every_method_and_every_stored_record():
     texts = [zipfile.Path(path, "model.json").read_text() for path in RELEASED_MODELS]
     assert {json.loads(text)["model"]["method"] for text in texts} == METHODS.keys()
     source = "".join(map(Path.read_text, (ROOT / "lib").rglob("*.py")))
-    stored = set(re.findall(r'@stored\("(.*)"\)', source))
+    stored = set(re.findall(r'@stored\(\s*"(.*?)"', source))
     assert set(re.findall(r'"kind": "(.*)"', "".join(texts))) == stored

@@ -16,14 +16,20 @@ Class = TypeVar("Class", bound=type)
 
 _CLASS_OF_KIND: dict[str, type] = {}
 _KIND_OF_CLASS: dict[type, str] = {}
+#: By kind: the name in the file of each field that the code calls otherwise.
+_STORED_NAMES: dict[str, dict[str, str]] = {}
 
 
-def stored(kind: str) -> Callable[[Class], Class]:
-    """Register a dataclass. Its kind and its field names become part of the model format."""
+def stored(kind: str, /, **stored_names: str) -> Callable[[Class], Class]:
+    """Register a dataclass. Its kind and its field names become part of the model format.
+
+    So a field can be renamed only by giving its name in the file, as `new_name="stored_name"`.
+    """
 
     def register(cls: Class) -> Class:
         require("kind" not in cls.__annotations__, "the field name 'kind' is the format's own")
         _CLASS_OF_KIND[kind], _KIND_OF_CLASS[cls] = cls, kind
+        _STORED_NAMES[kind] = stored_names
         return cls
 
     return register
@@ -41,10 +47,12 @@ def flatten(value: Any, arrays: dict[str, Any], path: str = "model") -> Any:
         arrays[path] = value
         return {"array": path}
     if dataclasses.is_dataclass(value):
-        return {"kind": _KIND_OF_CLASS[type(value)]} | {
-            field.name: flatten(getattr(value, field.name), arrays, f"{path}/{field.name}")
-            for field in dataclasses.fields(value)
-        }
+        kind = _KIND_OF_CLASS[type(value)]
+        record = {"kind": kind}
+        for field in dataclasses.fields(value):
+            name = _STORED_NAMES[kind].get(field.name, field.name)
+            record[name] = flatten(getattr(value, field.name), arrays, f"{path}/{name}")
+        return record
     if isinstance(value, list | tuple):
         return [flatten(item, arrays, f"{path}/{index}") for index, item in enumerate(value)]
     return value.item() if isinstance(value, np.generic) else value
@@ -69,4 +77,6 @@ def rebuild(data: Any, annotation: Any, arrays: Mapping[str, Any]) -> Any:
     cls = _CLASS_OF_KIND[data["kind"]]
     require(issubclass(cls, annotation), f"a {data['kind']} is out of place")
     hints = typing.get_type_hints(cls)
-    return cls(**{k: rebuild(v, hints[k], arrays) for k, v in data.items() if k != "kind"})
+    field_names = {in_file: name for name, in_file in _STORED_NAMES[data["kind"]].items()}
+    values = {field_names.get(key, key): value for key, value in data.items() if key != "kind"}
+    return cls(**{name: rebuild(value, hints[name], arrays) for name, value in values.items()})
