@@ -16,7 +16,7 @@ from timing import run_once, use_this_environment
 from crescout import Sequences, Settings, Workers
 from crescout.features.feature_set import FeatureSet
 from crescout.learners.bart import BURN_IN, fit_bart
-from crescout.methods.learner import Learner
+from crescout.methods.transition_bart.fit import selected_transitions
 
 FOLDS, TREES, DRAWS = 10, 500, 1000
 
@@ -55,7 +55,7 @@ def beside_stochtree(table: pl.DataFrame) -> None:
     columns = FeatureSet(["transitions:5"], []).of_sequences(sequences, Workers(), is_whole=True)
     labels, trains = (table["place"] == "nuc").to_numpy(), (table["fold"] < FOLDS / 2).to_numpy()
     classes = columns[:, trains & labels], columns[:, trains & ~labels]
-    chosen = Learner(Settings("transition-bart"), Workers()).selection(*classes)
+    chosen = selected_transitions(*classes, Settings("transition-bart"))
     known, new = (np.ascontiguousarray(columns[chosen][:, own].T) for own in (trains, ~trains))
 
     def ours() -> np.ndarray:

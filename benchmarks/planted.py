@@ -12,7 +12,7 @@ import numpy as np
 
 import crescout
 from crescout.base.intervals import Intervals
-from crescout.examples.relatives import related_groups
+from crescout.examples.relatives import groups_within
 from crescout.training.in_context import best_overlapping_windows
 
 LENGTH, RATIO, SPACING, KNOWN = 3000, 100, 15_000, 20
@@ -22,7 +22,7 @@ LEVELS = (0.3, 0.5, 0.8)
 def load(data: Path) -> tuple[crescout.Examples, np.ndarray]:
     """Return unrelated elements, and a background without any."""
     elements = crescout.load_examples(data / "pre/KahnPcG.fa.gz", None)
-    (groups,) = related_groups([elements])
+    groups = groups_within(elements)
     with crescout.open_genome(data / "fly/dm3_chr2R.fa.gz") as genome:
         files = data / "pre/Kahn2014.GFF", data / "pre/Enderle2011.GFF"
         sites = Intervals.concatenate(crescout.read_regions(f).mask_on(genome) for f in files)

@@ -1,7 +1,7 @@
 """The protocol of Bredesen and Rehmsmeier on Kahn's elements: `polycomb.py DATA [REPEATS]`."""
 
 import sys
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,17 +25,6 @@ SHORTEST_FRAME = 900
 STOPS, REVERSED_STOPS = (48, 50, 56), (60, 28, 52)
 
 
-@dataclass(frozen=True)
-class Named(Settings):
-    """Settings that share a method need names of their own."""
-
-    name: str = ""
-
-    @property
-    def label(self) -> str:
-        return self.name or super().label
-
-
 def open_frames(genome: SequenceSource) -> Intervals:
     """Return the long stretches without a stop codon. In the fly, nearly all of them code."""
     codes = genome.fetch(genome.whole()).codes.astype(np.int64)
@@ -48,43 +37,47 @@ def open_frames(genome: SequenceSource) -> Intervals:
     return Intervals.concatenate(parts)
 
 
-def methods(data: Path) -> list[Settings]:
+def methods(data: Path) -> dict[str, Settings]:
+    """Return the settings of each row of the table."""
     jaspar = data / "motifs/JASPAR2024_CORE_insects_non-redundant_pfms_transfac.txt.gz"
-    matrices = {"motifs": load_motifs(jaspar, names=["pho", "Trl", "z"]), "motif_rate": 1}
-    usual = {"motifs": load_motifs("M2019"), "background": ["published"]}
-    return [
-        Named("kmer-motif", background=["published"]),
-        *(Named(name, **usual) for name in ("rf-mocca", "svm-mocca")),
-        *(
-            Named(name, **usual | matrices, name=f"{name}, three PWMs")
-            for name in ("rf-mocca", "svm-mocca")
-        ),
-        Named("predictor", **usual),
-        Named("predictor", **usual | {"motifs": load_motifs("M2003")}, name="predictor, M2003"),
-        *(Named(name, **usual) for name in ("dummy-predictor", "epipredictor")),
-        *(
-            Named("custom", **usual, features=[features], learner=learner)
-            for features in ("nOcc", "spectrum:4")
-            for learner in ("svm", "forest")
-        ),
-    ]
+    pwms = load_motifs(jaspar, names=["pho", "Trl", "z"])
+    published = partial(Settings, motifs=load_motifs("M2019"), background="published")
+    rows = {"kmer-motif": published("kmer-motif", motifs=())}
+    for method in ("rf-mocca", "svm-mocca"):
+        rows[method] = published(method)
+        rows[f"{method}, three PWMs"] = published(method, motifs=pwms, motif_rate=1)
+    for method in ("predictor", "dummy-predictor", "epipredictor"):
+        rows[method] = published(method)
+    rows["predictor, M2003"] = published("predictor", motifs=load_motifs("M2003"))
+    for learner in ("svm", "forest"):
+        rows[f"{learner}(nOcc)"] = published("custom", features="nOcc", learner=learner)
+        rows[f"{learner}(spectrum:4)"] = published(
+            "custom", motifs=(), features="spectrum:4", learner=learner
+        )
+    return rows
 
 
 def main(data: Path, repeats: int) -> None:
     with crescout.open_genome(data / "fly/dm3_chr2R.fa.gz") as genome:
         positives = crescout.load_examples(data / "pre/KahnPcG.fa.gz", genome)
         dataset = Dataset.assemble(positives, [], genome, coding=open_frames(genome))
-        scheme, every = Scheme("holdout", repeats=repeats), methods(data)
-        own, differences = crescout.accuracies(crescout.cross_validate(dataset, every, scheme))
+        rows = methods(data)
+        result = crescout.cross_validate(
+            dataset, [*rows.values()], Scheme("holdout", repeats=repeats)
+        )
         base = [Settings("predictor", load_motifs("M2003"), background=NEGATIVES[1::-1])]
         trials = crescout.motif_screen(base, load_motifs("iupac:GTGT"))
         screen = crescout.cross_validate(dataset, base, Scheme(repeats=4), trials=trials)
 
     print("| Method |", " | ".join(NEGATIVES), "|\n|---|" + "---|" * len(NEGATIVES))
-    areas = {(row.method, row.negatives): row.pr_auc.mean for row in own}
-    for label in (settings.label for settings in every):
-        print(f"| {label} |", " | ".join(f"{areas[label, name]:.2f}" for name in NEGATIVES), "|")
-    gains = {(row.method, row.baseline, row.negatives): row.pr_auc for row in differences}
+    accuracies, differences = crescout.accuracies(result)
+    row_of = dict(zip(result.held_out(), rows, strict=True))
+    pr_aucs = {(row_of[row.method], row.negatives): row.pr_auc.mean for row in accuracies}
+    for name in rows:
+        print(f"| {name} |", " | ".join(f"{pr_aucs[name, kind]:.2f}" for kind in NEGATIVES), "|")
+    gains = {
+        (row_of[row.method], row_of[row.baseline], row.negatives): row.pr_auc for row in differences
+    }
 
     def gain(better: str, worse: str, negatives: str) -> str:
         sign = 1 if (better, worse, negatives) in gains else -1

@@ -7,13 +7,14 @@ import pytest
 import yaml
 from galaxy.util import xml_macros
 
-from crescout import Settings, __version__
+from crescout import __version__
 from crescout.cli.main import NAMES, command_named
+from crescout.methods.custom.settings import Custom
 from crescout.model.registry import DEFAULT_METHOD
 from helpers import ROOT
 
 TOOLS = ROOT / "galaxy_tools"
-IMPLIED = {"method": DEFAULT_METHOD, "learner": Settings.learner, "format": "bed"}
+IMPLIED = {"method": DEFAULT_METHOD, "learner": Custom.learner.default, "format": "bed"}
 NOT_IN_GALAXY = {"--help", "--version", "--quiet"}
 
 

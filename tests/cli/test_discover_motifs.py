@@ -42,7 +42,7 @@ def test_svm_mocca_discovers_its_motifs(run, peaks):
     run("train-model", *peaks.training, "--method", "svm-mocca", "--window", 300, "-o", "model")
     model = Model.load("model")
     assert best_match(Motif("planted", GAPPED), model.scorer.used_motifs())[1] > 0.95
-    positives, negatives = model.training.tested[:2]
+    positives, negatives = model.training.held_out_classes[:2]
     assert np.mean(positives.scores > 0) > 0.9 > 0.4 > np.mean(negatives.scores > 0)
 
 

@@ -48,7 +48,7 @@ def test_extra_columns_do_not_change_the_gc_of_matched_negatives(run, columns):
 def test_summits_of_one_base_grow_to_the_window(run, peaks):
     summits = write_rows(Path("s.bed"), [(c, s + 9, s + 10) for c, s, _ in peaks.sites[:100]])
     run("train-model", "--positives", summits, "--genome", peaks.genome, "-o", "m.zip")
-    positives, negatives = (own.scores for own in Model.load("m.zip").training.tested[:2])
+    positives, negatives = (own.scores for own in Model.load("m.zip").training.held_out_classes[:2])
     assert np.median(positives) > negatives.max()
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from crescout import Dataset, Settings, accuracies, cross_validate, read_groups
-from crescout.examples.relatives import related_groups
+from crescout.examples.relatives import groups_within
 from helpers import (
     element,
     random_dna,
@@ -37,7 +37,7 @@ def families(rng, count, size, length, rate):
 def test_diverged_copies_on_either_strand_are_one_group(rng, length, rate):
     texts = families(rng, 8, 4, length, rate)
     texts[::3] = map(reverse_complement, texts[::3])
-    (groups,) = related_groups([unplaced("copies", texts)])
+    groups = groups_within(unplaced("copies", texts))
     assert groups.tolist() == np.arange(8).repeat(4).tolist()
 
 
@@ -47,7 +47,7 @@ def test_shared_sites_and_a_common_repeat_make_no_family(rng):
     texts += [random_dna(rng, 150) + "GA" * 40 + random_dna(rng, 150) for _ in range(30)]
     texts += [element(rng) for _ in range(30)]
     texts += [diverged(rng, repeat, 0.1) + random_dna(rng, 400) for _ in range(40)]
-    (groups,) = related_groups([unplaced("unrelated", texts)])
+    groups = groups_within(unplaced("unrelated", texts))
     assert len(set(groups)) >= 0.95 * len(texts)
 
 
@@ -56,15 +56,15 @@ def test_families_with_nothing_in_common_are_at_chance():
     positives, negatives = (unplaced(name, families(rng, 60, 5, 300, 0.07)) for name in "pn")
     result = cross_validate(Dataset.assemble(positives, [negatives]), [Settings()])
     assert accuracies(result)[0][0].roc_auc.mean == pytest.approx(0.5, abs=0.13)
-    assert [tested.distinct for tested in result.tested()["kmer-motif"]] == [60, 60]
+    assert [tested.distinct for tested in result.held_out()["kmer-motif"]] == [60, 60]
 
 
 def test_memory_grows_with_the_sequences_and_not_their_pairs():
     rng = np.random.default_rng(0)
     copies = unplaced("copies", families(rng, 3, 1000, 300, 0.003))
-    related_groups([copies[np.arange(9)]])  # compiling takes memory too
+    groups_within(copies[np.arange(9)])  # compiling takes memory too
     tracemalloc.start()
-    (groups,) = related_groups([copies])
+    groups = groups_within(copies)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert groups.tolist() == np.arange(3).repeat(1000).tolist()

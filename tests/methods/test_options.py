@@ -10,7 +10,7 @@ import twins
 from crescout import Dataset, Matrix, Model, Motif, Sequences, Settings, train
 from crescout.base.dna import encode
 from crescout.learners.log_odds import log_odds
-from crescout.model.settings import KERNELS, LEARNERS, WEIGHT_MODES
+from crescout.methods.custom.settings import LEARNERS, Custom
 from crescout.motifs.matching import find_occurrences
 from helpers import MOTIFS, element, random_dna, unplaced
 
@@ -19,8 +19,14 @@ DISTANCES = ["MDP", "MDPA", "MDD", "MDDA", "MDM"]
 VARIATIONS = [
     *({"learner": name, "features": EVERYTHING} for name in LEARNERS),
     *({"learner": name, "features": DISTANCES} for name in ("svm", "forest", "lda", "perceptron")),
-    *({"learner": "log-odds", "features": ["nPair"], "weight_mode": mode} for mode in WEIGHT_MODES),
-    *({"features": ["nOcc", "nPair"], "kernel": kernel, "nu": 0.3} for kernel in KERNELS),
+    *(
+        {"learner": "log-odds", "features": ["nPair"], "weight_mode": mode}
+        for mode in Custom.weight_mode.choices
+    ),
+    *(
+        {"features": ["nOcc", "nPair"], "kernel": kernel, "nu": 0.3}
+        for kernel in Custom.kernel.choices
+    ),
     {"features": ["nOcc"], "window": 100, "train_step": 50},
     {"features": ["spectrum:5"], "kernel": "cubic", "coef0": 1, "motifs": ()},
     {"method": "svm-mocca", "nu": 0.5},

@@ -16,8 +16,8 @@ from crescout import (
     open_genome,
 )
 from crescout.base.intervals import Intervals
-from crescout.examples.pools import Study
-from crescout.training.auc import areas, estimate
+from crescout.examples.pools import ExamplePools
+from crescout.training.auc import estimate, measure_aucs
 from helpers import MOTIFS, element, random_dna, reverse_complement, unplaced
 
 PREDICTOR = Settings("predictor", MOTIFS, window=300)
@@ -41,14 +41,15 @@ def test_nothing_tested_was_fitted_on(scheme, monkeypatch):
     genome = Sequences.from_strings([random_dna(rng, 200_000)])
     starts = np.arange(0, 30_000, 1000)
     positives = Examples.placed("yes", genome, Intervals.of(0, starts, starts + 300))
-    fitted, real = {}, Study.training_classes
+    fitted, real = {}, ExamplePools.training_classes
 
-    def spy(study, settings, split):
-        classes = real(study, settings, split)
-        fitted[split.label] = {n for own in classes[:2] for n in own.sequences.names}
-        return classes
+    def spy(pools, split):
+        classes, groups = real(pools, split)
+        in_genome = classes.positives, classes.main_negatives
+        fitted[split.label] = {name for examples in in_genome for name in examples.sequences.names}
+        return classes, groups
 
-    monkeypatch.setattr(Study, "training_classes", spy)
+    monkeypatch.setattr(ExamplePools, "training_classes", spy)
     result = cross_validate(Dataset.assemble(positives, genome=genome), [PREDICTOR], scheme)
     tested = [part for part in result.scores if part.class_name in ("yes", "genomic")]
     assert len(tested) == 2 * len(fitted) >= 6
@@ -107,8 +108,8 @@ def test_two_settings_of_one_method_are_two_rows(examples):
 
 def test_areas_by_hand():
     positives, negatives = np.array([4.0, 2]), np.array([3.0, 1])
-    assert areas(positives, negatives, None) == pytest.approx(((1 + 2 / 3) / 2, 0.75, 0.5))
-    assert areas(positives, negatives, 10) == pytest.approx(((1 + 2 / 12) / 2, 0.75, 1 / 11))
+    assert measure_aucs(positives, negatives, None) == pytest.approx(((1 + 2 / 3) / 2, 0.75, 0.5))
+    assert measure_aucs(positives, negatives, 10) == pytest.approx(((1 + 2 / 12) / 2, 0.75, 1 / 11))
 
 
 def test_intervals_are_students_widened_for_shared_data(rng):

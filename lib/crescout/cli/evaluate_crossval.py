@@ -83,7 +83,7 @@ def run(job: Job) -> None:
     own, differences = accuracies(result)
     of_trials = trial_accuracies(result)
     write_table(output, accuracy_table(own + differences + of_trials))
-    job.say(screen_sentences(of_trials), crossval_warnings(result.tested()))
+    job.say(screen_sentences(of_trials), crossval_warnings(result.held_out()))
     if scores:
         write_table(scores, fold_scores_table(result))
     if report:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from crescout.base.errors import UsageError
 from crescout.cli import options
 from crescout.cli.command import Command
-from crescout.model.registry import NEGATIVE_KINDS
+from crescout.model.settings import NEGATIVE_KINDS
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 from crescout.model import settings
-from crescout.model.registry import NEGATIVE_KINDS
+from crescout.model.settings import NEGATIVE_KINDS
 from crescout.prediction.settings import BACKGROUNDS, Goal
 
 SEQUENCES = "FASTA, or intervals (BED, peaks, GFF3, GTF or a table) of --genome"

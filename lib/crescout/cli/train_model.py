@@ -30,7 +30,7 @@ def run(job: Job) -> None:
         from crescout.prediction.page import model_page
 
         report(model_page(model))
-    job.say([accuracy_sentence(model.training.tested)])
+    job.say([accuracy_sentence(model.training.held_out)])
 
 
 COMMAND = Command(

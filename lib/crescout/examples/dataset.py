@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from crescout.base.arrays import Bools, Ints
+from crescout.base.classes import ByClass
 from crescout.base.errors import CrescoutError, UsageError
 from crescout.base.intervals import Intervals
 from crescout.base.names import named_apart
@@ -109,12 +110,16 @@ class Dataset:
     @cached_property
     def relatives(self) -> Links:
         """The pairs among the positives and negatives that are related by sequence or by name."""
-        classes = [self.positives, *self.negatives]
+        classes = list(self.classes)
         compared = [
             own.resized(np.maximum(own.sequences.lengths, _MIN_COMPARED), self.genome)
             for own in classes
         ]
         return np.hstack([sequence_links(compared), named_links(classes, self.groups)])
+
+    @property
+    def classes(self) -> ByClass[Examples]:
+        return ByClass(self.positives, self.negatives)
 
     @property
     def median_length(self) -> int:
@@ -180,14 +185,14 @@ class Dataset:
 
     def at_one_length(
         self, window: int, *, is_stranded: bool = False
-    ) -> tuple[list[Examples], int]:
+    ) -> tuple[ByClass[Examples], int]:
         """Return the classes with what lies in the genome at one length, and that length.
 
         Unequal lengths would let a model win on length alone. The length is the window or the
         positives' median, whichever is more, but regions do not outgrow the sequences that cannot
         grow. Those stay whole, for `lengths.py` to deal with.
         """
-        classes = [self.positives, *self.negatives]
+        classes = list(self.classes)
         length = min(max(window, self.median_length), MAX_WINDOW)
 
         def can_grow(examples: Examples) -> Bools:
@@ -212,14 +217,16 @@ class Dataset:
         ]
         return _named_apart([positives, *negatives]), length
 
-    def whole(self) -> tuple[list[Examples], int]:
+    def whole(self) -> tuple[ByClass[Examples], int]:
         """Return the classes as they are, and a length that nearly all of each class reach."""
-        classes = [self.positives, *self.negatives]
+        classes = list(self.classes)
         length = min(np.quantile(own.sequences.lengths, 0.1, method="lower") for own in classes)
         return _named_apart(classes), int(np.clip(length, MIN_WINDOW, MAX_WINDOW))
 
 
-def _named_apart(classes: list[Examples]) -> list[Examples]:
+def _named_apart(classes: list[Examples]) -> ByClass[Examples]:
     """Number the classes whose files have one name."""
     names = named_apart(examples.name for examples in classes)
-    return [replace(examples, name=name) for examples, name in zip(classes, names, strict=True)]
+    return ByClass.of(
+        replace(examples, name=name) for examples, name in zip(classes, names, strict=True)
+    )

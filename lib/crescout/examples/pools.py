@@ -1,52 +1,53 @@
-"""Classes of examples made once, from which a method can be fitted on any split."""
+"""The examples of one method, made once, from which any split takes its two sides."""
 
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property, partial
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from crescout.base.arrays import Ints
+from crescout.base.classes import ByClass
 from crescout.base.errors import CrescoutError, UsageError
 from crescout.base.intervals import Intervals
 from crescout.base.randomness import random_stream
-from crescout.base.sequences import Sequences
 from crescout.base.workers import Workers
 from crescout.examples.dataset import Dataset
 from crescout.examples.examples import Examples
-from crescout.examples.lengths import (
-    covering_pieces,
-    joined_like,
-    longest_usual,
-    pieces_like,
-    shared_lengths,
-)
+from crescout.examples.lengths import joined_like, longest_usual, shared_lengths
 from crescout.examples.negatives import DERIVED_KINDS
 from crescout.examples.relatives import groups_from, place_links
 from crescout.examples.splits import Split
-from crescout.model.scan import Scanner
 from crescout.model.settings import MIN_WINDOW, Settings
-from crescout.model.training_set import TrainingSet, fit_function
-from crescout.training.fold_scores import FoldScores
 
-Result = TypeVar("Result")
-
-_BACKGROUND_BASES, _BACKGROUND_COUNT = 8_000_000, 10_000
-#: A window this close to where a gene starts is near a promoter.
-_PROMOTER_REACH = 500
+#: The most genomic negatives that a method may train on, beyond one per positive.
+_BACKGROUND_BASES = 8_000_000
+_BACKGROUND_COUNT = 10_000
 #: Positives that would lose more than this share of their bases are tested whole.
 _MAX_CUT = 0.2
 
 
-class Study:
+@dataclass(frozen=True)
+class Pool:
+    """One class of examples."""
+
+    examples: Examples
+    #: The same, cut to the mix of lengths at which all classes are tested.
+    as_tested: Examples
+    #: Whether the user gave them. If not, they were made, and are named after their kind.
+    is_given: bool
+    #: Whether the method trains on them, and is not only tested against them.
+    trains: bool = True
+
+
+class ExamplePools:
     """The positives, the user's negatives, and pools of made ones, for one method.
 
-    It is also tested against the kinds of negatives in `also_tested`, which never train it.
-    Positives and given negatives share a fold if windows of `reach` bases on them would overlap.
+    Each pool has at least `pool_size` negatives, if the genome has room. The method is also tested
+    against the kinds of negatives in `also_tested`, which never train it. Given examples share a
+    fold if windows of `reach` bases on them would overlap.
     """
 
     def __init__(
@@ -59,237 +60,189 @@ class Study:
         also_tested: Sequence[str] = (),
         reach: int = 0,
     ) -> None:
-        self.data, self.workers, self._seed, self._reach = data, workers, settings.seed, reach
-        if (
-            settings.is_stranded
-            and data.genome
-            and data.genome.tracks
-            and data.positives.strands is None
-        ):
+        self.data = data
+        self.settings = settings
+        self.workers = workers
+        has_tracks = data.genome is not None and data.genome.tracks
+        if settings.is_stranded and has_tracks and data.positives.strands is None:
             raise UsageError("a stranded model with tracks needs regions, and not sequences")
         self._training_kinds = data.negative_kinds(settings)
         kinds = data.tested_kinds(settings)
-        given, self._as_tested, self.length = _given_classes(data, settings)
-        self._is_ragged = given is not self._as_tested
-        self._shared_lengths = self._as_tested[0].sequences.lengths
-        kept = self._shared_lengths.sum() / given[0].sequences.lengths.sum()
-        self._joins_negatives = kept < 1 - _MAX_CUT and not given[0].sequences.tracks
-        if self._joins_negatives:
-            self._as_tested = given
+
+        given, shortened, length = _given_classes(data, settings)
+        #: The usual length of an example.
+        self.length = length
+        #: If the examples differ in length: each positive's, when all classes have one mix.
+        self.shared_lengths = shortened.positives.sequences.lengths if shortened else None
+        self._joins_negatives = _would_lose_too_much(given.positives, self.shared_lengths)
+        as_tested = given if shortened is None or self._joins_negatives else shortened
         if clashes := {examples.name for examples in given} & {*kinds, *also_tested}:
             raise UsageError(
                 f"'{min(clashes)}' names both made and given negatives; rename the file"
             )
-        self._maker = data.maker([*kinds, *also_tested], given[0], settings.markov_order, workers)
+
+        all_kinds = [*kinds, *also_tested]
+        self._maker = data.maker(all_kinds, given.positives, settings.markov_order, workers)
         #: The kinds that have no pool: those that derive from the positives, or are only tested.
         self.kinds_per_split = [kind for kind in kinds if kind in DERIVED_KINDS]
         self.kinds_per_split += [kind for kind in also_tested if kind not in kinds]
-        self.n_given = len(given)
-        like = self._as_tested[0]
-        typical = max(int(like.sequences.lengths.mean()), self.length)
-        room = 0 if data.genome is None else int(data.genome.offsets[-1]) // typical
-        #: How many more genomic negatives than positives a method may train on.
-        self.extra_background = min(_BACKGROUND_BASES // self.length, _BACKGROUND_COUNT, room // 3)
+
+        typical_length = max(int(as_tested.positives.sequences.lengths.mean()), length)
+        room = 0 if data.genome is None else int(data.genome.lengths.sum()) // typical_length
+        most_extra = min(_BACKGROUND_BASES // length, _BACKGROUND_COUNT, room // 3)
+        #: How many more genomic negatives than positives the method trains on.
+        self.extra_background = most_extra if settings.wants_background else 0
         sizes = {
-            "genomic": min(pool_size + self.extra_background, room * 3 // 4),
-            "genomic-gc": self.extra_background // 4,
+            "genomic": min(pool_size + most_extra, room * 3 // 4),
+            "genomic-gc": most_extra // 4,
         }
-        pools = [
-            self.make(kind, like, max(sizes.get(kind, 0), pool_size), "pool")
-            for kind in kinds
-            if kind not in DERIVED_KINDS
-        ]
-        #: The positives, the user's negatives, and then the pools.
-        self.classes = given + pools
-        self._as_tested = self._as_tested + pools
+        pools = [Pool(*pair, is_given=True) for pair in zip(given, as_tested, strict=True)]
+        for kind in kinds:
+            if kind not in DERIVED_KINDS:
+                count = max(sizes.get(kind, 0), pool_size)
+                made = self._make(kind, as_tested.positives, count, "pool")
+                pools.append(Pool(made, made, is_given=False, trains=kind in self._training_kinds))
+        self.pools = ByClass.of(pools)
+        #: The group of relatives that each example belongs to.
+        self.groups = self._related_groups(reach)
 
-    @cached_property
-    def groups(self) -> list[Ints]:
-        """Per class, the group of related examples that each belongs to."""
-        links = np.hstack([self.data.relatives, place_links(self.classes)])
-        groups = groups_from(self.classes, links)
-        if not self._reach or self.data.genome is None:
-            return groups
-        sizes = self.data.genome.lengths
-        widened = [
-            replace(examples, places=examples.places.resized(self._reach, sizes))
-            for examples in self.classes[: self.n_given]
-        ]
-        wider = groups_from(self.classes, np.hstack([links, place_links(widened)]))
-        is_too_dense = 2 * len(np.unique(wider[0])) < len(np.unique(groups[0]))
-        return groups if is_too_dense else wider
+    @property
+    def classes(self) -> ByClass[Examples]:
+        return self.pools.map(lambda pool: pool.examples)
 
-    def make(self, kind: str, like: Examples, count: int, purpose: str) -> Examples:
-        """Make negatives; the same ones whenever the arguments are the same."""
-        return self._maker.make(kind, like, count, random_stream(self._seed, kind, purpose))
+    def with_workers(self, workers: Workers) -> ExamplePools:
+        """Return the same pools, for use with other threads."""
+        pools = copy.copy(self)
+        pools.workers = workers
+        pools._maker = replace(self._maker, workers=workers)
+        return pools
 
     def everything(self) -> Split:
         """Return the split in which all examples train."""
-        rows = [np.arange(len(examples)) for examples in self.classes]
-        return Split("all", rows, [indices[:0] for indices in rows])
+        rows = self.classes.map(lambda examples: np.arange(len(examples)))
+        return Split("all", rows, rows.map(lambda indices: indices[:0]))
 
-    def map_splits(
-        self, function: Callable[[Study, Split], Result], splits: Sequence[Split]
-    ) -> Iterator[Result]:
-        """Yield `function(study, split)` in order. The splits share the threads between them."""
-        alone = copy.copy(self)  # `groups`, which made the splits, comes along
-        alone.workers = Workers(
-            max(self.workers.threads // len(splits), 1), self.workers.chunk_size
-        )
-        alone._maker = replace(self._maker, workers=alone.workers)
-        with self.workers.progress("Splits", len(splits)) as advance:
-            for result in self.workers.map(partial(function, alone), splits):
-                advance(1)
-                yield result
-
-    def training_classes(self, settings: Settings, split: Split) -> list[Examples]:
-        """Return what a method trains on: the user's classes, and made ones of their size."""
-        if not len(split.train[0]):
+    def training_classes(self, split: Split) -> tuple[ByClass[Examples], Ints]:
+        """Return what trains on a split, and the group of each example, end to end."""
+        if not len(split.train.positives):
             raise CrescoutError(
                 f"fold {split.label} leaves no positives to train on; use other folds"
             )
-        classes = [self.classes[i][rows] for i, rows in self._training_rows(settings, split)]
-        classes += [
-            self.make(kind, classes[0], len(classes[0]), f"train {split.label}")
+        classes, groups = [], []
+        for examples, members, rows in self._training_rows(split):
+            classes.append(examples[rows])
+            groups.append(members[rows])
+        positives, *negatives = classes
+        derived = [
+            self._make(kind, positives, len(positives), f"train {split.label}")
             for kind in self._training_kinds
             if kind in DERIVED_KINDS
         ]
-        if len(classes) < 2:
+        if not negatives and not derived:
             raise CrescoutError(f"fold {split.label} leaves no negatives to train on; give more")
-        return classes
+        groups.append(-1 - np.arange(sum(map(len, derived))))  # each is a group of its own
+        return ByClass(positives, negatives + derived), np.concatenate(groups)
 
-    def _training_rows(self, settings: Settings, split: Split) -> Iterator[tuple[int, Ints]]:
-        for index, (examples, rows) in enumerate(zip(self.classes, split.train, strict=True)):
-            if index >= self.n_given:
-                if examples.name not in self._training_kinds:
-                    continue
-                wanted = len(split.train[0])
-                if examples.name == "genomic" and settings.recipe.wants_background:
-                    wanted += self.extra_background
-                rows = rows[:wanted]
-            if len(rows):
-                yield index, rows
-
-    def test_classes(self, split: Split, ratio: float) -> list[Examples]:
-        """Return what a split tests. A kind without a pool has `ratio` negatives per positive."""
-        if not len(split.test[0]):
+    def test_classes(self, split: Split, ratio: float) -> ByClass[Examples]:
+        """Return what a split holds out. A kind without a pool has `ratio` per positive."""
+        if not len(split.test.positives):
             raise CrescoutError("every positive is related to one that trains; lower --train-size")
-        pairs = zip(self._as_tested, split.test, strict=True)
-        classes = [examples[rows] for examples, rows in pairs if len(rows)]
+        classes = ByClass.of(
+            pool.as_tested[rows]
+            for pool, rows in zip(self.pools, split.test, strict=True)
+            if len(rows)
+        )
         if self._joins_negatives:
-            classes = self._joined(classes)
-        count = max(round(len(split.test[0]) * ratio), 1)
+            classes = _at_lengths_of_positives(classes)
+        negatives = list(classes.negatives)
+        count = max(round(len(split.test.positives) * ratio), 1)
         for kind in self.kinds_per_split:
-            # A chain is a fit, so it is the training positives'; a shuffle is of the tested ones.
-            like = self._as_tested[0][split.test[0] if kind == "shuffle" else split.train[0]]
-            made = self.make(kind, like, count, f"test {split.label}")
+            # A chain is a fit, so it is the training positives'; a shuffle is of the held-out ones.
+            side = split.test if kind == "shuffle" else split.train
+            like = self.pools.positives.as_tested[side.positives]
+            made = self._make(kind, like, count, f"test {split.label}")
             if made.is_placed.any():
                 made = made[~made.places.overlaps(self._training_places(split))]
-            classes += [made] if len(made) else []
-        return classes
+            if len(made):
+                negatives.append(made)
+        return ByClass(classes.positives, negatives)
 
-    def _joined(self, classes: list[Examples]) -> list[Examples]:
-        """Return the tested classes at the lengths of the positives."""
-        room = min(len(examples.sequences.codes) for examples in classes)
-        positives = classes[0].resized(np.minimum(classes[0].sequences.lengths, room), None)
-        return [positives] + [
-            replace(own, sequences=joined_like(own.sequences, positives.sequences.lengths))
-            for own in classes[1:]
+    def _make(self, kind: str, like: Examples, count: int, purpose: str) -> Examples:
+        """Make negatives; the same ones whenever the arguments are the same."""
+        return self._maker.make(kind, like, count, random_stream(self.settings.seed, kind, purpose))
+
+    def _related_groups(self, reach: int) -> ByClass[Ints]:
+        classes = list(self.classes)
+        links = np.hstack([self.data.relatives, place_links(classes)])
+        groups = ByClass.of(groups_from(classes, links))
+        if not reach or self.data.genome is None:
+            return groups
+        chromosome_lengths = self.data.genome.lengths
+        widened = [
+            replace(pool.examples, places=pool.examples.places.resized(reach, chromosome_lengths))
+            for pool in self.pools
+            if pool.is_given
         ]
+        wider = ByClass.of(groups_from(classes, np.hstack([links, place_links(widened)])))
+        is_too_dense = 2 * len(np.unique(wider.positives)) < len(np.unique(groups.positives))
+        return groups if is_too_dense else wider
+
+    def _training_rows(self, split: Split) -> Iterator[tuple[Examples, Ints, Ints]]:
+        """Yield each class that trains, its groups, and its rows. A made class gives only some."""
+        for pool, groups, rows in zip(self.pools, self.groups, split.train, strict=True):
+            if not pool.is_given:
+                count = len(split.train.positives)
+                if pool.examples.name == "genomic":
+                    count += self.extra_background
+                rows = rows[:count]
+            if pool.trains and len(rows):
+                yield pool.examples, groups, rows
 
     def _training_places(self, split: Split) -> Intervals:
-        trained = (
-            examples.places[rows[examples.is_placed[rows]]]
-            for index, (examples, rows) in enumerate(zip(self.classes, split.train, strict=True))
-            if index < self.n_given or examples.name in self._training_kinds
+        return Intervals.concatenate(
+            pool.examples.places[rows[pool.examples.is_placed[rows]]]
+            for pool, rows in zip(self.pools, split.train, strict=True)
+            if pool.trains
         )
-        return Intervals.concatenate(trained)
-
-    def as_read(self, settings: Settings, examples: Examples) -> Sequences:
-        """Return the sequences on the strand that a method reads."""
-        return examples.oriented() if settings.is_stranded else examples.sequences
-
-    def window_of(self, settings: Settings) -> int:
-        """Return a method's window: the user's, or its own if the sequences are long enough."""
-        own = settings.recipe.window_for(self.data.median_length)
-        return settings.window or min(own, self.length)
-
-    def fitting(
-        self, settings: Settings, split: Split, *, is_draft: bool = False
-    ) -> tuple[TrainingSet, list[Examples]]:
-        """Return what a method's fit is given on a split, and the classes that it comes from."""
-        classes = self.training_classes(settings, split)
-        known = np.concatenate([self.groups[i][r] for i, r in self._training_rows(settings, split)])
-        n_derived = sum(map(len, classes)) - len(known)
-        fitting = TrainingSet(
-            [self.as_read(settings, examples) for examples in classes],
-            np.append(known, -1 - np.arange(n_derived)),
-            np.concatenate([examples.is_placed for examples in classes]),
-            settings,
-            self.window_of(settings),
-            self.workers,
-            is_draft,
-        )
-        if self._is_ragged and not settings.train_step:
-            tested_lengths = self._shared_lengths[split.train[0]]
-            positives, *negatives = (examples.sequences.lengths for examples in classes)
-            pieces = covering_pieces(positives, np.minimum(tested_lengths, fitting.window))
-            others = [pieces_like(lengths, pieces.lengths) for lengths in negatives]
-            return fitting.in_pieces([pieces, *others]), classes
-        step = settings.train_step or fitting.window * settings.recipe.trains_on_windows
-        return (fitting.in_windows(step) if step else fitting), classes
-
-    def fit(
-        self, settings: Settings, split: Split, *, is_draft: bool = False
-    ) -> tuple[Scanner, list[Examples]]:
-        """Fit a method from scratch. Return it, and the classes that trained it."""
-        fitting, classes = self.fitting(settings, split, is_draft=is_draft)
-        step = settings.step or settings.recipe.step_for(fitting.window)
-        scorer = fit_function(settings.method)(fitting)
-        return Scanner(scorer, fitting.window, step, self.workers), classes
-
-    def scores(
-        self, settings: Settings, split: Split, scanner: Scanner, tested: Sequence[Examples]
-    ) -> list[FoldScores]:
-        """Score the `test_classes` of a split with a fit that did not see them."""
-        promoters = self.data.start_sites.extended(_PROMOTER_REACH, _PROMOTER_REACH)
-        lengths = {examples.name: examples.sequences.lengths.mean() for examples in tested}
-        groups = {}
-        for examples, members, rows in zip(self.classes, self.groups, split.test, strict=True):
-            if len(rows):
-                # Negatives that were joined overlap, and so count as one.
-                joined = max(
-                    round(lengths[examples.name] / examples.sequences.lengths[rows].mean()), 1
-                )
-                groups[examples.name] = members[rows[::joined]].repeat(joined)[: len(rows)]
-        return [
-            FoldScores.of(
-                settings.label,
-                split.label,
-                scanner,
-                replace(examples, sequences=self.as_read(settings, examples)),
-                groups.get(examples.name),
-                promoters,
-                self.data.genome,
-            )
-            for examples in tested
-        ]
 
 
-def _given_classes(data: Dataset, settings: Settings) -> tuple[list[Examples], list[Examples], int]:
-    """Return the user's classes as they train and as they are tested, and their usual length."""
+def _given_classes(
+    data: Dataset, settings: Settings
+) -> tuple[ByClass[Examples], ByClass[Examples] | None, int]:
+    """Return the user's classes; the same at one mix of lengths, if they differ; and a length."""
     if settings.is_whole:
         classes, length = data.whole()
-        return classes, classes, length
-    window = settings.window or settings.recipe.window_for(data.median_length)
+        return classes, None, length
+    window = settings.window_for(data.median_length)
     classes, length = data.at_one_length(window, is_stranded=settings.is_stranded)
     lengths = [examples.sequences.lengths for examples in classes]
-    as_tested = classes
     all_grew = all(examples.is_placed.all() for examples in classes) and not settings.is_stranded
+    shortened = None
     if not all_grew and np.ptp(np.concatenate(lengths)):
-        shared = shared_lengths(lengths)
-        as_tested = [own.resized(kept, None) for own, kept in zip(classes, shared, strict=True)]
-        length = min(length, longest_usual(shared[0]))
+        shared = ByClass.of(shared_lengths(lengths))
+        shortened = ByClass.of(
+            examples.resized(kept, None) for examples, kept in zip(classes, shared, strict=True)
+        )
+        length = min(length, longest_usual(shared.positives))
     if length < MIN_WINDOW:
         raise CrescoutError(f"sequences of {length} bases are too short; give longer ones")
-    return classes, as_tested, length
+    return classes, shortened, length
+
+
+def _would_lose_too_much(positives: Examples, shared_lengths: Ints | None) -> bool:
+    """Return whether to test the positives whole, against negatives joined to their lengths."""
+    if shared_lengths is None or positives.sequences.tracks:
+        return False
+    return bool(shared_lengths.sum() / positives.sequences.lengths.sum() < 1 - _MAX_CUT)
+
+
+def _at_lengths_of_positives(classes: ByClass[Examples]) -> ByClass[Examples]:
+    """Join each class's negatives to each other, until they are as long as the positives."""
+    room = min(len(examples.sequences.codes) for examples in classes)
+    positives = classes.positives
+    positives = positives.resized(np.minimum(positives.sequences.lengths, room), None)
+    negatives = [
+        replace(examples, sequences=joined_like(examples.sequences, positives.sequences.lengths))
+        for examples in classes.negatives
+    ]
+    return ByClass(positives, negatives)

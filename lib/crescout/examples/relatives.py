@@ -8,6 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from crescout.base.arrays import Ints, offsets_of
+from crescout.base.classes import ByClass
 from crescout.base.errors import CrescoutError, quoted
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import Sequences
@@ -27,11 +28,17 @@ _MAX_PARTIAL_FAMILY = 0.1
 
 
 def related_groups(
-    classes: Sequence[Examples], named: Mapping[str, str] | None = None
-) -> list[Ints]:
-    """Return each example's group, per class. `named` gives groups that only the user knows."""
-    links = sequence_links(classes), place_links(classes), named_links(classes, named or {})
-    return groups_from(classes, np.hstack(links))
+    classes: ByClass[Examples], named: Mapping[str, str] | None = None
+) -> ByClass[Ints]:
+    """Return each example's group. `named` gives groups that only the user knows."""
+    every = list(classes)
+    links = sequence_links(every), place_links(every), named_links(every, named or {})
+    return ByClass.of(groups_from(every, np.hstack(links)))
+
+
+def groups_within(examples: Examples) -> Ints:
+    """Return the group of each example of one class."""
+    return related_groups(ByClass(examples, [])).positives
 
 
 def groups_from(classes: Sequence[Examples], links: Links) -> list[Ints]:

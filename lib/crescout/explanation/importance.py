@@ -9,7 +9,7 @@ from crescout.base.arrays import Floats, Ints
 from crescout.base.errors import CrescoutError, require_range
 from crescout.base.randomness import random_stream
 from crescout.base.workers import Workers
-from crescout.examples.splits import Split, k_fold, values_at
+from crescout.examples.splits import Split, end_to_end, k_fold, rows_by_class
 from crescout.explanation.boruta import Verdicts, boruta, false_discoveries, importance
 from crescout.explanation.settings import CONTROL_RUNS
 from crescout.learners.forest_fit import binned, fit_forest
@@ -72,12 +72,12 @@ def feature_importance(
     singles = ranking[: _MAX_SINGLES * (len(ranking) > 1)]
     steps = np.rint(_EVERY_SIZE_TO * _SIZE_FACTOR ** np.arange(20)).astype(np.int64)
     sizes = np.unique(np.minimum([*range(1, _EVERY_SIZE_TO), *steps], len(ranking)))
-    classes = np.flatnonzero(labels), np.flatnonzero(~labels)
-    splits = k_fold([sample.groups[own] for own in classes], _FOLDS, random_stream(seed, "folds"))
+    rows = rows_by_class(labels)
+    splits = k_fold(rows.map(sample.groups.take), _FOLDS, random_stream(seed, "folds"))
     folds = [
-        _areas(sample, classes, own, sizes, singles, seed, workers)
-        for own in splits
-        if len(own.test[1])
+        _areas(sample, split.in_rows(rows), sizes, singles, seed, workers)
+        for split in splits
+        if len(split.test.main_negatives)
     ]
     with_best, with_worst, without = np.split(np.mean(folds, axis=0), [len(sizes), 2 * len(sizes)])
     losses = np.full(len(ranking), np.nan)
@@ -89,7 +89,6 @@ def feature_importance(
 
 def _areas(
     sample: TrainingSample,
-    classes: tuple[Ints, Ints],
     split: Split,
     sizes: Ints,
     singles: Ints,
@@ -97,7 +96,7 @@ def _areas(
     workers: Workers,
 ) -> list[float]:
     """The fold ranks the features itself, so that its test examples play no part in the choice."""
-    train, test = values_at(classes, split.train), values_at(classes, split.test)
+    train, test = end_to_end(split.train), end_to_end(split.test)
     values, labels, rng = (
         sample.values[:, train],
         sample.is_positive[train],

@@ -12,7 +12,7 @@ from crescout.base.randomness import random_stream
 from crescout.base.sequences import Sequences
 from crescout.base.workers import Workers
 from crescout.examples.dataset import Dataset
-from crescout.examples.pools import Study
+from crescout.examples.pools import ExamplePools
 from crescout.examples.splits import k_fold
 from crescout.kmers.taper import learn_taper
 from crescout.model.settings import Settings
@@ -21,6 +21,7 @@ from crescout.motifs.matching import site_finder
 from crescout.motifs.matrices import Matrix, log_odds_of
 from crescout.motifs.motif import AnyMotif
 from crescout.motifs.similarity import best_match
+from crescout.training.split_fit import training_set_of
 
 _HELD_OUT_PARTS = 5
 _WEAKEST_SITE_P = 1e-3
@@ -57,18 +58,19 @@ def discover_motifs(
     require_range("--max-motifs", limit, 1, 3 * MAX_FOUND)
     settings = settings or Settings()
     data = data.distinct()
-    study = Study(data, settings, workers or Workers(), len(data.positives))
-    split = k_fold(study.groups, _HELD_OUT_PARTS, random_stream(settings.seed, "held-out"))[0]
-    fitting, classes = study.fitting(settings, split)
-    windows = fitting.windows()
+    pools = ExamplePools(data, settings, workers or Workers(), len(data.positives))
+    split = k_fold(pools.groups, _HELD_OUT_PARTS, random_stream(settings.seed, "held-out"))[0]
+    training_set, classes = training_set_of(pools, split)
+    windows = training_set.central_windows()
     found = discover(windows, learn_taper(windows)[0], limit=limit, spaced=spaced)
     if not found:
         return []
     matrices = [Matrix.of(m.name, log_odds_of(m.frequencies), _WEAKEST_SITE_P) for m in found]
     trained = {examples.name for examples in classes}
-    tested = [own.sequences for own in study.test_classes(split, 1) if own.name in trained]
+    tested = [own.sequences for own in pools.test_classes(split, 1) if own.name in trained]
     known, new = (
-        zip(*_best_sites(matrices, own), strict=True) for own in (fitting.classes, tested)
+        zip(*_best_sites(matrices, own), strict=True)
+        for own in (list(training_set.classes), tested)
     )
     return [_tested(*own, database) for own in zip(matrices, known, new, strict=True)]
 

@@ -21,7 +21,7 @@ _LISTED, _STRONGEST = 10, 5
 
 def model_facts(model: Model) -> dict[str, str]:
     """Return the method, what it needs, its accuracy and its threshold."""
-    positives, *backgrounds = model.training.tested
+    positives, *backgrounds = model.training.held_out
     signals = model.scorer.signals
     facts = {
         "method": model.method,

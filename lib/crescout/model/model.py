@@ -8,6 +8,7 @@ import numpy as np
 
 from crescout.base import records
 from crescout.base.arrays import Floats, Hashes, Ints
+from crescout.base.classes import ByClass
 from crescout.base.errors import FilePath, InputError, UsageError, quoted, require_range
 from crescout.base.intervals import Intervals
 from crescout.base.records import require, stored
@@ -17,11 +18,10 @@ from crescout.features.fingerprints import Fingerprints
 from crescout.formats import archive
 from crescout.model.calibration import Calibration
 from crescout.model.held_out import BackgroundScores, HeldOutScores
-from crescout.model.registry import METHODS
+from crescout.model.registry import METHODS, method_module
 from crescout.model.scan import Scanner
 from crescout.model.scorer import Scorer
 from crescout.model.settings import MAX_WINDOW
-from crescout.model.training_set import fit_function
 
 
 @stored("training-places")
@@ -44,14 +44,14 @@ class TrainingPlaces:
             require((is_listed & (places.lengths >= 0)).all(), "a place is out of range")
 
 
-@stored("training")
+@stored("training", held_out_classes="tested")
 @dataclass(frozen=True, eq=False)
 class TrainingRecord:
     """What calibration needs to know of the positives, without their sequences."""
 
     fingerprints: Fingerprints
     #: Each sequence's best window, by a fit that did not see it; the positives first.
-    tested: list[HeldOutScores]
+    held_out_classes: list[HeldOutScores]
     #: For each positive, the same among all the windows of a scan that would overlap it.
     held_out_in_context: Floats
     background: BackgroundScores
@@ -63,16 +63,20 @@ class TrainingRecord:
 
     def __post_init__(self) -> None:
         count, index = len(self.fingerprints), self.places.positive_index
-        require(len(self.tested) > 1, "no negatives were tested")
+        require(len(self.held_out_classes) > 1, "no negatives were tested")
         for scores in (self.held_out_scores, self.held_out_in_context):
             require(count and scores.shape == (count,), "a score per positive")
             require(np.isfinite(scores).all(), "a score is not a number")
         require(((index >= 0) & (index < count)).all(), "a place has no positive")
 
     @property
+    def held_out(self) -> ByClass[HeldOutScores]:
+        return ByClass.of(self.held_out_classes)
+
+    @property
     def held_out_scores(self) -> Floats:
         """The positives' scores, in the order in which they were given."""
-        return self.tested[0].scores
+        return self.held_out.positives.scores
 
 
 @stored("model")
@@ -111,7 +115,7 @@ class Model:
             if data["method"] not in METHODS:
                 problem = f"uses the method {quoted(data['method'])}, which this version lacks"
                 raise InputError(path, f"{problem}; upgrade crescout")
-            fit_function(data["method"])
+            method_module(data["method"], "scorer")  # which registers its stored records
             return records.rebuild(data, cls, arrays)
         except (*archive.DAMAGE, UsageError) as error:
             raise archive.damaged(path) from error

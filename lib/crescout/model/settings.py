@@ -1,276 +1,245 @@
-"""What a user can choose about training, with the defaults. Importing this is instant."""
+"""What every method lets a user choose, and what it declares of itself. Importing is instant."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, cast
 
-from crescout.base.errors import UsageError, require_choice, require_range
-from crescout.features.names import (
-    MAX_ORDER,
-    MAX_PAIR_DISTANCE,
-    PAIR_DISTANCE,
-    STRANDED,
-    WITHOUT_MOTIFS,
-    FeatureName,
-)
-from crescout.model.registry import (
-    CUSTOM,
-    DEFAULT_METHOD,
-    MOTIF_OPTIONS,
-    NEGATIVE_KINDS,
-    TRANSITION_BART,
-    Method,
-    method_named,
-)
+from crescout.base.errors import UsageError
+from crescout.model.options import Option, as_typed
+from crescout.model.registry import DEFAULT_METHOD, METHODS, settings_class
 
 if TYPE_CHECKING:
     from crescout.motifs.motif import AnyMotif
 
-KERNELS = ("linear", "quadratic", "cubic", "rbf")
-LEARNERS = ("svm", "forest", "log-odds", "sum", "lda", "perceptron", "bayes-net", "bart")
-UNCOVERED = ("zero", "skip")
-WEIGHT_MODES = ("predictor", "zero", "constant", "ppv", "bippv")
-PAIRINGS = ("between-ends", "no-overlap", "no-same-motif", "no-mixed")
-CONTEXTS = ("motifs", "dinucleotides", "gc")
+#: The kinds of negatives that can be made, and what each is.
+NEGATIVE_KINDS = {
+    "genomic": "real windows of the genome",
+    "genomic-gc": "real windows with the positives' GC content",
+    "markov": "a Markov chain fitted to the positives",
+    "markov-genome": "a Markov chain fitted to the genome",
+    "shuffle": "the positives, shuffled with their dinucleotides kept",
+    "coding": "coding sequence",
+}
+#: Stands for the kinds of negatives in a method's paper.
 PUBLISHED = "published"
 DEFAULT_SEED = 1
-MIN_WINDOW, MAX_WINDOW = 10, 100_000
-MARKOV_ORDER, MAX_MARKOV_ORDER = 4, 10
-#: The p-value under which Tu et al. 2017 select a transition.
-SELECTION_LEVEL = 0.05
-
-_RANGES: dict[str, tuple[float, float]] = {
-    "window": (MIN_WINDOW, MAX_WINDOW),
-    "step": (1, MAX_WINDOW),
-    "train_step": (1, MAX_WINDOW),
-    "markov_order": (0, MAX_MARKOV_ORDER),
-    "motif_p_value": (1e-12, 0.1),
-    "motif_rate": (1e-6, 200),
-    "cost": (0.0001, 1000),
-    "nu": (0.001, 1),
-    "gamma": (1e-6, 100),
-    "coef0": (0, 100),
-    "trees": (1, 5000),
-    "max_depth": (1, 1000),
-    "max_parents": (1, 6),
-    "pseudocount": (1e-9, 1e6),
-    "pair_distance": (0, MAX_PAIR_DISTANCE),
-    "min_gc": (0, 1),
-    "order": (0, MAX_ORDER),
-    "select": (1e-12, 1),
-}
-_OPTIONS_OF_LEARNER = {
-    "svm": ("kernel", "cost", "nu", "gamma", "coef0"),
-    "forest": ("trees", "max_depth"),
-    "bart": ("trees",),
-    "bayes-net": ("max_parents",),
-    "log-odds": ("weight_mode", "pseudocount"),
-}
-_CHOICES = {
-    "background": (*NEGATIVE_KINDS, PUBLISHED),
-    "learner": LEARNERS,
-    "kernel": KERNELS,
-    "weight_mode": WEIGHT_MODES,
-    "pairing": PAIRINGS,
-    "context": CONTEXTS,
-    "uncovered": UNCOVERED,
-}
+MIN_WINDOW = 10
+MAX_WINDOW = 100_000
+MARKOV_ORDER = 4
+MAX_MARKOV_ORDER = 10
 
 
-@dataclass(frozen=True)
 class Settings:
-    """A method and its options. None stands for the method's own choice."""
+    """A method and its options, which are named as on the command line.
 
-    method: str = DEFAULT_METHOD
-    motifs: Sequence[AnyMotif] = ()
-    window: int | None = None
-    step: int | None = None
-    #: Train on each sequence's windows at this step, and not on the whole of it.
-    train_step: int | None = None
-    #: Kinds of negatives to make, or "published" for the paper's. Given negatives come on top.
-    background: Sequence[str] = ()
-    markov_order: int = MARKOV_ORDER
-    seed: int = DEFAULT_SEED
+    `Settings()` is the default method, and `Settings("svm-mocca", motifs, kernel="rbf")` another.
+    As `Path(...)` gives a `PosixPath`, this gives the method's own subclass, which declares its
+    further options and overrides the capabilities below. An option that the method lacks is
+    refused, unless it has its default value.
+    """
 
-    #: Where a matrix occurs: scores by its name ("" for all), a p-value, or occurrences per kb.
-    motif_threshold: Mapping[str, float] = field(default_factory=dict)
-    motif_p_value: float | None = None
-    motif_rate: float | None = None
+    #: The name under which the method is in the registry.
+    method: ClassVar[str]
 
-    #: Whether a base that a track does not cover counts as zero in a mean, or is skipped.
-    uncovered: str = UNCOVERED[0]
+    motifs: Option[Sequence[AnyMotif]] = Option(())
+    window: Option[int | None] = Option(
+        None,
+        "bases scored at a time (default: the method's)",
+        unit="BP",
+        limits=(MIN_WINDOW, MAX_WINDOW),
+    )
+    step: Option[int | None] = Option(
+        None, "bases between windows (default: the method's)", unit="BP", limits=(1, MAX_WINDOW)
+    )
+    train_step: Option[int | None] = Option(
+        None,
+        "train on each sequence's windows at this step (default: on the whole sequence)",
+        unit="BP",
+        limits=(1, MAX_WINDOW),
+    )
+    #: Kinds of negatives to make. The user's own negatives come on top.
+    background: Option[Sequence[str]] = Option((), choices=(*NEGATIVE_KINDS, PUBLISHED))
+    markov_order = Option(MARKOV_ORDER, limits=(0, MAX_MARKOV_ORDER))
+    seed = Option(DEFAULT_SEED)
 
-    #: Of the method "custom".
-    features: Sequence[str] = ()
-    #: Of that, and of the methods that are a set of features.
-    learner: str = LEARNERS[0]
-    #: Keep only the features whose p-value in Welch's test is under this.
-    select: float | None = None
-    #: Take the features of each whole sequence, and not of windows of one length.
-    whole: bool = False
-    #: Of kmer-motif: tell a word from its reverse complement.
-    stranded: bool = False
-
-    #: Of an SVM. `cost` is its C; with `nu` it is a nu-SVC.
-    kernel: str = "quadratic"
-    cost: float = 1.0
-    nu: float | None = None
-    gamma: float | None = None
-    coef0: float = 0.0
-    #: Of a forest.
-    trees: int = 500
-    max_depth: int | None = None
-    #: Of a Bayesian network.
-    max_parents: int = 3
-    #: Of log-odds.
-    weight_mode: str = WEIGHT_MODES[0]
-    pseudocount: float = 1.0
-
-    #: Of the PREdictor.
-    pair_distance: int = PAIR_DISTANCE
-    pairing: Sequence[str] = ()
-    #: What describes an occurrence in svm-mocca and rf-mocca.
-    context: Sequence[str] = CONTEXTS[:2]
-    #: Of the EpiPredictor.
-    min_gc: float = 0.44
-    #: Of transition-bart: the longest context, and whether to keep only transitions in paths.
-    order: int = 5
-    paths_only: bool = False
-
-    def __post_init__(self) -> None:
-        method_named(self.method)
-        for name in ("background", "features", "pairing", "context"):
-            if isinstance(word := getattr(self, name), str):  # one name, not a list of letters
-                object.__setattr__(self, name, (word,))
-        for name, (low, high) in _RANGES.items():
-            require_range(_option(name), getattr(self, name), low, high)
-        for name, choices in _CHOICES.items():
-            chosen = getattr(self, name)
-            for value in [chosen] if isinstance(chosen, str) else chosen:
-                require_choice(_option(name), value, choices)
-        if bool(self.feature_names and self.features) != (self.method == CUSTOM):
-            raise UsageError(f"--features and --method {CUSTOM} go together; give both or neither")
-        rules = self.motif_threshold.get(""), self.motif_p_value, self.motif_rate
-        if sum(rule is not None for rule in rules) > 1:
-            raise UsageError("give only one of --motif-threshold, --motif-p-value and --motif-rate")
-        if {"no-same-motif", "no-mixed"} <= set(self.pairing):
-            raise UsageError("--pairing leaves no pairs; allow the same motif, or mixed ones")
-        if self.is_whole and (self.reads_signal or self.train_step):
-            raise UsageError("whole sequences go with neither tracks nor --train-step")
-        if not self.context:
-            raise UsageError(f"--context needs at least one of {', '.join(CONTEXTS)}")
+    default_window: ClassVar[int] = 500
+    default_step: ClassVar[int] = 10
+    #: If this exceeds the default, the window follows the positives' median length up to it.
+    longest_window: ClassVar[int] = 0
+    default_negatives: ClassVar[tuple[str, ...]] = ("genomic",)
+    published_negatives: ClassVar[tuple[str, ...]] = ("genomic",)
+    #: Whether it trains on thousands of genomic negatives, and not on one per positive.
+    wants_background: ClassVar[bool] = False
+    #: Whether it trains on each sequence's windows, side by side, unless told otherwise.
+    trains_on_windows: ClassVar[bool] = False
+    #: Whether one fit keeps several threads busy. If not, it runs beside the held-out fits.
+    is_threaded: ClassVar[bool] = False
+    #: Whether it discovers motifs even if some are given.
+    always_discovers_motifs: ClassVar[bool] = False
 
     @property
-    def recipe(self) -> Method:
-        return method_named(self.method)
+    def uses_motifs(self) -> bool:
+        return False
 
     @property
-    def feature_names(self) -> list[FeatureName]:
-        return list(dict.fromkeys(map(FeatureName.parse, self.features or self.recipe.features)))
+    def needs_occurrences(self) -> bool:
+        """Whether a motif is of no use to it unless it occurs in the positives."""
+        return self.uses_motifs
 
     @property
-    def label(self) -> str:
-        """What tables call it."""
-        if self.method != CUSTOM:
-            return self.method + f"({self.learner})" * bool(self.recipe.features)
-        return f"{self.learner}({' '.join(map(str, self.feature_names))})"
-
-    @property
-    def is_whole(self) -> bool:
-        return self.method == TRANSITION_BART or (self.whole and bool(self.feature_names))
-
-    @property
-    def is_stranded(self) -> bool:
-        if self.method == DEFAULT_METHOD:
-            return self.stranded
-        return self.method == TRANSITION_BART or any(
-            own.kind in STRANDED for own in self.feature_names
-        )
-
-    @property
-    def selection_level(self) -> float:
-        return self.select or (SELECTION_LEVEL if self.method == TRANSITION_BART else 1)
+    def reads_sequence(self) -> bool:
+        return True
 
     @property
     def reads_signal(self) -> bool:
         """Whether it uses tracks and tables, where there are any."""
-        return self.method == DEFAULT_METHOD or "tracks" in map(str, self.feature_names)
+        return False
 
     @property
-    def reads_sequence(self) -> bool:
-        return [*map(str, self.feature_names)] != ["tracks"]
-
-    def negative_kinds(self, has_negatives: bool) -> list[str]:
-        """Return the kinds of negatives that it asks for, beside any of the user's own."""
-        chosen = [kind for kind in self.background if kind != PUBLISHED]
-        if PUBLISHED in self.background:
-            return list(dict.fromkeys([*self.recipe.published_negatives, *chosen]))
-        return list(dict.fromkeys(chosen)) if chosen or has_negatives else [*self.recipe.negatives]
+    def is_stranded(self) -> bool:
+        """Whether it tells a sequence from its reverse complement."""
+        return False
 
     @property
-    def _learners(self) -> tuple[str, ...]:
-        return (self.learner,) if self.feature_names else self.recipe.learners
+    def is_whole(self) -> bool:
+        """Whether it scores whole sequences of any length, and not windows."""
+        return False
 
-    def used_options(self) -> set[str]:
-        """Return the names of the fields that can change what this method learns."""
-        used = {"method", "seed", "background", "markov_order", *self.recipe.options}
-        for learner in self._learners:
-            used.update(_OPTIONS_OF_LEARNER.get(learner, ()))
-        if self.feature_names:
-            used |= {"features", "learner", "select", "whole"}
-        if {name.kind for name in self.feature_names} - WITHOUT_MOTIFS:
-            used.update(MOTIF_OPTIONS)
-        if not self.is_whole:
-            used |= {"window", "step", "train_step"}
-        if self.reads_signal:
-            used.add("uncovered")
-        if self.is_stranded:
-            used.add("stranded")
-        if self.nu is not None:
-            used.discard("cost")
-        if self.weight_mode != "constant":
-            used.discard("pseudocount")
-        return used - {"linear": {"gamma", "coef0"}, "rbf": {"coef0"}}.get(self.kernel, set())
+    @property
+    def label(self) -> str:
+        """What tables call it."""
+        return self.method
 
-    def _changed(self) -> dict[str, str]:
-        """Return the fields that differ from the defaults, as a user would type them."""
+    def check(self) -> None:
+        """Refuse options that are at odds with each other. Subclasses add their own checks."""
+        if self.is_whole and (self.reads_signal or self.train_step):
+            raise UsageError("whole sequences go with neither tracks nor --train-step")
 
-        def typed(value: object) -> str:
-            if isinstance(value, Mapping):
-                return " ".join(f"{name}={own:g}".lstrip("=") for name, own in value.items())
-            if isinstance(value, list | tuple):
-                return " ".join(str(getattr(item, "name", item)) for item in value)
-            return str(value)
+    def idle_options(self) -> set[str]:
+        """Return the options that do nothing, given the others. Subclasses add their own."""
+        idle = set()
+        if not self.uses_motifs:
+            idle |= {"motifs"}
+        if self.is_whole:
+            idle |= {"window", "step", "train_step"}
+        return idle
 
-        defaults = Settings()
-        values = ((own.name, getattr(self, own.name)) for own in fields(Settings))
+    def __new__(cls, method: str = DEFAULT_METHOD, *values: Any, **options: Any) -> Self:
+        return cast(Self, object.__new__(settings_class(method) if cls is Settings else cls))
+
+    def __init__(
+        self,
+        method: str = DEFAULT_METHOD,
+        motifs: Sequence[AnyMotif] = (),
+        window: int | None = None,
+        step: int | None = None,
+        **options: Any,
+    ) -> None:
+        values = {"motifs": motifs, "window": window, "step": step, **options}
+        for name, option in self.options().items():
+            if name in values:
+                vars(self)[name] = option.checked(values.pop(name))
+        self.check()
+        for name, value in values.items():
+            if name not in all_options():
+                raise TypeError(f"no method has an option {name!r}")
+            if not all_options()[name].is_default(value):
+                refuse_idle(all_options()[name], self)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("settings cannot be changed; use replace()")
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self.values() == other.values()
+
+    def __hash__(self) -> int:
+        return hash(self.method)
+
+    def __repr__(self) -> str:
+        options = [f"{name}={getattr(self, name)!r}" for name in self.changed_options()]
+        return f"Settings({', '.join([repr(self.method), *options])})"
+
+    @classmethod
+    def options(cls) -> dict[str, Option[Any]]:
+        """Return the method's options by name, the most general first."""
         return {
-            name: typed(value)
-            for name, value in values
-            if value != getattr(defaults, name) and typed(value) != typed(getattr(defaults, name))
+            name: attribute
+            for ancestor in reversed(cls.__mro__)
+            for name, attribute in vars(ancestor).items()
+            if isinstance(attribute, Option)
+        }
+
+    def values(self) -> dict[str, Any]:
+        """Return the value of each of the method's options."""
+        return {name: getattr(self, name) for name in self.options()}
+
+    def replace(self, **changes: Any) -> Self:
+        """Return the same method with some options changed."""
+        return type(self)(**self.values() | changes)
+
+    def changed_options(self) -> dict[str, str]:
+        """Return by name the options that differ from the defaults, as a user would type them."""
+        return {
+            name: as_typed(getattr(self, name))
+            for name, option in self.options().items()
+            if not option.is_default(getattr(self, name))
         }
 
     def departures(self) -> dict[str, str]:
-        """Return the options in use that differ from the defaults, as a user would type them."""
-        shown = self.used_options() - {"method", "motifs", "seed"}
-        return {_option(name): text for name, text in self._changed().items() if name in shown}
+        """Return by flag the changed options that a model lists. Its motifs and seed are apart."""
+        unlisted = self.idle_options() | {"motifs", "seed"}
+        return {
+            self.options()[name].flag: text
+            for name, text in self.changed_options().items()
+            if name not in unlisted
+        }
+
+    def window_for(self, median_length: int) -> int:
+        """Return the user's window, or the method's for positives of a typical length."""
+        return self.window or max(self.default_window, min(median_length, self.longest_window))
+
+    def step_for(self, window: int) -> int:
+        """Return the user's step, or the method's, which grows with a window that grew."""
+        grown = self.default_step * min(window, self.longest_window) // self.default_window
+        return self.step or max(self.default_step, grown)
+
+    def negative_kinds(self, has_negatives: bool) -> list[str]:
+        """Return the kinds of negatives that it asks for, beside any of the user's own."""
+        kinds = [kind for kind in self.background if kind != PUBLISHED]
+        if PUBLISHED in self.background:
+            kinds = [*self.published_negatives, *kinds]
+        if not kinds and not has_negatives:
+            kinds = list(self.default_negatives)
+        return list(dict.fromkeys(kinds))
+
+
+def all_options() -> dict[str, Option[Any]]:
+    """Return by name every option that any method has."""
+    return {
+        name: option
+        for method in METHODS
+        for name, option in settings_class(method).options().items()
+    }
 
 
 def require_used(methods: Sequence[Settings]) -> None:
-    """Refuse an option that is set, if it would change none of the methods that have it."""
-    changes = [
-        (settings, *change) for settings in methods for change in settings._changed().items()
-    ]
-    used = {(name, text) for settings, name, text in changes if name in settings.used_options()}
-    for settings, name, text in changes:
-        if (name, text) not in used:
-            raise UsageError(
-                f"{_option(name)} has no effect on {settings.label} with these options; "
-                "leave it out, or choose a method that uses it"
-            )
+    """Refuse an option that is set, if it would change none of the methods that have it so."""
+    used = {
+        (name, text)
+        for settings in methods
+        for name, text in settings.changed_options().items()
+        if name not in settings.idle_options()
+    }
+    for settings in methods:
+        for name, text in settings.changed_options().items():
+            if (name, text) not in used:
+                refuse_idle(settings.options()[name], settings)
 
 
-def _option(name: str) -> str:
-    return "--" + name.replace("_", "-")
+def refuse_idle(option: Option[Any], settings: Settings) -> NoReturn:
+    """Refuse an option that would do nothing."""
+    raise UsageError(
+        f"{option.flag} has no effect on {settings.label} with these options; "
+        "leave it out, or choose a method that uses it"
+    )

@@ -22,7 +22,7 @@ from crescout.prediction.new_precision import new_precision
 from crescout.prediction.search_space import SearchSpace
 from crescout.prediction.settings import Goal
 from crescout.prediction.thresholds import Choice, carried_threshold, default_threshold
-from crescout.training.baselines import compare_auc
+from crescout.training.baselines import main_comparison
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ def calibrate(
     if model.scorer.signals and goal.background == "markov":
         raise UsageError("random sequence has no signal; leave out --against markov")
     evidence, scanner = gather_evidence(model, space, positives, workers), model.scanner(workers)
-    beats_chance = compare_auc(*model.training.tested[:2]).beats_chance
+    beats_chance = main_comparison(model.training.held_out).beats_chance
     threshold: float | None
     if goal.background == "markov":
         threshold, rule, curve = calibrate_on_markov(scanner, space, evidence, goal)

@@ -29,7 +29,7 @@ _TOP_PREDICTIONS, _MAX_GENES = 25, 3
 
 def model_page(model: Model) -> Page:
     """Return what is known of a model's accuracy and, if it has one, of its threshold."""
-    calibration, tested = model.calibration, model.training.tested
+    calibration, tested = model.calibration, model.training.held_out
     sentences = verdict.calibration_sentences(model) if calibration else []
     sections = [accuracy_section({model.method: tested}, FOLD_RATIO)]
     sections += [_threshold(calibration)] if calibration else []

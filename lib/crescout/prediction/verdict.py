@@ -14,7 +14,7 @@ from crescout.prediction.evidence import element_scores
 from crescout.prediction.expectations import Bounded, expectation, supposed_precisions
 from crescout.prediction.predictions import Predictions
 from crescout.prediction.thresholds import chance_recall
-from crescout.training.baselines import compare_auc, model_warnings
+from crescout.training.baselines import main_comparison, model_warnings
 
 if TYPE_CHECKING:
     from crescout.prediction.support import Support
@@ -158,7 +158,7 @@ def _accuracy_sentences(
     sentences, known = [recall], calibration.known_elements
     if not calibration.curve.new_calls[calibration.curve.row_of(threshold)]:
         sentences.append("No call is new.")
-    elif not compare_auc(*model.training.tested[:2]).beats_chance:
+    elif not main_comparison(model.training.held_out).beats_chance:
         sentences.append(
             "The new calls get no precision, since the model is no better than chance."
         )

@@ -20,8 +20,8 @@ from crescout.base.errors import CrescoutError, quoted, require_choice, require_
 from crescout.base.randomness import random_stream
 from crescout.base.workers import Workers
 from crescout.examples.examples import Examples
-from crescout.examples.relatives import related_groups
-from crescout.examples.splits import k_fold, values_at
+from crescout.examples.relatives import groups_within
+from crescout.examples.splits import end_to_end, k_fold, rows_by_class
 from crescout.model.settings import DEFAULT_SEED
 from crescout.motifs.discovery.selection import FoundMotif
 from crescout.motifs.motif import AnyMotif
@@ -92,7 +92,7 @@ def predict_regulons(
         )
     promoters = Promoters.of(
         units.promoters,
-        related_groups([examples])[0],
+        groups_within(examples),
         np.where(units.chrom == main, units.edges, -1),
         int(units.genome.lengths[main]),
         units.room,
@@ -156,13 +156,11 @@ class _Study:
     ) -> None:
         self._promoters, self._known, self._is_target = promoters, known, known == TARGET
         self._method, self._motifs, self._seed, self._workers = method, motifs, seed, workers
-        classes = np.flatnonzero(self._is_target), np.flatnonzero(~self._is_target)
-        groups, self._third = (
-            [promoters.groups[own] for own in classes],
-            np.empty(len(known), np.int64),
-        )
-        for third, split in enumerate(k_fold(groups, _THIRDS, random_stream(seed, "thirds"))):
-            self._third[values_at(classes, split.test)] = third
+        rows = rows_by_class(self._is_target)
+        splits = k_fold(rows.map(promoters.groups.take), _THIRDS, random_stream(seed, "thirds"))
+        self._third = np.empty(len(known), np.int64)
+        for third, split in enumerate(splits):
+            self._third[end_to_end(split.in_rows(rows).test)] = third
 
     def _views(self, task: tuple[Bools, Bools]) -> ViewScores:
         trains, is_tested = task

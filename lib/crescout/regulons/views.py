@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from crescout.base.arrays import Bools, Floats, Ints
+from crescout.base.classes import ByClass
 from crescout.base.dna import UNKNOWN
 from crescout.base.sequences import Sequences
 from crescout.base.workers import Workers
 from crescout.kmers.windows import Windows
 from crescout.learners.logistic import fit_logistic
-from crescout.methods.kmer_motif.fit import fit_kmer_motif
-from crescout.model.settings import Settings
+from crescout.methods.kmer_motif import fit as kmer_motif
+from crescout.methods.kmer_motif.settings import KmerMotif
 from crescout.model.training_set import TrainingSet
 from crescout.motifs.affinities import affinity, counted_sites, finder_of
 from crescout.motifs.discovery.refinement import held_out_affinities
@@ -54,14 +55,15 @@ class Promoters:
         padded = Sequences(promoters.names, np.full(len(rows), rows.shape[1]), rows.ravel())
         return cls(padded, groups, positions, length, room)
 
-    def fitting(self, positives: Ints, negatives: Ints, settings: Settings) -> TrainingSet:
+    def training_set(self, positives: Ints, negatives: Ints) -> TrainingSet:
         """Return some units as training examples."""
-        groups, classes = (
-            self.groups[np.append(positives, negatives)],
-            [self.sequences[own] for own in (positives, negatives)],
-        )
+        groups = self.groups[np.append(positives, negatives)]
         return TrainingSet(
-            classes, groups, groups >= 0, settings, int(self.sequences.lengths[0]), Workers(1)
+            classes=ByClass(self.sequences[positives], [self.sequences[negatives]]),
+            groups=groups,
+            is_genomic=np.ones(len(groups), np.bool_),
+            window=int(self.sequences.lengths[0]),
+            workers=Workers(1),
         )
 
     def places(self, units: Ints) -> Ints:
@@ -90,8 +92,8 @@ def score_views(
     with_default: bool,
 ) -> ViewScores:
     """Find motifs and periods in the positives and negatives, and score the tested units."""
-    fitting = promoters.fitting(positives, negatives, Settings(motifs=motifs))
-    windows, sequences = fitting.windows(), promoters.sequences[tested]
+    training_set = promoters.training_set(positives, negatives)
+    windows, sequences = training_set.central_windows(), promoters.sequences[tested]
     found = discover_pool(windows, _TAPER, motifs)
     known = {SEQUENCE: held_out_affinities([own.versions for own in found], windows, _TAPER).T}
     new = {SEQUENCE: _affinities(found, sequences)}
@@ -105,9 +107,12 @@ def score_views(
         view: fit_logistic(known[view].T, labels, _PENALTY, True)[1] @ new[view] for view in known
     }
     if with_default:
-        scorer, rows = fit_kmer_motif(fitting), sequences.codes.reshape(len(tested), -1)
+        scorer, rows = (
+            kmer_motif.fit(training_set, KmerMotif(motifs=motifs)),
+            sequences.codes.reshape(len(tested), -1),
+        )
         rows = np.pad(rows, ((0, 0), (scorer.context,) * 2), constant_values=UNKNOWN)
-        alone[KMER_MOTIF] = scorer.score_rows(rows, fitting.window, {})
+        alone[KMER_MOTIF] = scorer.score_rows(rows, training_set.window, {})
         alone[SPACING] = promoters.room[tested].astype(np.float64)
     votes = fit_stumps(np.vstack([*known.values()]), labels).votes(np.vstack([*new.values()]))
     boosted = {SEQUENCE: votes[: len(found)].sum(axis=0), POSITION: votes[len(found) :].sum(axis=0)}

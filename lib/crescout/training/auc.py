@@ -1,6 +1,7 @@
 """Areas under the curves of one split, and their mean over splits that share training data."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
@@ -8,8 +9,15 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 from crescout.base.arrays import Floats
 
-#: Average precision, ROC AUC, and the average precision of a random scorer.
-Areas = tuple[float, float, float]
+
+class Aucs(NamedTuple):
+    """The areas under the curves of one split."""
+
+    #: Average precision.
+    pr: float
+    roc: float
+    #: The average precision of a random scorer.
+    chance: float
 
 
 @dataclass(frozen=True)
@@ -22,15 +30,15 @@ class Estimate:
     p_value: float
 
 
-def areas(positives: Floats, negatives: Floats, ratio: float | None) -> Areas:
+def measure_aucs(positives: Floats, negatives: Floats, ratio: float | None) -> Aucs:
     """Return average precision, ROC AUC and chance, with negatives weighted to `ratio` if given."""
     labels = np.arange(len(positives) + len(negatives)) < len(positives)
     scores = np.concatenate([positives, negatives])
     weights = np.where(labels, 1, 1 if ratio is None else ratio * len(positives) / len(negatives))
-    return (
-        average_precision_score(labels, scores, sample_weight=weights),
-        roc_auc_score(labels, scores),
-        len(positives) / weights.sum(),
+    return Aucs(
+        pr=average_precision_score(labels, scores, sample_weight=weights),
+        roc=roc_auc_score(labels, scores),
+        chance=len(positives) / weights.sum(),
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crescout.base.arrays import Floats
+from crescout.base.classes import ByClass
 from crescout.learners.logistic import fit_logistic
 from crescout.model.held_out import HeldOutScores
 from crescout.model.model import Model
@@ -65,6 +66,11 @@ def compare_auc(positives: HeldOutScores, negatives: HeldOutScores) -> AucCompar
     )
 
 
+def main_comparison(held_out: ByClass[HeldOutScores]) -> AucComparison:
+    """Compare the positives with the main class of negatives."""
+    return compare_auc(held_out.positives, held_out.main_negatives)
+
+
 def _baseline(name: str, traits: Sequence[Floats], classes: Sequence[HeldOutScores]) -> Baseline:
     """Set the model against a trait, on the sequences whose trait is known."""
     known = [np.isfinite(values) for values in traits]
@@ -100,9 +106,9 @@ def trait_scores(positives: Floats, negatives: Floats) -> tuple[Floats, Floats]:
     return terms[: len(positives)] @ weights, terms[len(positives) :] @ weights
 
 
-def accuracy_warnings(tested: Sequence[HeldOutScores], subject: str = "The model") -> list[str]:
+def accuracy_warnings(held_out: ByClass[HeldOutScores], subject: str = "The model") -> list[str]:
     """Return a warning if chance would do as well, or else one for each confound that would."""
-    standing = compare_auc(*tested[:2])
+    standing = main_comparison(held_out)
     if not standing.beats_chance:
         return [
             f"{subject} is no better than chance on sequences that it did not see. Do not use its "
@@ -116,14 +122,14 @@ def accuracy_warnings(tested: Sequence[HeldOutScores], subject: str = "The model
     ]
 
 
-def crossval_warnings(by_method: Mapping[str, Sequence[HeldOutScores]]) -> list[str]:
+def crossval_warnings(by_method: Mapping[str, ByClass[HeldOutScores]]) -> list[str]:
     """Return the `accuracy_warnings` of each method."""
     return [text for name, tested in by_method.items() for text in accuracy_warnings(tested, name)]
 
 
 def model_warnings(model: Model) -> list[str]:
     """Return what anyone who uses a model should know: of its accuracy, and of its examples."""
-    return [*accuracy_warnings(model.training.tested), *model.training.warnings]
+    return [*accuracy_warnings(model.training.held_out), *model.training.warnings]
 
 
 def _placements(positives: Floats, negatives: Floats) -> list[Floats]:
@@ -137,9 +143,9 @@ def _placements(positives: Floats, negatives: Floats) -> list[Floats]:
     return [share_below(positives, negatives), 1 - share_below(negatives, positives)]
 
 
-def accuracy_sentence(tested: Sequence[HeldOutScores], subject: str = "The model") -> str:
+def accuracy_sentence(held_out: ByClass[HeldOutScores], subject: str = "The model") -> str:
     """Return how well held-out positives are told from the first class of negatives."""
-    standing = compare_auc(*tested[:2])
+    standing = main_comparison(held_out)
     gc, *others = standing.baselines
     baselines = [f"GC content alone does so {gc.roc_auc:.0%} of the time"]
     baselines += [f"{baseline.name} alone {baseline.roc_auc:.0%}" for baseline in others]

@@ -13,6 +13,8 @@ from crescout.base.arrays import Floats, Ints
 from crescout.base.sequences import Sequences
 from crescout.examples.dataset import Dataset
 from crescout.examples.examples import Examples
+from crescout.methods.custom.settings import Custom
+from crescout.methods.options import TREES, SvmSettings
 from crescout.model.registry import DEFAULT_METHOD
 from crescout.model.scoring import score_sequences
 from crescout.model.settings import DEFAULT_SEED, Settings
@@ -32,12 +34,12 @@ class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         motifs: Sequence[AnyMotif] = (),
         window: int | None = None,
         step: int | None = None,
-        kernel: str = Settings.kernel,
-        cost: float = Settings.cost,
+        kernel: str = SvmSettings.kernel.default,
+        cost: float = SvmSettings.cost.default,
         seed: int = DEFAULT_SEED,
         features: Sequence[str] = (),
-        learner: str = Settings.learner,
-        trees: int = Settings.trees,
+        learner: str = Custom.learner.default,
+        trees: int = TREES.default,
     ) -> None:
         self.method, self.motifs, self.window, self.step = method, motifs, window, step
         self.kernel, self.cost, self.seed = kernel, cost, seed
@@ -57,7 +59,7 @@ class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         one_length = sequences.lengths.min(keepdims=True)
         held_out = [
             self._over_background(own.scores, one_length if own.lengths is None else own.lengths)
-            for own in self.model_.training.tested[:2]
+            for own in self.model_.training.held_out
         ]
         is_positive = np.repeat([True, False], [len(own) for own in held_out])
         false, true, thresholds = roc_curve(

@@ -1,26 +1,25 @@
 """Precision-recall and ROC curves, drawn."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import cycle
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from crescout.base.classes import ByClass
 from crescout.model.held_out import HeldOutScores
 from crescout.reports.style import COLOURS, GREY, WIDTH, label
 from crescout.training.baselines import trait_scores
 from crescout.training.roc import GRID, curve_bands, pr_and_roc
 
 
-def accuracy_figure(
-    by_method: Mapping[str, Sequence[HeldOutScores]], ratio: float | None
-) -> Figure:
+def accuracy_figure(by_method: Mapping[str, ByClass[HeldOutScores]], ratio: float | None) -> Figure:
     """Draw PR and ROC curves: a line per background for one method, else a row per background."""
     lines = [
-        (method, classes[0], negatives)
+        (method, classes.positives, negatives)
         for method, classes in by_method.items()
-        for negatives in classes[1:]
+        for negatives in classes.negatives
     ]
     backgrounds = dict.fromkeys(negatives.name for _, _, negatives in lines)
     is_comparison = len(by_method) > 1

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crescout.base.arrays import Bools, Floats, Ints
+from crescout.base.classes import ByClass
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
 from crescout.examples.examples import Examples
@@ -68,7 +69,7 @@ class FoldScores:
         )
 
 
-def pooled(parts: Sequence[FoldScores]) -> list[HeldOutScores]:
+def pooled(parts: Sequence[FoldScores]) -> ByClass[HeldOutScores]:
     """Return one method's classes over all splits, then its first negatives by promoter."""
     by_class = defaultdict(list)
     for part in parts:
@@ -103,4 +104,4 @@ def pooled(parts: Sequence[FoldScores]) -> list[HeldOutScores]:
         }
         if all(rows.sum() >= _MIN_SUBSET for rows in sides.values()):
             classes += [tested(name, first.name, rows) for name, rows in sides.items()]
-    return classes
+    return ByClass.of(classes)

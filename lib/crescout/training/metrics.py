@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from crescout.training.auc import Areas, Estimate, areas, estimate
+from crescout.training.auc import Aucs, Estimate, estimate, measure_aucs
 from crescout.training.crossval import CrossValidation
 from crescout.training.trials import Trial
 
@@ -44,7 +44,8 @@ def accuracies(result: CrossValidation) -> tuple[list[Accuracy], list[Accuracy]]
 def trial_accuracies(result: CrossValidation) -> list[Accuracy]:
     """Return the gain from each added motif, and the accuracy at each size of the training set."""
     rows, by_class = [], _areas(result)
-    for trial, of_trial in result.trials:
+    for trial_result in result.trials:
+        trial, of_trial = trial_result.trial, trial_result.aucs
         method = trial.method
         for negatives, own in of_trial.items():
             baseline = (method, by_class[negatives][method]) if trial.added else (None, None)
@@ -52,14 +53,14 @@ def trial_accuracies(result: CrossValidation) -> list[Accuracy]:
     return rows
 
 
-def _areas(result: CrossValidation) -> dict[str, dict[str, list[Areas]]]:
-    by_class: dict[str, dict[str, list[Areas]]] = defaultdict(dict)
+def _areas(result: CrossValidation) -> dict[str, dict[str, list[Aucs]]]:
+    by_class: dict[str, dict[str, list[Aucs]]] = defaultdict(dict)
     for part in result.scores:
         if part.class_name == result.positive_class:
             positives = part.scores
         else:
             rows = by_class[part.class_name].setdefault(part.method, [])
-            rows.append(areas(positives, part.scores, result.ratio))
+            rows.append(measure_aucs(positives, part.scores, result.ratio))
     return by_class
 
 
@@ -67,9 +68,9 @@ def _accuracy(
     result: CrossValidation,
     negatives: str,
     method: str,
-    own: list[Areas],
+    own: list[Aucs],
     baseline: str | None,
-    of_baseline: list[Areas] | None,
+    of_baseline: list[Aucs] | None,
 ) -> Accuracy:
     values = np.array(own) - np.array(of_baseline or 0)
     pr, roc = (estimate(v, result.test_to_train, -1 if baseline else 0) for v in values.T[:2])

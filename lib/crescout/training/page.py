@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from crescout.base.classes import ByClass
 from crescout.model.held_out import HeldOutScores
-from crescout.model.registry import NEGATIVE_KINDS
+from crescout.model.settings import NEGATIVE_KINDS
 from crescout.reports.html import Page, Section
 from crescout.training.auc import Estimate
 from crescout.training.baselines import accuracy_sentence, compare_auc, crossval_warnings
@@ -26,7 +27,7 @@ def crossval_page(
         ends = "" if np.isnan(area.low) else f" ({area.low:.2f} to {area.high:.2f})"
         return f"{area.mean:.2f}{ends}"
 
-    by_method = result.tested()
+    by_method = result.held_out()
     areas = Section(
         "Areas under the curves",
         "Means over the splits, with 95% intervals. A difference may be luck if 0 is in its own.",
@@ -52,7 +53,7 @@ def crossval_page(
 
 
 def accuracy_section(
-    by_method: Mapping[str, Sequence[HeldOutScores]], ratio: float | None
+    by_method: Mapping[str, ByClass[HeldOutScores]], ratio: float | None
 ) -> Section:
     judged = [
         (method, negatives, compare_auc(positives, negatives))

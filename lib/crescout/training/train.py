@@ -1,14 +1,13 @@
 """Training a model, with the held-out scores that calibrating it needs."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
 from crescout import __version__
 from crescout.base.arrays import Floats
+from crescout.base.classes import ByClass
 from crescout.base.errors import quoted
 from crescout.base.intervals import Intervals
 from crescout.base.randomness import random_stream
@@ -17,7 +16,7 @@ from crescout.base.workers import Workers
 from crescout.examples.dataset import Dataset
 from crescout.examples.examples import Examples
 from crescout.examples.locating import fingerprint_examples, record_places
-from crescout.examples.pools import Study
+from crescout.examples.pools import ExamplePools
 from crescout.examples.splits import Split, k_fold
 from crescout.model.model import Model, TrainingRecord
 from crescout.model.scan import UNSCORED, Scanner
@@ -28,119 +27,155 @@ from crescout.training.background_scores import of_whole_sequences, pooled_backg
 from crescout.training.baselines import model_warnings
 from crescout.training.fold_scores import FoldScores, pooled
 from crescout.training.in_context import best_between, best_overlapping_windows
+from crescout.training.split_fit import SplitFit, as_read, map_fits
 
 log = logging.getLogger(__name__)
 
 HELD_OUT_FOLDS = 5
-#: Negatives of each derived kind per tested positive.
+#: Negatives of each derived kind per held-out positive.
 _TEST_RATIO = 2
 
 
 @dataclass(frozen=True)
-class _Fit:
+class _HeldOutFold:
     """A fit on one split, and what it scores on the sequences that it did not see."""
 
+    split: Split
     scanner: Scanner
-    classes: list[Examples]
-    scores: list[FoldScores] = field(default_factory=list)
-    in_context: Floats = field(default_factory=lambda: np.empty(0))
-    #: The first class of negatives that it was tested on.
-    background: Sequences | None = None
+    scores: ByClass[FoldScores]
+    #: Each held-out positive's best window, among all those of a scan that would overlap it.
+    in_context: Floats
+    #: The main class of held-out negatives.
+    background: Sequences | None
 
 
 def train(data: Dataset, settings: Settings, workers: Workers | None = None) -> Model:
     """Fit a method on all the data, and score each sequence with a fit that did not see it."""
     data.require_used([settings])
     data = data.distinct()
-    study = Study(data, settings, workers or Workers(), pool_size=len(data.positives))
-    n_folds = max(min(HELD_OUT_FOLDS, len(np.unique(study.groups[0]))), 2)
-    splits = k_fold(study.groups, n_folds, random_stream(settings.seed, "held-out"))
-    fit = partial(_fit, settings)
-    if settings.recipe.is_threaded:
-        final, *folds = fit(study, study.everything()), *study.map_splits(fit, splits)
-    else:
-        final, *folds = study.map_splits(fit, [study.everything(), *splits])
-    scanner, classes = final.scanner, final.classes
-    warnings = [
-        text for examples in (data.positives, *data.negatives) for text in examples.warnings
-    ]
-    if scanner.scorer.reads_sequence and "TRAP" not in map(str, settings.feature_names):
-        warnings += _absent_motifs(settings, scanner, classes[0])
-    if data.is_foreign and any(own.is_placed.any() for own in classes[1:]):
-        warnings.append(
-            "The positives were not found in the genome that gave the negatives. If they are of "
-            "another species, the model may have learned the species in place of the element."
-        )
-
-    positives, *negatives = pooled([part for fold in folds for part in fold.scores])
-    order = np.argsort(np.concatenate([split.test[0] for split in splits]))
-    positives = positives.reordered(order)
-    in_context = np.concatenate([fold.in_context for fold in folds])[order]
-    training = TrainingRecord(
-        fingerprint_examples(data.positives, data.genome),
-        [positives, *negatives],
-        np.maximum(positives.scores, in_context),
-        of_whole_sequences(negatives[0].scores)
-        if settings.is_whole
-        else pooled_background(scanner, [(f.scanner, f.background) for f in folds if f.background]),
-        record_places(
-            data.genome, data.copies, Intervals.concatenate(c.known_places for c in classes[1:])
-        ),
-        levels_in(scanner.scorer, data.genome),
-        warnings,
+    pools = ExamplePools(data, settings, workers or Workers(), pool_size=len(data.positives))
+    final, folds = _fit_all(pools)
+    scanner = final.scanner
+    model = Model(
+        method=settings.method,
+        window=scanner.window,
+        step=scanner.step,
+        provenance=_provenance(settings, final.trained_on),
+        scorer=scanner.scorer,
+        training=_training_record(final, folds),
     )
-    sizes = ", ".join(f"{len(examples)} {examples.name}" for examples in classes)
+    sizes = ", ".join(f"{len(examples)} {examples.name}" for examples in final.trained_on)
     extent = "whole sequences" if settings.is_whole else f"a window of {scanner.window}"
     log.info("Trained %s with %s on %s", settings.label, extent, sizes)
-    provenance = _provenance(settings, classes)
-    model = Model(
-        settings.method, scanner.window, scanner.step, provenance, scanner.scorer, training
-    )
     for warning in model_warnings(model):
         log.warning("%s", warning)
     return model
 
 
-def _fit(settings: Settings, study: Study, split: Split) -> _Fit:
-    is_draft = len(split.test[0]) > 0
-    scanner, classes = study.fit(settings, split, is_draft=is_draft)
-    if not is_draft:
-        return _Fit(scanner, classes)
-    data, tested = study.data, study.test_classes(split, _TEST_RATIO)
-    in_context, is_placed = np.full(len(tested[0]), UNSCORED), tested[0].is_placed
-    signals = scanner.scorer.signals
-    if data.genome is not None and not settings.is_whole and not (signals and signals.columns):
+def _fit_all(pools: ExamplePools) -> tuple[SplitFit, list[_HeldOutFold]]:
+    """Return the fit to all the examples, and a draft fit for each held-out fold."""
+    settings = pools.settings
+    n_folds = max(min(HELD_OUT_FOLDS, len(np.unique(pools.groups.positives))), 2)
+    splits = k_fold(pools.groups, n_folds, random_stream(settings.seed, "held-out"))
+    everything = pools.everything()
+    if settings.is_threaded:
+        final = SplitFit.of(pools, everything, settings)
+        return final, list(map_fits(_held_out_fold, pools, splits, as_drafts=True))
+
+    def outcome(fit: SplitFit) -> SplitFit | _HeldOutFold:
+        return fit if fit.split is everything else _held_out_fold(fit)
+
+    outcomes = list(map_fits(outcome, pools, [everything, *splits], as_drafts=True))
+    (final,) = (fit for fit in outcomes if isinstance(fit, SplitFit))
+    return final, [fold for fold in outcomes if isinstance(fold, _HeldOutFold)]
+
+
+def _held_out_fold(fit: SplitFit) -> _HeldOutFold:
+    held_out = fit.pools.test_classes(fit.split, _TEST_RATIO)
+    background = None
+    if held_out.negatives:
+        background = as_read(fit.pools.settings, held_out.main_negatives)
+    return _HeldOutFold(
+        split=fit.split,
+        scanner=fit.scanner,
+        scores=fit.scores(held_out),
+        in_context=_scores_in_context(fit, held_out),
+        background=background,
+    )
+
+
+def _scores_in_context(fit: SplitFit, held_out: ByClass[Examples]) -> Floats:
+    """Score the held-out positives as a scan would; UNSCORED where that cannot be done."""
+    data, signals = fit.pools.data, fit.scanner.scorer.signals
+    scores = np.full(len(held_out.positives), UNSCORED)
+    if fit.pools.settings.is_whole:
+        return scores
+    rows, is_placed = fit.split.test.positives, held_out.positives.is_placed
+    if data.genome is not None and not (signals and signals.columns):
         # A window that reaches a neighbour which did train is not held out.
-        seen = Intervals.concatenate([data.excluded, *(own.known_places for own in classes)])
-        places = data.positives.places[split.test[0][is_placed]]
-        in_context[is_placed] = best_overlapping_windows(scanner, data.genome, places, seen)
-    if len(tested) > 1 and not is_placed.all() and not settings.is_whole and not signals:
-        unplaced = study.classes[0].sequences[split.test[0][~is_placed]]
-        in_context[~is_placed] = best_between(scanner, unplaced, tested[1].sequences)
-    return _Fit(
-        scanner,
-        [],
-        study.scores(settings, split, scanner, tested),
-        in_context,
-        study.as_read(settings, tested[1]) if len(tested) > 1 else None,
+        trained = [examples.known_places for examples in fit.trained_on]
+        avoided = Intervals.concatenate([data.excluded, *trained])
+        places = data.positives.places[rows[is_placed]]
+        scores[is_placed] = best_overlapping_windows(fit.scanner, data.genome, places, avoided)
+    if held_out.negatives and not is_placed.all() and not signals:
+        unplaced = fit.pools.classes.positives.sequences[rows[~is_placed]]
+        scores[~is_placed] = best_between(fit.scanner, unplaced, held_out.main_negatives.sequences)
+    return scores
+
+
+def _training_record(final: SplitFit, folds: list[_HeldOutFold]) -> TrainingRecord:
+    """Pool the folds, with the positives in the order in which they were given."""
+    data = final.pools.data
+    held_out = pooled([scores for fold in folds for scores in fold.scores])
+    order = np.argsort(np.concatenate([fold.split.test.positives for fold in folds]))
+    positives = held_out.positives.reordered(order)
+    in_context = np.concatenate([fold.in_context for fold in folds])[order]
+    if final.pools.settings.is_whole:
+        background = of_whole_sequences(held_out.main_negatives.scores)
+    else:
+        drafts = [(fold.scanner, fold.background) for fold in folds if fold.background]
+        background = pooled_background(final.scanner, drafts)
+    negative_places = [examples.known_places for examples in final.trained_on.negatives]
+    return TrainingRecord(
+        fingerprints=fingerprint_examples(data.positives, data.genome),
+        held_out_classes=[positives, *held_out.negatives],
+        held_out_in_context=np.maximum(positives.scores, in_context),
+        background=background,
+        places=record_places(data.genome, data.copies, Intervals.concatenate(negative_places)),
+        tracks=levels_in(final.scanner.scorer, data.genome),
+        warnings=_warnings(final),
     )
 
 
-def _absent_motifs(settings: Settings, scanner: Scanner, positives: Examples) -> list[str]:
-    """Return a warning if some of the user's motifs never occur."""
-    as_used = {motif.name: motif for motif in scanner.scorer.used_motifs()}  # with their thresholds
-    motifs = [as_used.get(motif.name, motif) for motif in settings.motifs]
-    found = set(
-        np.unique(find_occurrences(motifs, positives.sequences.spaced(1)[0]).motif).tolist()
-    )
-    if absent := [quoted(motif.name) for index, motif in enumerate(motifs) if index not in found]:
-        return [
+def _warnings(final: SplitFit) -> list[str]:
+    """Return what a user of the model should know about its examples and motifs."""
+    data = final.pools.data
+    warnings = [text for examples in data.classes for text in examples.warnings]
+    if absent := _absent_motifs(final):
+        warnings.append(
             f"{len(absent)} of the motifs never occur in the positives: {', '.join(absent[:5])}"
-        ]
-    return []
+        )
+    if data.is_foreign and any(examples.is_placed.any() for examples in final.trained_on.negatives):
+        warnings.append(
+            "The positives were not found in the genome that gave the negatives. If they are of "
+            "another species, the model may have learned the species in place of the element."
+        )
+    return warnings
 
 
-def _provenance(settings: Settings, classes: Sequence[Examples]) -> dict[str, str]:
+def _absent_motifs(final: SplitFit) -> list[str]:
+    """Return the quoted names of the user's motifs that never occur in the positives."""
+    settings = final.pools.settings
+    if not settings.needs_occurrences:
+        return []
+    with_thresholds = {motif.name: motif for motif in final.scanner.scorer.used_motifs()}
+    motifs = [with_thresholds.get(motif.name, motif) for motif in settings.motifs]
+    codes, _ = final.trained_on.positives.sequences.spaced(1)
+    counts = np.bincount(find_occurrences(motifs, codes).motif, minlength=len(motifs))
+    return [quoted(motif.name) for motif, count in zip(motifs, counts, strict=True) if not count]
+
+
+def _provenance(settings: Settings, classes: ByClass[Examples]) -> dict[str, str]:
     provenance = {"crescout": __version__, "seed": str(settings.seed), **settings.departures()}
     for examples in classes:
         checksum = examples.sequences.checksum()

@@ -1,22 +1,23 @@
 """Variations on a method that a cross-validation can try: another motif, or fewer examples."""
 
 import logging
+import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
+from crescout.base.classes import ByClass
 from crescout.base.errors import UsageError, quoted, require_range
 from crescout.base.randomness import random_stream
 from crescout.examples.examples import Examples
 from crescout.examples.limits import MAX_EXAMPLES, MIN_POSITIVES
-from crescout.examples.pools import Study
+from crescout.examples.pools import ExamplePools
 from crescout.examples.splits import Split
-from crescout.features.names import WITHOUT_MOTIFS
-from crescout.model.registry import DEFAULT_METHOD
 from crescout.model.settings import Settings
 from crescout.motifs.generated import identity, random_like, specificity
 from crescout.motifs.motif import AnyMotif
-from crescout.training.auc import Areas, areas
+from crescout.training.auc import Aucs, measure_aucs
 from crescout.training.settings import SCREEN_CONTROLS
+from crescout.training.split_fit import SplitFit, as_read
 
 log = logging.getLogger(__name__)
 
@@ -34,21 +35,21 @@ class Trial:
     #: What the cross-validation calls the method.
     method: str = ""
 
-    def areas(
-        self, study: Study, split: Split, tested: Sequence[Examples], ratio: float | None
-    ) -> dict[str, Areas]:
-        """Fit it on a split, and return its areas against each tested class of negatives."""
+    def aucs(
+        self, pools: ExamplePools, split: Split, held_out: ByClass[Examples], ratio: float | None
+    ) -> dict[str, Aucs]:
+        """Fit it on a split, and return its AUCs against each held-out class of negatives."""
         settings = self.settings
         if self.added:
-            settings = replace(settings, motifs=[*settings.motifs, self.added])
+            settings = settings.replace(motifs=[*settings.motifs, self.added])
         if self.size:
-            split = _smaller(split, self.size, study.n_given, settings.seed)
-        scanner = study.fit(settings, split)[0]
-        positives, *negatives = (
-            scanner.best_scores(study.as_read(settings, own)) for own in tested
-        )
-        pairs = zip(tested[1:], negatives, strict=True)
-        return {own.name: areas(positives, scores, ratio) for own, scores in pairs}
+            split = _smaller(split, self.size, pools)
+        scanner = SplitFit.of(pools, split, settings).scanner
+        scores = held_out.map(lambda examples: scanner.best_scores(as_read(settings, examples)))
+        return {
+            examples.name: measure_aucs(scores.positives, negatives, ratio)
+            for examples, negatives in zip(held_out.negatives, scores.negatives, strict=True)
+        }
 
 
 def motif_screen(
@@ -76,9 +77,9 @@ def motif_screen(
 
 
 def _require_room_for(candidates: Sequence[AnyMotif], settings: Settings) -> None:
-    if settings.feature_names and {name.kind for name in settings.feature_names} <= WITHOUT_MOTIFS:
+    if not settings.uses_motifs:
         raise UsageError(f"{settings.label} uses no motifs, so --screen cannot add any")
-    if not settings.motifs and settings.method != DEFAULT_METHOD:
+    if not settings.motifs and not settings.always_discovers_motifs:
         raise UsageError(f"--screen adds to --motifs; give some for {settings.label}")
     known = {identity(motif) for motif in settings.motifs}
     if repeated := [motif.name for motif in candidates if identity(motif) in known]:
@@ -103,9 +104,13 @@ def possible(trials: Sequence[Trial], n_positives: int) -> list[Trial]:
     return list(kept.values())
 
 
-def _smaller(split: Split, size: int, n_given: int, seed: int) -> Split:
+def _smaller(split: Split, size: int, pools: ExamplePools) -> Split:
     """Shrink the user's classes alike; made ones follow. A larger size holds a smaller one."""
-    rng, train = random_stream(seed, "learning curve", split.label), list(split.train)
-    for index, rows in enumerate(split.train[:n_given]):
-        train[index] = rng.permutation(rows)[: -(-len(rows) * size // len(split.train[0]))]
-    return replace(split, train=train)
+    rng = random_stream(pools.settings.seed, "learning curve", split.label)
+    train = []
+    for pool, rows in zip(pools.pools, split.train, strict=True):
+        if pool.is_given:
+            count = math.ceil(len(rows) * size / len(split.train.positives))
+            rows = rng.permutation(rows)[:count]
+        train.append(rows)
+    return replace(split, train=ByClass.of(train))

@@ -9,11 +9,12 @@ from sklearn.metrics import roc_auc_score
 
 from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.workers import Workers
-from crescout.examples.splits import Split, values_at
+from crescout.examples.splits import Split, end_to_end, rows_by_class
 from crescout.features.transitions import in_paths
 from crescout.learners.decision import DecisionFunction
 from crescout.learners.logistic import fit_logistic
-from crescout.methods.learner import Learner
+from crescout.methods.transition_bart.fit import fit_selected_bart, selected_transitions
+from crescout.methods.transition_bart.settings import TransitionBart
 from crescout.transitions.tree import FAVOURED, Differences
 
 BLIND, LEAKY = "transitions", "transitions, selected with the test set (leaky)"
@@ -27,33 +28,34 @@ def held_out_scores(
     confounds: dict[str, Floats],
     labels: Bools,
     splits: Sequence[Split],
-    learning: Learner,
+    settings: TransitionBart,
     workers: Workers,
 ) -> dict[str, Floats]:
     """Return each sequence's score by each model; NaN if no fold tests it.
 
     All but LEAKY select their features inside the fold.
     """
-    classes = np.flatnonzero(labels), np.flatnonzero(~labels)
-    with_answers = learning.selection(transitions[:, labels], transitions[:, ~labels])
+    classes = rows_by_class(labels)
+    with_answers = selected_transitions(transitions[:, labels], transitions[:, ~labels], settings)
     models = {
-        BLIND: (transitions, learning),
-        PATHS: (transitions, learning.with_settings(paths_only=True)),
-        KMERS: (kmers, learning),
-        LEAKY: (transitions[with_answers], learning.with_settings(select=1.0)),
+        BLIND: (transitions, settings),
+        PATHS: (transitions, settings.replace(paths_only=True)),
+        KMERS: (kmers, settings),
+        LEAKY: (transitions[with_answers], settings.replace(select=1.0)),
     }
 
     def test(task: tuple[str, Split]) -> tuple[str, Ints, Floats]:
         name, split = task
-        positives, negatives = (own[rows] for own, rows in zip(classes, split.train, strict=True))
-        tested = values_at(classes, split.test)
+        split = split.in_rows(classes)
+        positives, negatives = split.train
+        tested = end_to_end(split.test)
         if name in confounds:
             values, trained = confounds[name], np.append(positives, negatives)
             terms = np.column_stack([values, (values - values[trained].mean()) ** 2])
             intercept, weights = fit_logistic(terms[trained], labels[trained], 0.1)
             return name, tested, intercept + terms[tested] @ weights
         columns, own = models[name]
-        form = own.learn("bart", columns[:, positives], columns[:, negatives])
+        form = fit_selected_bart(columns[:, positives], columns[:, negatives], own)
         return name, tested, form.decide(columns[:, tested])
 
     scores = {name: np.full(len(labels), np.nan) for name in (*models, *confounds)}
@@ -92,7 +94,7 @@ class Agreement:
 def agreements(
     own: tuple[Floats, Bools, Differences],
     other: tuple[Floats, Bools, Differences],
-    learning: Learner,
+    settings: TransitionBart,
 ) -> list[Agreement]:
     """Each set is its transition frequencies, its labels and its differences."""
     (columns, labels, found), (other_columns, other_labels, theirs) = own, other
@@ -103,12 +105,12 @@ def agreements(
         "favoured, in paths": in_paths(favoured),
         "favoured, not in paths": favoured & ~in_paths(favoured),
     }
-    unselected, rows = learning.with_settings(select=1.0), []
+    unselected, rows = settings.replace(select=1.0), []
     for name, is_own in groups.items():
         if not is_own.any():
             continue
-        form: DecisionFunction = unselected.learn(
-            "bart", columns[is_own][:, labels], columns[is_own][:, ~labels]
+        form: DecisionFunction = fit_selected_bart(
+            columns[is_own][:, labels], columns[is_own][:, ~labels], unselected
         )
         area = float(roc_auc_score(other_labels, form.decide(other_columns[is_own])))
         is_counted = is_own & favoured

@@ -9,6 +9,7 @@ from itertools import islice
 import numpy as np
 
 from crescout.base.arrays import Bools, Floats, Ints
+from crescout.base.classes import ByClass
 from crescout.base.errors import CrescoutError
 from crescout.base.intervals import Intervals
 from crescout.base.randomness import random_stream
@@ -23,8 +24,7 @@ from crescout.examples.relatives import related_groups
 from crescout.features.composition import code_counts, gc_share
 from crescout.features.feature_set import FeatureSet
 from crescout.formats.fold_table import FoldTable
-from crescout.methods.learner import Learner
-from crescout.model.settings import Settings
+from crescout.methods.transition_bart.settings import TransitionBart
 from crescout.transitions import accuracy as models
 from crescout.transitions import tree
 from crescout.transitions.fragments import (
@@ -81,14 +81,13 @@ def compare_transitions(
     that a sequence belongs to.
     """
     request, workers = request or Comparison(), workers or Workers()
-    settings = Settings(
-        "transition-bart",
+    settings = TransitionBart(
         order=request.order,
         select=request.select,
         trees=request.trees,
         seed=request.seed,
     )
-    depth, learning = request.order + 1, Learner(settings, Workers(1))
+    depth = request.order + 1
     both, labels = _joined(positives, negatives)
     sequences = both.oriented()
 
@@ -110,9 +109,9 @@ def compare_transitions(
 
     gc = gc_share(code_counts(sequences, sequences.whole(), workers))
     confounds = {models.LENGTH: np.log(sequences.lengths), models.GC: gc}
-    folds = _folds([positives, negatives], request, fold_table, groups)
+    folds = _folds(ByClass(positives, [negatives]), request, fold_table, groups)
     kmers = measured(f"words:{depth}", sequences)
-    scores = models.held_out_scores(columns, kmers, confounds, labels, folds, learning, workers)
+    scores = models.held_out_scores(columns, kmers, confounds, labels, folds, settings, workers)
 
     def windows(is_positive: Bools, signs: np.ndarray) -> Consistency:
         return local_consistency(
@@ -135,7 +134,7 @@ def compare_transitions(
         its_columns = measured(f"transitions:{request.order}", second.oriented())
         theirs = tree.Differences.of(its_columns, its_labels, depth, request.select)
         agreements = models.agreements(
-            (columns, labels, found), (its_columns, its_labels, theirs), learning
+            (columns, labels, found), (its_columns, its_labels, theirs), settings
         )
     return TransitionStudy(
         both,
@@ -173,12 +172,12 @@ def _joined(positives: Examples, negatives: Examples) -> tuple[Examples, Bools]:
 
 
 def _folds(
-    classes: list[Examples],
+    classes: ByClass[Examples],
     request: Comparison,
     table: FoldTable | None,
     named_groups: Mapping[str, str] | None,
 ) -> list[splits.Split]:
     groups, rng = related_groups(classes, named_groups), random_stream(request.seed, "splits")
     if table:
-        return splits.from_table(table, classes, len(classes), groups, rng)
-    return splits.k_fold(groups, min(request.folds, max(len(set(groups[0])), 2)), rng)
+        return splits.from_table(table, classes, groups, rng)
+    return splits.k_fold(groups, min(request.folds, max(len(set(groups.positives)), 2)), rng)

@@ -3,32 +3,27 @@
 from dataclasses import dataclass
 
 from crescout.base.errors import require_range
-from crescout.model.settings import (
-    DEFAULT_SEED,
-    MAX_WINDOW,
-    MIN_WINDOW,
-    SELECTION_LEVEL,
-    Settings,
-)
+from crescout.methods.transition_bart.settings import SELECTION_LEVEL, TransitionBart
+from crescout.model.settings import DEFAULT_SEED, MAX_WINDOW, MIN_WINDOW
 
 
 @dataclass(frozen=True)
 class Comparison:
     """How to compare two groups by their transitions."""
 
-    order: int = Settings.order
+    order: int = TransitionBart.order.default
     #: The p-value under which a transition is favoured or disfavoured.
     select: float = SELECTION_LEVEL
     permutations: int = 1000
     folds: int = 10
-    trees: int = Settings.trees
+    trees: int = TransitionBart.trees.default
     #: The length of a fragment, and the bases between two.
     fragment: int = 500
     step: int = 50
     seed: int = DEFAULT_SEED
 
     def __post_init__(self) -> None:
-        Settings(order=self.order, trees=self.trees, step=self.step)
+        TransitionBart(order=self.order, trees=self.trees, step=self.step)
         require_range("--select", self.select, 1e-12, 0.5)
         require_range("--permutations", self.permutations, 1, 20_000)
         require_range("--folds", self.folds, 2, 1000)

@@ -13,6 +13,7 @@ from crescout.base.workers import Workers
 from crescout.features.feature_set import FeatureSet
 from crescout.features.names import STRANDED
 from crescout.features.signals import Signals
+from crescout.learners import bart, bayes_net, forest, selected  # noqa: F401 - stored records
 from crescout.learners.decision import DecisionFunction, Polynomial
 from crescout.learners.effects import FeatureSpread
 from crescout.model.explanation import EFFECT, IMPORTANCE, MAX_PAIRED, WEIGHT, Weights

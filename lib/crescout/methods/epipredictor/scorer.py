@@ -8,14 +8,13 @@ from crescout.base.arrays import Bytes, Floats
 from crescout.base.records import require, stored
 from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.features.counts import GcShare
-from crescout.features.names import FeatureName
 from crescout.methods.custom.scorer import FeatureScorer
 from crescout.model.explanation import Weights
 from crescout.model.sample import TrainingSample
 from crescout.model.scorer import Scorer
 from crescout.motifs.motif import AnyMotif
 
-_FEATURES = FeatureName.parse("nOcc")
+FEATURES = ["nOcc"]
 
 
 @stored("epipredictor-scorer")
@@ -27,7 +26,7 @@ class EpiScorer(Scorer):
     min_gc: float
 
     def __post_init__(self) -> None:
-        require(self.svm.features.names == [str(_FEATURES)], "the wrong features")
+        require(self.svm.features.names == FEATURES, "the wrong features")
 
     @property
     def context(self) -> int:

@@ -1,10 +1,10 @@
-"""Training the default method.
+"""Training kmer-motif.
 
-Words and motifs are fitted on inner folds. A small logistic model then weighs them by what they
+K-mers and motifs are fitted on inner folds. A small logistic model then weighs them by what they
 score on windows that they did not see.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from crescout.kmers.windows import Windows
 from crescout.learners.logistic import fit_logistic
 from crescout.methods.kmer_motif.dinucleotides import N_TERMS, CompositionScale, composition_terms
 from crescout.methods.kmer_motif.scorer import KmerMotifScorer, WeightedMotif
+from crescout.methods.kmer_motif.settings import KmerMotif
 from crescout.methods.kmer_motif.signal_terms import SignalTerms, box_means
 from crescout.model.sample import TrainingSample
 from crescout.model.settings import MIN_WINDOW
@@ -26,114 +27,81 @@ from crescout.model.training_set import TrainingSet
 from crescout.motifs.discovery.refinement import held_out_affinities
 from crescout.motifs.discovery.selection import FoundMotif, discover
 
-_MOTIF_PENALTY, _DINUCLEOTIDE_PENALTY, _PRODUCT_PENALTY = 3.0, 150.0, 300.0
-#: The best-scoring share of genomic negatives may be elements, and does not train the words.
+_MOTIF_PENALTY = 3.0
+_DINUCLEOTIDE_PENALTY = 150.0
+_PRODUCT_PENALTY = 300.0
+#: The best-scoring share of genomic negatives may be elements, and does not train the k-mers.
 _SUSPECT_SHARE = 0.025
 _MAX_SIGNALS = 200
 _MAX_CLASS_BASES = 40_000_000
-_STRANGE_QUANTILE, _STRANGE_FACTOR, _LEAST_STRANGE = 0.99, 2.0, 150.0
+#: A composition is an outlier at twice the squared distance that 99% of the positives keep within.
+_OUTLIER_QUANTILE = 0.99
+_OUTLIER_FACTOR = 2.0
+_LEAST_OUTLIER_DISTANCE = 150.0
 
 
-def fit_kmer_motif(fitting: TrainingSet) -> KmerMotifScorer:
-    """Learn the taper, then the words and the motifs under it, then how to combine them."""
-    require_range("--window", fitting.window, MIN_WINDOW, MAX_BOXED_WINDOW)
-    windows = fitting.windows().thinned(_MAX_CLASS_BASES, _MAX_CLASS_BASES)
+@dataclass(frozen=True)
+class _Part:
+    """Some columns of the logistic model, with a row per window, and the penalty of each."""
+
+    columns: Floats
+    penalties: Floats
+    is_non_negative: bool
+
+
+def fit(training_set: TrainingSet, settings: KmerMotif) -> KmerMotifScorer:
+    """Learn the taper, then the k-mers and the motifs under it, then how to combine them."""
+    require_range("--window", training_set.window, MIN_WINDOW, MAX_BOXED_WINDOW)
+    windows = training_set.central_windows().thinned(_MAX_CLASS_BASES, _MAX_CLASS_BASES)
     labels = windows.is_positive
-    of_words = windows.on_one_strand() if fitting.settings.stranded else windows
-    taper, first_scores = learn_taper(of_words)
+    kmer_windows = windows.on_one_strand() if settings.stranded else windows
+    taper, first_scores = learn_taper(kmer_windows)
     is_used = labels | ~_suspects(first_scores, windows.is_genomic & ~labels)
-    tables = fit_kmer_weights(of_words, taper, is_used)
-    found = discover(windows, taper, fitting.settings.motifs)
+    kmer_tables = fit_kmer_weights(kmer_windows, taper, is_used)
+    motifs = discover(windows, taper, settings.motifs)
     shares = windows.boxes.composition(windows.kmers.ravel(), taper)
     scale = CompositionScale.of(shares, labels)
-    standard = scale.standardised(shares)
+    composition = scale.standardised(shares)
 
-    columns = [box_scores(of_words, tables), composition_terms(standard).T]
-    if found:
-        columns.append(held_out_affinities([motif.versions for motif in found], windows, taper))
-    penalties = np.repeat(
-        [BOX_PENALTY, _DINUCLEOTIDE_PENALTY, _PRODUCT_PENALTY],
-        [len(taper), N_DINUCLEOTIDES, N_TERMS - N_DINUCLEOTIDES],
-    )
-    penalties = np.append(penalties, [_motif_penalty(motif, labels) for motif in found])
-    is_non_negative = np.repeat([True, False, True], [len(taper), N_TERMS, len(found)])
-    design, terms, sample = np.hstack(columns), None, None
-    intercept, weights = fit_logistic(design, labels, penalties, is_non_negative)
-    if fitting.sequences.tracks:
-        terms, means = _signal_terms(fitting, windows)
-        sample = _sample(
-            fitting,
-            windows,
-            terms.signals,
-            means,
-            _held_out(design, windows, penalties, is_non_negative),
+    parts = {
+        "k-mers": _Part(
+            box_scores(kmer_windows, kmer_tables),
+            np.full(len(taper), BOX_PENALTY),
+            is_non_negative=True,
+        ),
+        "composition": _composition_part(composition),
+        "motifs": _motif_part(motifs, windows, taper),
+    }
+    signal_terms = sample = None
+    if training_set.sequences.tracks:
+        signal_terms, means = _signal_terms(training_set, windows, settings)
+        by_sequence = _held_out_scores(parts, windows)
+        sample = _sample(training_set, windows, signal_terms.signals, means, by_sequence)
+        parts["signal"] = _Part(
+            signal_terms.terms(means).T, signal_terms.penalties, is_non_negative=False
         )
-        intercept, weights = fit_logistic(
-            np.hstack([design, terms.terms(means).T]),
-            labels,
-            np.append(penalties, terms.penalties),
-            np.append(is_non_negative, np.zeros(len(terms.weights), np.bool_)),
-        )
-        weights, terms = (
-            weights[: len(penalties)],
-            replace(terms, weights=weights[len(penalties) :]),
-        )
-    word_taper, term_weights, motif_weights = np.split(weights, [len(taper), len(taper) + N_TERMS])
+    intercept, weights = _combine(parts, labels)
+    if signal_terms:
+        signal_terms = replace(signal_terms, weights=weights["signal"])
 
-    strange = np.quantile((standard[:, labels] ** 2).sum(axis=0), _STRANGE_QUANTILE)
+    mean_table = np.delete(kmer_tables, MARKS, axis=0).mean(axis=1, dtype=np.float64)
+    distance = np.quantile((composition[:, labels] ** 2).sum(axis=0), _OUTLIER_QUANTILE)
     return KmerMotifScorer(
-        intercept - float(np.log(labels.sum() / (~labels).sum())),
-        np.delete(tables, MARKS, axis=0).mean(axis=1, dtype=np.float64) * word_taper.sum(),
-        word_taper / (word_taper.sum() or 1),
-        taper,
-        [
+        intercept=intercept - float(np.log(labels.sum() / (~labels).sum())),
+        kmer_weights=mean_table * weights["k-mers"].sum(),
+        kmer_taper=weights["k-mers"] / (weights["k-mers"].sum() or 1),
+        taper=taper,
+        motifs=[
             WeightedMotif(motif.name, motif.frequencies, np.array(motif.versions[-1]), weight)
-            for motif, weight in zip(found, motif_weights.tolist(), strict=True)
+            for motif, weight in zip(motifs, weights["motifs"].tolist(), strict=True)
             if weight > 0
         ],
-        scale,
-        term_weights,
-        max(_STRANGE_FACTOR * float(strange), _LEAST_STRANGE),
-        terms,
-        sample,
+        scale=scale,
+        term_weights=weights["composition"],
+        outlier_distance=max(_OUTLIER_FACTOR * float(distance), _LEAST_OUTLIER_DISTANCE),
+        signal_terms=signal_terms,
+        sample=sample,
     )
-
-
-def _held_out(
-    design: Floats, windows: Windows, penalties: Floats, is_non_negative: Bools
-) -> Floats:
-    """Return each window's score by a combination that did not see its fold."""
-    scores = np.zeros(len(windows))
-    for fold in np.unique(windows.fold):
-        own = windows.fold == fold
-        if (~own).any():
-            weights = fit_logistic(
-                design[~own], windows.is_positive[~own], penalties, is_non_negative
-            )[1]
-            scores[own] = (design[own] - design.mean(axis=0)) @ weights
-    return scores
-
-
-def _signal_terms(fitting: TrainingSet, windows: Windows) -> tuple[SignalTerms, Floats]:
-    sequences = fitting.sequences
-    signals = Signals.of(sequences.tracks, fitting.settings.uncovered)
-    if len(signals.names) > _MAX_SIGNALS:
-        raise UsageError(
-            f"{fitting.settings.method} takes at most {_MAX_SIGNALS} tracks and columns; "
-            "choose some with --columns, or use --method enhancer-epi"
-        )
-    centres = sequences.whole()[windows.origin].resized(fitting.window, sequences.lengths)
-    means = box_means(signals, sequences.tracks, centres)
-    return SignalTerms.unweighted(signals, means, windows.is_positive), means
-
-
-def _sample(
-    fitting: TrainingSet, windows: Windows, signals: Signals, means: Floats, by_sequence: Floats
-) -> TrainingSample:
-    """The sequence counts as one feature: its score by a fit that did not see it."""
-    values = np.vstack([means[: len(signals.names)], by_sequence])
-    groups = fitting.groups[windows.origin]
-    return TrainingSample.of([*signals.names, "DNA sequence"], values, windows.is_positive, groups)
 
 
 def _suspects(scores: Floats, is_unlabelled: Bools) -> Bools:
@@ -143,7 +111,81 @@ def _suspects(scores: Floats, is_unlabelled: Bools) -> Bools:
     return is_unlabelled & (scores > np.quantile(scores[is_unlabelled], 1 - _SUSPECT_SHARE))
 
 
+def _composition_part(composition: Floats) -> _Part:
+    penalties = np.full(N_TERMS, _PRODUCT_PENALTY)
+    penalties[:N_DINUCLEOTIDES] = _DINUCLEOTIDE_PENALTY
+    return _Part(composition_terms(composition).T, penalties, is_non_negative=False)
+
+
+def _motif_part(motifs: list[FoundMotif], windows: Windows, taper: Floats) -> _Part:
+    affinities = np.empty((len(windows), 0))
+    if motifs:
+        affinities = held_out_affinities([motif.versions for motif in motifs], windows, taper)
+    penalties = np.array([_motif_penalty(motif, windows.is_positive) for motif in motifs])
+    return _Part(affinities, penalties, is_non_negative=True)
+
+
 def _motif_penalty(motif: FoundMotif, labels: Bools) -> float:
     """A motif was picked for doing well on these windows: shrink it by the part that is luck."""
     luck = (motif.z_by_chance / motif.z) ** 2
     return _MOTIF_PENALTY + float(len(labels) * labels.var()) * luck**2 / (1 - luck)
+
+
+def _design(parts: dict[str, _Part]) -> tuple[Floats, Floats, Bools]:
+    """Return the columns of all the parts, their penalties, and which may not be negative."""
+    sizes = [len(part.penalties) for part in parts.values()]
+    return (
+        np.hstack([part.columns for part in parts.values() if len(part.penalties)]),
+        np.concatenate([part.penalties for part in parts.values()]),
+        np.repeat([part.is_non_negative for part in parts.values()], sizes),
+    )
+
+
+def _combine(parts: dict[str, _Part], labels: Bools) -> tuple[float, dict[str, Floats]]:
+    """Return the logistic model's intercept, and its weights for each part."""
+    columns, penalties, is_non_negative = _design(parts)
+    intercept, weights = fit_logistic(columns, labels, penalties, is_non_negative)
+    ends = np.cumsum([len(part.penalties) for part in parts.values()])
+    return intercept, dict(zip(parts, np.split(weights, ends[:-1]), strict=True))
+
+
+def _held_out_scores(parts: dict[str, _Part], windows: Windows) -> Floats:
+    """Return each window's score by a combination that did not see its fold."""
+    columns, penalties, is_non_negative = _design(parts)
+    scores = np.zeros(len(windows))
+    for fold in np.unique(windows.fold):
+        trains = windows.fold != fold
+        if trains.any():
+            labels = windows.is_positive[trains]
+            _, weights = fit_logistic(columns[trains], labels, penalties, is_non_negative)
+            scores[~trains] = (columns[~trains] - columns.mean(axis=0)) @ weights
+    return scores
+
+
+def _signal_terms(
+    training_set: TrainingSet, windows: Windows, settings: KmerMotif
+) -> tuple[SignalTerms, Floats]:
+    """Return the terms for the tracks and columns, still unweighted, and their means per window."""
+    sequences = training_set.sequences
+    signals = Signals.of(sequences.tracks, settings.uncovered)
+    if len(signals.names) > _MAX_SIGNALS:
+        raise UsageError(
+            f"{settings.method} takes at most {_MAX_SIGNALS} tracks and columns; "
+            "choose some with --columns, or use --method enhancer-epi"
+        )
+    centres = sequences.whole()[windows.origin].resized(training_set.window, sequences.lengths)
+    means = box_means(signals, sequences.tracks, centres)
+    return SignalTerms.unweighted(signals, means, windows.is_positive), means
+
+
+def _sample(
+    training_set: TrainingSet,
+    windows: Windows,
+    signals: Signals,
+    means: Floats,
+    by_sequence: Floats,
+) -> TrainingSample:
+    """The sequence counts as one feature: its score by a fit that did not see it."""
+    values = np.vstack([means[: len(signals.names)], by_sequence])
+    groups = training_set.groups[windows.origin]
+    return TrainingSample.of([*signals.names, "DNA sequence"], values, windows.is_positive, groups)

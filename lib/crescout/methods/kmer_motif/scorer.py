@@ -61,30 +61,38 @@ class WeightedMotif:
         require(len(self.site_weights) % 2 == 0, "a site has an odd width")
 
 
-@stored("kmer-motif-scorer")
+@stored(
+    "kmer-motif-scorer",
+    kmer_weights="word_weights",
+    kmer_taper="word_taper",
+    outlier_distance="strangest",
+)
 @dataclass(frozen=True, eq=False)
 class KmerMotifScorer(Scorer):
     """Sums the weights of a window's words, its motifs' affinities and its composition's terms."""
 
     intercept: float
-    word_weights: Floats
+    kmer_weights: Floats
     #: Per box: for the words, and for all else.
-    word_taper: Floats
+    kmer_taper: Floats
     taper: Floats
     motifs: list[WeightedMotif]
     scale: CompositionScale
     term_weights: Floats
     #: The squared standard scores of composition past which a window is unlike every positive.
-    strangest: float
+    outlier_distance: float
     signal_terms: SignalTerms | None = None
     sample: TrainingSample | None = None
 
     def __post_init__(self) -> None:
-        require(self.word_weights.shape in ((N_CANONICAL,), (N_KMERS,)), "a weight per word")
+        require(self.kmer_weights.shape in ((N_CANONICAL,), (N_KMERS,)), "a weight per word")
         require(self.term_weights.shape == (N_TERMS,), "a weight per term")
-        require(self.taper.ndim == 1 and self.taper.shape == self.word_taper.shape, "two tapers")
-        require((self.taper >= 0).all() and self.taper[:1].any() and self.strangest > 0, "a taper")
-        numbers = self.intercept, self.word_weights, self.word_taper, self.taper, self.term_weights
+        require(self.taper.ndim == 1 and self.taper.shape == self.kmer_taper.shape, "two tapers")
+        require(
+            (self.taper >= 0).all() and self.taper[:1].any() and self.outlier_distance > 0,
+            "a taper",
+        )
+        numbers = self.intercept, self.kmer_weights, self.kmer_taper, self.taper, self.term_weights
         require(all((np.abs(n) < _MAX_WEIGHT).all() for n in numbers), "a weight is out of range")
 
     def fits(self, window: int) -> bool:
@@ -111,11 +119,11 @@ class KmerMotifScorer(Scorer):
 
     @property
     def is_stranded(self) -> bool:
-        return len(self.word_weights) == N_KMERS
+        return len(self.kmer_weights) == N_KMERS
 
     @cached_property
     def _weight_of_number(self) -> Floats:
-        return np.insert(self.word_weights, REPEATED, [0, 0])
+        return np.insert(self.kmer_weights, REPEATED, [0, 0])
 
     @cached_property
     def _finder(self) -> SiteFinder:
@@ -136,13 +144,13 @@ class KmerMotifScorer(Scorer):
             block = scores[first : first + per_block]
             own = slice(first * step, (first + len(block) - 1) * step + window)
             standard = self.scale.standardised(boxes.composition(kmers[own], self.taper))
-            block += boxes.sum_kmers(weighed[own], self._weight_of_number, self.word_taper)
+            block += boxes.sum_kmers(weighed[own], self._weight_of_number, self.kmer_taper)
             block += weigh_terms(standard, self.term_weights)
             if self.signal_terms:
                 starts = step * np.arange(first, first + len(block))
                 block += self.signal_terms.weigh(tracks, Intervals(starts, starts + window))
             # A sum only grows with more of the same, so decayed repeats would top the list.
-            doubt = np.clip(2 * ((standard**2).sum(axis=0) / self.strangest - 1), 0, 1)
+            doubt = np.clip(2 * ((standard**2).sum(axis=0) / self.outlier_distance - 1), 0, 1)
             block -= doubt * np.maximum(block - _UNLIKE, 0)
         return scores
 
@@ -155,7 +163,7 @@ class KmerMotifScorer(Scorer):
             *(self.signal_terms.explain() if self.signal_terms else []),
             Weights.of("motifs", WEIGHT, *motifs),
             Weights.of(
-                "words", WEIGHT, kmer_names(KMER_LENGTH, self.is_stranded), self.word_weights
+                "words", WEIGHT, kmer_names(KMER_LENGTH, self.is_stranded), self.kmer_weights
             ),
             Weights.of("dinucleotides", EFFECT, pairs, singles),
             Weights(
@@ -177,7 +185,7 @@ class KmerMotifScorer(Scorer):
             len(codes), occurrences_of(sites, self._finder), amounts
         )
         weights = (
-            self._weight_of_number[read_kmers(codes, self.is_stranded)] * self.word_taper.sum()
+            self._weight_of_number[read_kmers(codes, self.is_stranded)] * self.kmer_taper.sum()
         )
         by_words = np.convolve(weights, np.full(KMER_LENGTH, 1 / KMER_LENGTH))[: len(codes)]
         return replace(parts, per_base=parts.per_base + by_words)

@@ -11,6 +11,7 @@ from crescout.base.arrays import Bools, Bytes, Floats, Ints
 from crescout.base.records import require, stored
 from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.features.window_sums import WindowSums
+from crescout.learners import forest  # noqa: F401 - a stored record
 from crescout.learners.effects import FeatureSpread
 from crescout.methods.mocca.contexts import RADIUS, Surroundings
 from crescout.methods.mocca.vote import Vote

@@ -1,0 +1,1 @@
+"""BART on the Markov transitions of whole sequences (Tu et al. 2017)."""
