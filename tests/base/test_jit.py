@@ -66,6 +66,56 @@ def test_a_cache_that_can_be_neither_read_nor_written(cache):
     assert not is_loaded_from_cache()
 
 
+KERNELS = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from crescout.base.jit import kernel
+
+@kernel
+def checked(count):
+    if count < 0:
+        raise ValueError("a negative count")
+    return count
+
+@kernel
+def draw(rng, out, count):
+    for i in range(checked(count)):
+        out[i] = rng.random()
+    return out[:count]
+
+def draws_as_numpy(seed):
+    drawn = draw(np.random.default_rng(seed), np.empty(9), 5)
+    return drawn.tolist() == np.random.default_rng(seed).random(5).tolist()
+
+assert all(ThreadPoolExecutor(4).map(draws_as_numpy, range(8)))
+try:
+    draw(np.random.default_rng(0), np.empty(9), -1)
+except ValueError as error:
+    print(error)
+print("cached" if draw.stats.cache_hits else "compiled")
+if draw.stats.cache_hits:
+    assert "scipy.linalg" not in sys.modules
+if "--float" in sys.argv:  # new types are compiled after others were loaded
+    assert checked(0.5) == 0.5
+"""
+
+
+def test_a_new_process_runs_cached_kernels_without_loading_the_compiler(tmp_path):
+    """The kernels call each other, take a Generator, raise, and are first called from threads."""
+    (tmp_path / "kernels.py").write_text(KERNELS)
+
+    def run(*options):
+        command = [sys.executable, tmp_path / "kernels.py", *options]
+        env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        return subprocess.check_output(command, env=env, text=True).splitlines()
+
+    assert run() == ["a negative count", "compiled"]
+    assert run("--float") == ["a negative count", "cached"]
+
+
 def test_an_upgrade_of_another_file_runs_the_new_code_even_on_a_full_disk(tmp_path):
     base = tmp_path / "library/base"
     base.mkdir(parents=True)

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import pickle
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -12,17 +11,8 @@ from typing import Any, TypeVar, cast
 import llvmlite
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
-
-# numba imports scipy.linalg only to see whether there is a BLAS, which no kernel uses. Hiding it
-# for that moment takes a tenth of a second off the start of every command.
-_BLAS = "scipy.linalg.cython_blas"
-if _BLAS not in sys.modules:
-    sys.modules[_BLAS] = None  # type: ignore[assignment]
-    try:
-        import numba.np.arraymath
-    finally:
-        del sys.modules[_BLAS]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,7 +20,7 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def _library_digest() -> bytes:
-    """Hash all that compiled code depends on: a kernel takes in other files' code and constants."""
+    """Hash the whole library, since a kernel compiles in other files' code and constants."""
     digest = hashlib.sha256(f"{numba.__version__} {llvmlite.__version__}".encode())
     for path in sorted(Path(__file__).parents[1].rglob("[!.]*.py")):
         digest.update(path.read_bytes())
@@ -61,23 +51,31 @@ class _CheckedFiles:
         return pickle.loads(code) if checksum == self._checksum(key, code) else None
 
     def save(self, key: object, compiled: object) -> None:
-        code, path = dumps(compiled), self._path(key)
+        code = dumps(compiled)
+        path = self._path(key)
         try:
             path.write_bytes(self._checksum(key, code) + b"\n" + code)
         except OSError:
-            path.unlink()  # a stump would take the last of the space from the outputs
+            path.unlink()  # on a full disk, leave the space to the outputs
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """A cache whose every fault only means compiling again."""
+    """numba's cache, except that a file that cannot be read or written is compiled again."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         self._cache_file = _CheckedFiles(os.path.join(self.cache_path, self._impl.filename_base))
 
     def load_overload(self, signature: object, context: object) -> object:
+        """Return the compiled code for these argument types, or None if it is not cached.
+
+        numba's own method first imports all of its compiler's implementations, and SciPy's BLAS
+        with them, which slows the start of every command. Compiled code needs only numba's
+        runtime. After a miss, the compiler imports the rest itself.
+        """
+        rtsys.initialize(context)
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except OSError:
             return None
 
