@@ -9,12 +9,13 @@ def test_overlaps_equal_a_comparison_of_all_pairs(rng):
     a, b = random_intervals(rng, 60), random_intervals(rng, 25)
     expected = [
         (i, j)
-        for i, x in enumerate(triples(a))
-        for j, y in enumerate(triples(b))
-        if x[0] == y[0] and x[1] < y[2] and y[1] < x[2]
+        for i, (a_chrom, a_start, a_end) in enumerate(triples(a))
+        for j, (b_chrom, b_start, b_end) in enumerate(triples(b))
+        if a_chrom == b_chrom and a_start < b_end and b_start < a_end
     ]
     assert list(zip(*a.overlap_pairs(b), strict=True)) == expected
-    assert a.overlaps(b).tolist() == [any(i == own for own, _ in expected) for i in range(60)]
+    overlapping = {i for i, _ in expected}
+    assert a.overlaps(b).tolist() == [i in overlapping for i in range(60)]
 
 
 def test_merging_keeps_the_bases_and_leaves_gaps_between(rng):

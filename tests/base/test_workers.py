@@ -19,7 +19,7 @@ def machine(tmp_path, monkeypatch):
     """Has 64 CPUs, of which the process is bound to 6."""
     monkeypatch.setattr(os, "cpu_count", lambda: 64)
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: range(6), raising=False)
-    monkeypatch.setattr(workers, "_OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr(workers, "_PROCESS_CGROUPS", tmp_path / "cgroup")
     monkeypatch.setattr(workers, "_CGROUP_ROOT", tmp_path)
     for name in ("SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"):
         monkeypatch.delenv(name, raising=False)
@@ -33,7 +33,7 @@ def test_slurm(monkeypatch, name, value, expected):
 
 
 @pytest.mark.parametrize(
-    ("own", "files", "expected"),
+    ("cgroups", "files", "expected"),
     [
         (V2, {"jobs/7/cpu.max": "250000 100000"}, 3),
         (V2, {"jobs/7/cpu.max": "max 100000", "jobs/cpu.max": "200000 100000"}, 2),
@@ -45,8 +45,8 @@ def test_slurm(monkeypatch, name, value, expected):
         (V1, v1_quota(".", 200000), 2),  # a container sees its own group as the root
     ],
 )
-def test_control_groups(tmp_path, own, files, expected):
-    (tmp_path / "own").write_text(own)
+def test_control_groups(tmp_path, cgroups, files, expected):
+    (tmp_path / "cgroup").write_text(cgroups)
     for name, content in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{content}\n")

@@ -19,7 +19,7 @@ def offsets_of(lengths: Ints) -> Ints:
 
 
 def expand_ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
-    """Return every value of the ranges `start .. start + count`, after the index of its range."""
+    """Expand the ranges `start .. start + count`. Return each value's range, and the values."""
     owner = np.repeat(np.arange(len(counts)), counts)
     return owner, np.arange(len(owner)) + (starts - offsets_of(counts)[:-1])[owner]
 
@@ -27,7 +27,9 @@ def expand_ranges(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
 def equal_pairs(left: Hashes, right: Hashes) -> tuple[Ints, Ints]:
     """Return the indices of every pair of equal values, one from each array."""
     order = np.argsort(right, kind="stable")
-    first, after = (np.searchsorted(right[order], left, side) for side in ("left", "right"))
+    ascending = right[order]
+    first = np.searchsorted(ascending, left, "left")
+    after = np.searchsorted(ascending, left, "right")
     left_index, match = expand_ranges(first, after - first)
     return left_index, order[match]
 
@@ -51,7 +53,7 @@ def stable_order(indices: Ints) -> Ints:
 
 
 def ranks_within(groups: Ints) -> Ints:
-    """Return, for each item, how many earlier items are in its group."""
+    """Return, for each element, how many earlier elements are in its group."""
     order = np.argsort(groups, kind="stable")
     ranks = np.empty(len(groups), np.int64)
     ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])

@@ -12,8 +12,9 @@ IUPAC = {
     "B": "CGT", "D": "AGT", "H": "ACT", "V": "ACG", "N": "ACGT",
 }  # fmt: skip
 
-# What a byte of sequence text can be, besides a code.
+#: In place of a code: white space, which is skipped.
 BLANK = 254
+#: In place of a code: a byte that has no place in a sequence.
 FOREIGN = 255
 
 
@@ -28,10 +29,9 @@ def _code_table() -> Bytes:
 
 
 CODE_OF_BYTE = _code_table()
-#: Reads soft-masking in place of bases: 1 for lower case, else 0.
-MASK_OF_BYTE = np.where(CODE_OF_BYTE < BLANK, np.arange(256) >= ord("a"), CODE_OF_BYTE).astype(
-    np.uint8
-)
+_IS_LOWER_CASE = np.arange(256) >= ord("a")
+#: Like `CODE_OF_BYTE`, but gives the soft mask: 1 for a base in lower case, and 0 for upper case.
+MASK_OF_BYTE = np.where(CODE_OF_BYTE < BLANK, _IS_LOWER_CASE, CODE_OF_BYTE).astype(np.uint8)
 
 
 def encode(text: str) -> Bytes:

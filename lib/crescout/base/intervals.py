@@ -52,7 +52,10 @@ class Intervals:
     def concatenate(cls, parts: Iterable[Intervals]) -> Intervals:
         """Return the intervals of all the parts, in order."""
         parts = [cls.none(), *parts]
-        return cls(np.concatenate([p.lo for p in parts]), np.concatenate([p.hi for p in parts]))
+        return cls(
+            lo=np.concatenate([part.lo for part in parts]),
+            hi=np.concatenate([part.hi for part in parts]),
+        )
 
     def __len__(self) -> int:
         return len(self.lo)
@@ -78,7 +81,8 @@ class Intervals:
 
     def on_chromosomes(self, numbers: slice) -> Ints:
         """Return the indices of the intervals on a range of chromosomes."""
-        low, high = numbers.start << _POSITION_BITS, numbers.stop << _POSITION_BITS
+        low = numbers.start << _POSITION_BITS
+        high = numbers.stop << _POSITION_BITS
         return np.flatnonzero((self.lo >= low) & (self.lo < high))
 
     def extended(self, before: int | Ints, after: int | Ints) -> Intervals:
@@ -99,7 +103,10 @@ class Intervals:
     def widened_points(self) -> Intervals:
         """Return the intervals with each empty one covering the bases beside it, as in bedtools."""
         is_point = self.lo == self.hi
-        return self.extended(1 * is_point, 1 * is_point) if is_point.any() else self
+        if not is_point.any():
+            return self
+        margin = is_point.astype(np.int64)
+        return self.extended(margin, margin)
 
     def merged(self) -> Intervals:
         """Return the sorted union. Intervals that touch become one."""
@@ -116,14 +123,15 @@ class Intervals:
         return Intervals(self.lo[first], self.hi[last]), np.maximum.reduceat(scores, first)
 
     def without(self, other: Intervals) -> tuple[Intervals, Ints]:
-        """Return the parts of each interval that `other` leaves free, and whose each part is."""
+        """Return the parts of each interval outside `other`, and each part's interval index."""
         holes = other[other.lengths > 0].merged()
         free = Intervals(np.append(0, holes.hi), np.append(holes.lo, np.iinfo(np.int64).max))
-        mine, theirs = self.overlap_pairs(free)
+        owner, stretch = self.overlap_pairs(free)
         parts = Intervals(
-            np.maximum(self.lo[mine], free.lo[theirs]), np.minimum(self.hi[mine], free.hi[theirs])
+            lo=np.maximum(self.lo[owner], free.lo[stretch]),
+            hi=np.minimum(self.hi[owner], free.hi[stretch]),
         )
-        return parts[parts.lengths > 0], mine[parts.lengths > 0]
+        return parts[parts.lengths > 0], owner[parts.lengths > 0]
 
     def overlaps(self, other: Intervals) -> Bools:
         """Return which intervals share a base with `other`. Touching is not overlapping."""
@@ -136,15 +144,19 @@ class Intervals:
 
     def overlap_pairs(self, other: Intervals) -> tuple[Ints, Ints]:
         """Return the indices of every overlapping pair, sorted by this set and then the other."""
-        own_order, other_order = np.argsort(self.lo), np.argsort(other.lo)
-        own, others = self[own_order], other[other_order]
-        own_first, other_second = own._holding(others.lo, own.lo)
-        other_first, own_second = others._holding(own.lo, others.lo + 1)
-        mine = own_order[np.concatenate([own_first, own_second])]
-        theirs = other_order[np.concatenate([other_second, other_first])]
+        left_order = np.argsort(self.lo)
+        right_order = np.argsort(other.lo)
+        left = self[left_order]
+        right = other[right_order]
+        # In an overlapping pair, one interval starts first and holds the start of the second.
+        left_first, right_second = left._holding(right.lo, lowest=left.lo)
+        right_first, left_second = right._holding(left.lo, lowest=right.lo + 1)
+        left_index = left_order[np.concatenate([left_first, left_second])]
+        right_index = right_order[np.concatenate([right_second, right_first])]
         width = max(len(other), 1)
-        return np.divmod(np.sort(mine * width + theirs), width)
+        return np.divmod(np.sort(left_index * width + right_index), width)
 
     def _holding(self, sorted_loci: Ints, lowest: Ints) -> tuple[Ints, Ints]:
+        """Pair each interval's index with that of every locus from `lowest` up to its end."""
         first = np.searchsorted(sorted_loci, lowest)
         return expand_ranges(first, np.maximum(np.searchsorted(sorted_loci, self.hi) - first, 0))

@@ -1,7 +1,7 @@
 """SIMD vectors for kernels: 32 bytes of numbers that one instruction works on.
 
 numba vectorises long loops, but not "look up a short row of a table and add it", which is the
-inner loop of both matrix matching and word fitting. LLVM turns these vectors into whatever the
+inner loop of both PWM scanning and k-mer fitting. LLVM turns these vectors into whatever the
 processor has. They exist only inside kernels.
 """
 
@@ -17,7 +17,8 @@ VECTOR_BYTES = 32
 
 class _Lanes(types.Type):  # type: ignore[misc]
     def __init__(self, dtype: Any) -> None:
-        self.dtype, self.count = dtype, 8 * VECTOR_BYTES // dtype.bitwidth
+        self.dtype = dtype
+        self.count = 8 * VECTOR_BYTES // dtype.bitwidth
         super().__init__(f"lanes({dtype})")
 
 
@@ -29,6 +30,7 @@ class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
 
 
 def _address(context: Any, builder: Any, array_type: Any, array: Any, row: Any) -> Any:
+    """Emit a pointer to the `row`-th vector of an array."""
     vector = context.get_value_type(_Lanes(array_type.dtype))
     data = context.make_array(array_type)(context, builder, array).data
     return builder.gep(builder.bitcast(data, vector.as_pointer()), [row])
@@ -49,7 +51,9 @@ def store(typing: Any, array: Any, row: Any, lanes: Any) -> Any:
     """Overwrite the `row`-th vector of a contiguous array."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, array, *args[:2]), align=1)
+        array_value, row_value, vector = args
+        address = _address(context, builder, array, array_value, row_value)
+        builder.store(vector, address, align=1)
 
     return types.none(array, types.int64, _Lanes(array.dtype)), emit
 
@@ -93,9 +97,11 @@ def widened(typing: Any, lanes: Any, half: Any) -> Any:
 
 
 def _define(symbol: Any, instruction: str) -> None:
+    """Make a Python operator work lane by lane, as an LLVM instruction."""
+
     @intrinsic
     def apply(typing: Any, left: Any, right: Any) -> Any:
-        name = "f" * isinstance(left.dtype, types.Float) + instruction
+        name = f"f{instruction}" if isinstance(left.dtype, types.Float) else instruction
         return left(left, left), lambda context, builder, _, args: getattr(builder, name)(*args)
 
     @overload(symbol)

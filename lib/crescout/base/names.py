@@ -1,11 +1,11 @@
-"""Telling things apart that users gave one name."""
+"""Making repeated names distinct."""
 
 from collections import Counter
 from collections.abc import Iterable
 
 
 def named_apart(names: Iterable[str]) -> list[str]:
-    """Return the names, with a number after each that came before."""
+    """Return the names with each repeat numbered: `a, a` becomes `a, a-2`."""
     names = list(names)
     given = set(names)
     seen: Counter[str] = Counter()

@@ -8,6 +8,6 @@ from crescout.base.errors import require_range
 
 
 def random_stream(seed: int, *purpose: str) -> np.random.Generator:
-    """Return random numbers for one purpose, which do not change when another draws more."""
+    """Return a generator for one purpose. Its draws do not depend on those of other purposes."""
     require_range("--seed", seed, 0, 2**63)
     return np.random.default_rng([seed, zlib.crc32("/".join(purpose).encode())])

@@ -28,7 +28,8 @@ def stored(kind: str, /, **stored_names: str) -> Callable[[Class], Class]:
 
     def register(cls: Class) -> Class:
         require("kind" not in cls.__annotations__, "the field name 'kind' is the format's own")
-        _CLASS_OF_KIND[kind], _KIND_OF_CLASS[cls] = cls, kind
+        _CLASS_OF_KIND[kind] = cls
+        _KIND_OF_CLASS[cls] = kind
         _STORED_NAMES[kind] = stored_names
         return cls
 
@@ -54,25 +55,30 @@ def flatten(value: Any, arrays: dict[str, Any], path: str = "model") -> Any:
             record[name] = flatten(getattr(value, field.name), arrays, f"{path}/{name}")
         return record
     if isinstance(value, list | tuple):
-        return [flatten(item, arrays, f"{path}/{index}") for index, item in enumerate(value)]
+        return [flatten(entry, arrays, f"{path}/{index}") for index, entry in enumerate(value)]
     return value.item() if isinstance(value, np.generic) else value
 
 
 def rebuild(data: Any, annotation: Any, arrays: Mapping[str, Any]) -> Any:
     """Undo `flatten`. Raises ValueError, TypeError or KeyError if `data` does not fit."""
-    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    origin = typing.get_origin(annotation)
+    arguments = typing.get_args(annotation)
     if origin in (types.UnionType, typing.Union):  # always `X | None`
         return None if data is None else rebuild(data, arguments[0], arrays)
     if origin is list:
-        return [rebuild(item, arguments[0], arrays) for item in rebuild(data, list, arrays)]
+        (entry_type,) = arguments
+        return [rebuild(entry, entry_type, arrays) for entry in rebuild(data, list, arrays)]
     if origin is dict:
-        return {k: rebuild(v, arguments[1], arrays) for k, v in rebuild(data, dict, arrays).items()}
+        _, entry_type = arguments
+        entries = rebuild(data, dict, arrays)
+        return {key: rebuild(entry, entry_type, arrays) for key, entry in entries.items()}
     if origin is not None:  # one of the array types
         array = arrays[data["array"]]
         dtype = (typing.get_args(arguments[-1]) or arguments)[0]
         return np.ascontiguousarray(array.astype(dtype, casting="equiv"))
     if annotation in (bool, int, float, str, list, dict):
-        require(type(data) in (annotation, int if annotation is float else None), "wrong type")
+        allowed = (float, int) if annotation is float else (annotation,)
+        require(type(data) in allowed, "wrong type")
         return annotation(data)
     cls = _CLASS_OF_KIND[data["kind"]]
     require(issubclass(cls, annotation), f"a {data['kind']} is out of place")

@@ -15,8 +15,9 @@ from crescout.base.intervals import Intervals
 from crescout.base.jit import kernel
 from crescout.base.tracks import NO_TRACKS, Tracks, joined
 
-# Stretches this close together are cheaper to read in one go, up to a size that bounds memory.
+#: Stretches this close together are cheaper to read in one go.
 _READ_THROUGH = 1 << 14
+#: About the most bases that are read in one go, which bounds memory.
 _MAX_READ = 1 << 22
 
 
@@ -58,7 +59,9 @@ class SequenceSource(ABC):
     def describe(self, intervals: Intervals) -> list[str]:
         """Return a name for each interval, in the 0-based form of `bedtools getfasta`."""
         columns = intervals.chrom.tolist(), intervals.start.tolist(), intervals.end.tolist()
-        return [f"{self.names[c]}:{start}-{end}" for c, start, end in zip(*columns, strict=True)]
+        return [
+            f"{self.names[chrom]}:{start}-{end}" for chrom, start, end in zip(*columns, strict=True)
+        ]
 
     def fetch(self, intervals: Intervals, names: Sequence[str] | None = None) -> Sequences:
         """Load the sequence of each interval."""
@@ -74,7 +77,8 @@ class SequenceSource(ABC):
         if (intervals.end > self.lengths[intervals.chrom]).any():
             raise ValueError("an interval reaches past the end of its sequence")
         order = np.argsort(intervals.lo)
-        intervals, places = intervals[order], places[order]
+        intervals = intervals[order]
+        places = places[order]
         first = self.offsets[intervals.chrom] + intervals.start
         last = first + intervals.lengths
         jumps = np.cumsum(first - np.roll(last, 1) > _READ_THROUGH)
@@ -107,10 +111,10 @@ class Sequences(SequenceSource):
     def concatenate(cls, parts: Sequence[Sequences]) -> Sequences:
         """Return the sequences of all the parts, in order."""
         return cls(
-            [name for part in parts for name in part.names],
-            np.concatenate([part.lengths for part in parts]),
-            np.concatenate([part.codes for part in parts]),
-            joined([part.tracks for part in parts], [len(part) for part in parts]),
+            names=[name for part in parts for name in part.names],
+            lengths=np.concatenate([part.lengths for part in parts]),
+            codes=np.concatenate([part.codes for part in parts]),
+            tracks=joined([part.tracks for part in parts], [len(part) for part in parts]),
         )
 
     def with_tracks(self, tracks: Tracks) -> Sequences:
@@ -133,7 +137,7 @@ class Sequences(SequenceSource):
             return self
         pairs = zip(self, is_reversed.tolist(), strict=True)
         codes = np.concatenate(
-            [dna.reverse_complement(own) if flag else own for own, flag in pairs]
+            [dna.reverse_complement(bases) if reverse else bases for bases, reverse in pairs]
         )
         return Sequences(self.names, self.lengths, codes, self.tracks)
 
@@ -159,6 +163,7 @@ def numbered(prefix: str, count: int) -> list[str]:
 @kernel
 def _copy_slices(codes: Bytes, first: Ints, last: Ints, out: Bytes, places: Ints) -> None:
     for piece in range(len(first)):
-        source, target = codes[first[piece] : last[piece]], out[places[piece] :]
+        source = codes[first[piece] : last[piece]]
+        target = out[places[piece] :]
         for i in range(len(source)):
             target[i] = source[i]

@@ -47,10 +47,13 @@ class Tile:
     grid: Grid
     codes: Bytes
     tracks: Tracks
-    #: Per piece: its target's index, the locus and index of its first window, and its windows.
+    #: The index of each piece's target.
     target: Ints
+    #: The locus of each piece's first window.
     locus: Ints
+    #: The index in the tile of each piece's first window.
     first: Ints
+    #: The number of windows of each piece.
     count: Ints
 
     def piece_at(self, positions: Ints) -> Ints:
@@ -87,6 +90,7 @@ def map_tiles(
     slots = lead + (pieces.lengths + grid.context) // grid.step + 1
 
     def work(run: slice) -> tuple[int, Result]:
+        """Lay out a run of pieces as a tile. Return its bases, for progress, and its result."""
         places = offsets_of(slots[run])
         first = places[:-1] + lead
         wanted = pieces[run].extended(grid.context, grid.context).clipped(source.lengths)
@@ -95,7 +99,15 @@ def map_tiles(
         origins = first * grid.step - (locus[run] - wanted.lo) + margin
         source.copy_into(codes, origins, wanted)
         tracks = laid_out(source.tracks, wanted, origins)
-        tile = Tile(grid, codes, tracks, target[run], locus[run], first, count[run])
+        tile = Tile(
+            grid=grid,
+            codes=codes,
+            tracks=tracks,
+            target=target[run],
+            locus=locus[run],
+            first=first,
+            count=count[run],
+        )
         return int(count[run].sum()) * grid.step, function(tile)
 
     runs = run_slices(offsets_of(slots)[:-1] * grid.step // workers.chunk_size)

@@ -56,7 +56,9 @@ class Track(ABC):
     def laid(self, intervals: Intervals, origins: Ints) -> Steps:
         """Return the steps inside the intervals, each interval moved to start at its origin."""
         order = np.argsort(origins, kind="stable")
-        steps, intervals, origins = self.near(intervals), intervals[order], origins[order]
+        steps = self.near(intervals)
+        intervals = intervals[order]
+        origins = origins[order]
         first = np.searchsorted(steps.hi, intervals.lo, "right")
         counts = (np.searchsorted(steps.lo, intervals.hi) - first) * (intervals.lengths > 0)
         owner, step = expand_ranges(first, counts)
@@ -75,8 +77,12 @@ class Track(ABC):
         """Return the track of a flat array that is read backwards."""
 
         def steps() -> Steps:
-            own = self.near(Intervals.of([0], 0, length))
-            return Steps(length - own.hi[::-1], length - own.lo[::-1], own.values[::-1])
+            forward = self.near(Intervals.of([0], 0, length))
+            return Steps(
+                lo=length - forward.hi[::-1],
+                hi=length - forward.lo[::-1],
+                values=forward.values[::-1],
+            )
 
         return _Deferred(steps)
 
@@ -85,7 +91,7 @@ class Track(ABC):
         if not len(windows):
             return np.empty(0)
         steps = self.near(windows)
-        bases = steps.total(windows, of_ones=True) if skip_uncovered else windows.lengths
+        bases = steps.covered_bases(windows) if skip_uncovered else windows.lengths
         means = steps.total(windows) / np.maximum(bases, 1)
         return means.astype(np.float32).astype(np.float64)  # without the sums' rounding errors
 
@@ -122,14 +128,24 @@ class Steps(Track):
     def near(self, intervals: Intervals) -> Steps:
         return self
 
-    @cached_property
-    def _before(self) -> tuple[Floats, Floats]:
-        """The sum of the values, and the number of covered bases, before each step."""
-        lengths = self.hi - self.lo
-        return np.append(0, np.cumsum(self.values * lengths)), offsets_of(lengths).astype(float)
+    def total(self, windows: Intervals) -> Floats:
+        """Return the sum of the values of each window's bases."""
+        return self._sum_over(windows, self.values, self._total_before)
 
-    def total(self, windows: Intervals, *, of_ones: bool = False) -> Floats:
-        """Return the sum of each window's values, or with `of_ones` its covered bases."""
+    def covered_bases(self, windows: Intervals) -> Floats:
+        """Return how many bases of each window have a value."""
+        return self._sum_over(windows, np.broadcast_to(1.0, len(self.lo)), self._bases_before)
+
+    @cached_property
+    def _total_before(self) -> Floats:
+        return np.append(0, np.cumsum(self.values * (self.hi - self.lo)))
+
+    @cached_property
+    def _bases_before(self) -> Floats:
+        return offsets_of(self.hi - self.lo).astype(float)
+
+    def _sum_over(self, windows: Intervals, per_base: Floats, before: Floats) -> Floats:
+        """Sum each step's `per_base` over each window, given the running sum `before` each step."""
         if not len(self.lo):
             return np.zeros(len(windows))
         first = np.minimum(np.searchsorted(self.hi, windows.lo, "right"), len(self.lo) - 1)
@@ -137,13 +153,12 @@ class Steps(Track):
 
         def part_of(step: Ints) -> Floats:
             bases = np.minimum(self.hi[step], windows.hi) - np.maximum(self.lo[step], windows.lo)
-            return np.maximum(bases, 0) * (1.0 if of_ones else self.values[step])
+            return np.maximum(bases, 0) * per_base[step]
 
         # Only whole steps come from the running sum, so that no signal gives exactly 0.
-        before = self._before[of_ones]
-        return part_of(first) + (part_of(last) + (before[last] - before[first + 1])) * (
-            last > first
-        )
+        after_first = part_of(last) + (before[last] - before[first + 1])
+        has_several_steps = last > first
+        return part_of(first) + after_first * has_several_steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,6 +176,8 @@ class RowValues(Track):
 
 
 class _Deferred(Track):
+    """A track whose steps are read once, when they are first asked for."""
+
     def __init__(self, read: Callable[[], Steps]) -> None:
         self._content: Steps | Callable[[], Steps] = read
         self._lock = Lock()
@@ -174,11 +191,13 @@ class _Deferred(Track):
 
 def laid_out(tracks: Tracks, intervals: Intervals, places: Ints) -> Tracks:
     """Return the tracks of a flat array that has each interval at its place."""
-    return {name: _Deferred(partial(own.laid, intervals, places)) for name, own in tracks.items()}
+    return {
+        name: _Deferred(partial(track.laid, intervals, places)) for name, track in tracks.items()
+    }
 
 
 def joined(parts: Sequence[Tracks], counts: Sequence[int]) -> Tracks:
-    """Return the tracks that all the parts have, of `counts` sequences each, in a row."""
+    """Concatenate the tracks that all the parts have. The parts have `counts` sequences."""
 
     def steps(tracks: list[Track]) -> Steps:
         origins = np.split(_origins(sum(counts)), np.cumsum(counts)[:-1])
@@ -186,7 +205,7 @@ def joined(parts: Sequence[Tracks], counts: Sequence[int]) -> Tracks:
         return Steps.concatenate(list(map(Track.laid, tracks, wholes, origins)))
 
     def join(tracks: list[Track]) -> Track:
-        rows = [own.values for own in tracks if isinstance(own, RowValues)]
+        rows = [track.values for track in tracks if isinstance(track, RowValues)]
         is_of_rows = len(rows) == len(tracks)
         return RowValues(np.concatenate(rows)) if is_of_rows else _Deferred(partial(steps, tracks))
 
@@ -195,4 +214,5 @@ def joined(parts: Sequence[Tracks], counts: Sequence[int]) -> Tracks:
 
 
 def _origins(count: int) -> Ints:
+    """Return the locus of the first base of each of `count` sequences."""
     return Intervals.of(np.arange(count), 0, 0).lo

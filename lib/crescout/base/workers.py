@@ -14,13 +14,14 @@ from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-Item = TypeVar("Item")
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 #: Called with a label and a total of bases; its context is called with each number of bases done.
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], object]]]
 
-_OWN_CGROUPS, _CGROUP_ROOT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_PROCESS_CGROUPS = Path("/proc/self/cgroup")
+_CGROUP_ROOT = Path("/sys/fs/cgroup")
 
 
 def available_cpus() -> int:
@@ -38,24 +39,26 @@ def available_cpus() -> int:
 def _cgroup_limits() -> Iterator[int]:
     """Yield the CPU quota, rounded up, of the process's control group and of those above it."""
     try:
-        lines = os.fsdecode(_OWN_CGROUPS.read_bytes()).splitlines()
+        lines = os.fsdecode(_PROCESS_CGROUPS.read_bytes()).splitlines()
     except OSError:
         return
     for line in lines:
         _, controllers, path = line.split(":", 2)
         if not controllers:  # version 2
-            root, files = _CGROUP_ROOT, ["cpu.max"]
+            root = _CGROUP_ROOT
+            files = ["cpu.max"]
         elif "cpu" in controllers.split(","):
-            root, files = _CGROUP_ROOT / "cpu", ["cpu.cfs_quota_us", "cpu.cfs_period_us"]
+            root = _CGROUP_ROOT / "cpu"
+            files = ["cpu.cfs_quota_us", "cpu.cfs_period_us"]
         else:
             continue
-        own = Path(path.lstrip("/"))
-        for group in (own, *own.parents):
+        innermost = Path(path.lstrip("/"))
+        for group in (innermost, *innermost.parents):
             # A container sees only some of the groups, and no quota reads "max" or "-1".
             with suppress(OSError):
                 text = " ".join((root / group / name).read_text() for name in files)
-                if quota := re.fullmatch(r"(\d+)\s+(\d+)\s*", text):
-                    yield math.ceil(int(quota[1]) / int(quota[2]))
+                if limit := re.fullmatch(r"(?P<quota>\d+)\s+(?P<period>\d+)\s*", text):
+                    yield math.ceil(int(limit["quota"]) / int(limit["period"]))
 
 
 def _no_progress(label: str, total: int) -> AbstractContextManager[Callable[[int], object]]:
@@ -77,14 +80,14 @@ class Workers:
     chunk_size: int = 1 << 20
     progress: Progress = _no_progress
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """Yield `function(item)` in order, working only a few items ahead to bound memory."""
+    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+        """Yield `function(task)` in order, working only a few tasks ahead to bound memory."""
         pending: deque[Future[Result]] = deque()
         # BLAS threads would compete with ours, and make sums depend on their number.
         with _blas().limit(limits=1), ThreadPoolExecutor(self.threads) as pool:
             try:
-                for item in items:
-                    pending.append(pool.submit(function, item))
+                for task in tasks:
+                    pending.append(pool.submit(function, task))
                     if len(pending) > 4 * self.threads:
                         yield pending.popleft().result()
                 while pending:
