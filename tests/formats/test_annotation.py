@@ -1,6 +1,7 @@
 import pytest
 
 from crescout import read_annotation
+from crescout.formats.region_columns import Gff
 from helpers import triples, write_rows
 
 
@@ -18,10 +19,12 @@ GFF3 = [
 GTF = [
     gff(kind, start, end, f'gene_id "g"; transcript_id "{transcript}"; gene_name "abd-A";')
     for kind, start, end, transcript in [
-        ("exon", 101, 200, "t1"), ("CDS", 151, 200, "t1"),
-        ("exon", 801, 900, "t1"), ("exon", 101, 700, "t2"),
+        ("exon", 101, 200, "t1"),
+        ("CDS", 151, 200, "t1"),
+        ("exon", 801, 900, "t1"),
+        ("exon", 101, 700, "t2"),
     ]
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize("rows", [GFF3, GFF3[::-1], GTF])
@@ -44,6 +47,6 @@ def test_bed12_codes_where_blocks_are_thick(tmp_path):
 def test_real_annotations_give_their_gene_rows(data):
     path = data / "ecoli/GCF_000005845.2_ASM584v2_genomic.gff.gz"
     annotation = read_annotation(path)
-    kinds = annotation.source.columns[2]
+    kinds = annotation.source.columns[Gff.TYPE]
     assert len(annotation.names) == kinds.is_in(["gene", "pseudogene"]).sum() > 4000
     assert "lacZ" in annotation.names

@@ -65,7 +65,8 @@ def write(tmp_path):
     ],
 )
 def test_records_give_sequences_and_genes(write, change):
-    path, names = write(NCBI + PROKKA, change), ["NC_1.2", "NODE_1_length_60_cov_7.25"]
+    path = write(NCBI + PROKKA, change)
+    names = ["NC_1.2", "NODE_1_length_60_cov_7.25"]
     with open_genome(path) as genome:
         assert list(genome.names) == names
         assert strings(genome.fetch(genome.whole())) == [BASES, BASES]

@@ -25,16 +25,27 @@ def rows_of(path):
 @pytest.mark.parametrize(
     "name",
     [
-        "bed12.bed", "track_line.bed", "macs3.narrowPeak", "macs3.broadPeak",
-        "encode_style.narrowPeak.gz", "ucsc_example.bedGraph", "flybase.gff", "genes.gff3",
-        "hybrid1_with_fasta.gff3", "gencode-v19.gtf", "ensembl_BDGP5.78_X_subset.gtf.gz",
+        "bed12.bed",
+        "track_line.bed",
+        "macs3.narrowPeak",
+        "macs3.broadPeak",
+        "encode_style.narrowPeak.gz",
+        "ucsc_example.bedGraph",
+        "flybase.gff",
+        "genes.gff3",
+        "hybrid1_with_fasta.gff3",
+        "gencode-v19.gtf",
+        "ensembl_BDGP5.78_X_subset.gtf.gz",
     ],
-)  # fmt: skip
+)
 def test_regions_are_the_rows(data, name):
-    path, is_gff = data / "formats" / name, bool(re.search("gff|gtf", name))
-    regions, at = read_regions(path), 3 if is_gff else 1
+    path = data / "formats" / name
+    is_gff = bool(re.search("gff|gtf", name))
+    regions = read_regions(path)
+    at = 3 if is_gff else 1
+    first_base = 1 if is_gff else 0
     assert [(regions.chromosomes[c], a, b) for c, a, b in triples(regions.intervals)] == [
-        (row[0], int(row[at]) - is_gff, int(row[at + 1])) for row in rows_of(path)
+        (row[0], int(row[at]) - first_base, int(row[at + 1])) for row in rows_of(path)
     ]
 
 
@@ -44,7 +55,8 @@ def test_regions_are_the_rows(data, name):
 def test_genes_are_the_gene_rows(data, name):
     path = data / "formats" / name
     expected = [(int(row[3]) - 1, int(row[4])) for row in rows_of(path) if row[2] == "gene"]
-    assert sorted(own[1:] for own in triples(read_annotation(path).genes.spans)) == sorted(expected)
+    spans = triples(read_annotation(path).genes.spans)
+    assert sorted((start, end) for _, start, end in spans) == sorted(expected)
 
 
 def test_text_tracks_give_their_values(data):

@@ -137,9 +137,8 @@ def test_accessions_match_the_chromosomes_that_their_file_names(read, tmp_path, 
     others = "NT_187361.1 Homo sapiens chromosome 1 unlocalized genomic scaffold, GRCh38"
     path = write_fasta(tmp_path / "g.fa", dict.fromkeys((others, *headers), "ACGT" * 5))
     with open_genome(path) as genome:
-        assert read("chr1\t1\t5\nchrM\t1\t5\nchrUn_x\t1\t5\n").on_genome(genome)[
-            0
-        ].chrom.tolist() == [1, 2]
+        places, _ = read("chr1\t1\t5\nchrM\t1\t5\nchrUn_x\t1\t5\n").on_genome(genome)
+    assert places.chrom.tolist() == [1, 2]
     assert "1 found no partner, such as 'chrUn_x'" in caplog.text
     attributes = "ID=x;chromosome=2;gbkey=Src;genome=chromosome"
     region = f"NC_000002.12\tRefSeq\tregion\t1\t9\t.\t+\t.\t{attributes}\n"

@@ -38,8 +38,8 @@ def steps(rng):
     ]
 
 
-@pytest.mark.parametrize("form", ["bigwig", "bedgraph", "variable", "fixed"])
-def test_means_equal_pybigwigs_exact_ones(rng, steps, form, tmp_path, monkeypatch):
+@pytest.mark.parametrize("file_format", ["bigwig", "bedgraph", "variable", "fixed"])
+def test_means_equal_pybigwigs_exact_ones(rng, steps, file_format, tmp_path, monkeypatch):
     monkeypatch.setattr(indexed_tracks, "_MAX_READ", 700)
     bigwig = write_bigwig(tmp_path / "bigwig", {"1": LENGTH, "2": LENGTH}, steps)
     write_rows(tmp_path / "bedgraph", [["track type=bedGraph"], *steps[::-1]])
@@ -58,7 +58,7 @@ def test_means_equal_pybigwigs_exact_ones(rng, steps, form, tmp_path, monkeypatc
             )
             for kind in ("mean", "coverage")
         )
-    with track_of(tmp_path / form) as genome, track_of(bigwig) as other:
+    with track_of(tmp_path / file_format) as genome, track_of(bigwig) as other:
         track = genome.tracks["mark"]
         assert track.means(windows, skip_uncovered=True) == pytest.approx(means, abs=1e-5)
         assert track.means(windows) == pytest.approx(means * shares, abs=1e-5)
@@ -69,14 +69,16 @@ def test_signal_follows_its_sequence_through_cuts_and_joins(rng, steps, tmp_path
     genome = track_of(write_rows(tmp_path / "mark", steps))
     places = random_intervals(rng, 20, LENGTH - 400, 400, chromosomes=1)
     pieces = Sequences.concatenate([genome.fetch(places[:5]), genome.fetch(places[5:])])
-    order, expected = rng.permutation(20), per_base(genome)
+    order = rng.permutation(20)
+    expected = per_base(genome)
     for index, (_, start, end) in enumerate(triples(places[order])):
         assert per_base(pieces[order], index).tolist() == expected[start:end].tolist()
 
 
 @pytest.mark.parametrize("index", ["fresh", "stale", "none"])
 def test_bam_coverage_equals_samtools_depth(rng, tmp_path, index):
-    path, header = str(tmp_path / "reads.bam"), {"SQ": [{"SN": "1", "LN": LENGTH}]}
+    path = str(tmp_path / "reads.bam")
+    header = {"SQ": [{"SN": "1", "LN": LENGTH}]}
     with pysam.AlignmentFile(path, "wb", header=header) as bam:
         for start in np.sort(rng.integers(LENGTH - 200, size=300)).tolist():
             read = pysam.AlignedSegment()
@@ -143,7 +145,9 @@ def test_a_bigwig_of_another_assembly_or_cut_short_is_refused(steps, tmp_path):
 
 def test_a_real_bigwig_and_its_bedgraph_agree(data):
     with pyBigWig.open(str(data / "formats/dm3_chrX_2M-5M.bw")) as file:
-        ((name, length),) = [own for own in file.chroms().items() if own[0].endswith("X")]
+        ((name, length),) = [
+            (name, length) for name, length in file.chroms().items() if name.endswith("X")
+        ]
     starts = np.arange(2_000_000, 5_000_000, 700)
     means = []
     for suffix in ("bw", "bedGraph.bgz"):

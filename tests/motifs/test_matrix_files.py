@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from crescout import CrescoutError, Model, load_motifs
-from crescout.formats.meme_files import write_meme
+from crescout.formats.meme_files import MemeMotif, write_meme
 from crescout.motifs.matrices import consensus, information
 from helpers import GAPPED
 
@@ -17,10 +17,10 @@ COUNTS = np.array(
 SHARES = COUNTS / 100
 
 
-def rows(values, form="{row}", separator=" "):
-    """In `form`, `n` is a row's number and `base` the base of that number."""
+def rows(values, template="{row}", separator=" "):
+    """In `template`, `n` is a row's number and `base` the base of that number."""
     return "".join(
-        form.format(row=separator.join(map(str, row)), n=i + 1, base="ACGT"[i % 4]) + "\n"
+        template.format(row=separator.join(map(str, row)), n=i + 1, base="ACGT"[i % 4]) + "\n"
         for i, row in enumerate(values)
     )
 
@@ -32,8 +32,8 @@ def meme(header="alength= 4 w= 5 nsites= 100", values=SHARES, alphabet="ACGT"):
     )
 
 
-def positions(form):
-    return "".join(form.format(*row) + "\n" for row in SHARES)
+def positions(template):
+    return "".join(template.format(*row) + "\n" for row in SHARES)
 
 
 def meme_xml(prefix):
@@ -101,10 +101,10 @@ def load(tmp_path):
     return load
 
 
-@pytest.mark.parametrize("form", FILES)
+@pytest.mark.parametrize("variant", FILES)
 @pytest.mark.parametrize("case", [str, str.lower, str.upper])
-def test_every_form_gives_the_same_matrix(load, form, case):
-    (matrix,) = load(case(FILES[form]).replace("<?XML VERSION", "<?xml version"))
+def test_every_variant_gives_the_same_matrix(load, variant, case):
+    (matrix,) = load(case(FILES[variant]).replace("<?XML VERSION", "<?xml version"))
     assert matrix.name.lower() == "m"
     assert matrix.frequencies() == pytest.approx((COUNTS + 0.25) / 101)
 
@@ -221,7 +221,7 @@ def test_a_square_matrix_lies_as_its_totals_or_its_neighbours_say(load, turn):
 
 def test_written_ids_differ_as_meme_reads_them(tmp_path):
     names = "M1 a", "M1 b", "M1-2", "x" * 300 + "1", "x" * 300 + "2"
-    write_meme(tmp_path / "m", [(name, SHARES, 0, np.nan) for name in names])
+    write_meme(tmp_path / "m", [MemeMotif(name, SHARES, sites=0, e_value=np.nan) for name in names])
     text = (tmp_path / "m").read_text()
     ids = [line.split()[1][:200] for line in text.splitlines() if line.startswith("MOTIF")]
     assert len(set(ids)) == len(load_motifs(tmp_path / "m")) == len(names)
@@ -233,6 +233,6 @@ def test_the_default_method_finds_the_one_that_helps_among_1019_matrices(run, pe
     decoys = np.random.default_rng(0).dirichlet([0.3] * 4, (1018, 8)).round(2)
     true = np.array([[code in (base, "N") for base in "ACGT"] for code in GAPPED])
     matrices = enumerate([*decoys, true / true.sum(axis=1, keepdims=True)], 1)
-    Path("db").write_text("".join(f">M{i}\n{rows(100 * own.T)}" for i, own in matrices))
+    Path("db").write_text("".join(f">M{i}\n{rows(100 * shares.T)}" for i, shares in matrices))
     run("train-model", *peaks.training, "--motifs", "db", "-o", "model.zip")
     assert Model.load("model.zip").scorer.used_motifs()[0].name == "M1019"

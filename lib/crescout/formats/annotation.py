@@ -19,12 +19,18 @@ from crescout.formats.gff3_genes import gff3_genes
 from crescout.formats.gff_features import feature_table, spans_of
 from crescout.formats.gtf_genes import gtf_genes, is_gtf
 from crescout.formats.inputs import read_bytes
+from crescout.formats.region_columns import Bed, Gff
 from crescout.formats.regions import Regions, parse_regions
 
 if TYPE_CHECKING:
     from crescout.base.sequences import SequenceSource
 
 _OTHER_NAMES = "ID", "Name", "gene", "locus_tag", "sequence_name", "gene_synonym", "Alias"
+# Columns of BED12, from 0.
+_THICK_START = 6
+_THICK_END = 7
+_BLOCK_SIZES = 10
+_BLOCK_STARTS = 11
 
 
 @dataclass(frozen=True)
@@ -34,19 +40,24 @@ class Genes:
     spans: Intervals
     #: 1 for plus, -1 for minus and 0 for none.
     strands: Ints
-    #: The first base of each transcript, and its gene, rising. A gene with no strand has none.
+    #: The first base of each transcript. A gene with no strand has none.
     start_sites: Intervals
+    #: The index of each start site's gene, ascending.
     start_site_genes: Ints
     coding: Intervals
 
     def on_chromosomes(self, numbers: slice) -> tuple[Genes, Ints]:
         """Return the genes on a range of chromosomes, and their indices."""
-        own, sites = self.spans.on_chromosomes(numbers), self.start_sites.on_chromosomes(numbers)
-        site_genes = np.searchsorted(own, self.start_site_genes[sites])
-        coding = self.coding[self.coding.on_chromosomes(numbers)]
-        return Genes(
-            self.spans[own], self.strands[own], self.start_sites[sites], site_genes, coding
-        ), own
+        indices = self.spans.on_chromosomes(numbers)
+        sites = self.start_sites.on_chromosomes(numbers)
+        genes = Genes(
+            spans=self.spans[indices],
+            strands=self.strands[indices],
+            start_sites=self.start_sites[sites],
+            start_site_genes=np.searchsorted(indices, self.start_site_genes[sites]),
+            coding=self.coding[self.coding.on_chromosomes(numbers)],
+        )
+        return genes, indices
 
 
 @dataclass(frozen=True)
@@ -65,7 +76,7 @@ class Annotation:
         """Return the ids, locus tags and synonyms of the genes, each with its gene's index."""
         pairs = [(name, gene) for gene, name in enumerate(self.ids)]
         if self.source.is_gff:
-            attributes = self.source.columns[8].gather(self.rows)
+            attributes = self.source.columns[Gff.ATTRIBUTES].gather(self.rows)
             pairs += listed_values(attributes, *_OTHER_NAMES).select("value", "index").rows()
             # NCBI escapes the commas between these, as if they were one value.
             for gene, tags in listed_values(attributes, "old_locus_tag").rows():
@@ -92,13 +103,13 @@ def read_annotation(path: FilePath) -> Annotation:
     sites = models.transcripts.filter(pl.col("strand") != 0).select("gene", site=first_base)
     site = sites["site"].to_numpy()
     places = Genes(
-        spans_of(genes),
-        genes["strand"].to_numpy(),
-        Intervals(site, site + 1),
-        sites["gene"].cast(pl.Int64).to_numpy(),
-        models.coding,
+        spans=spans_of(genes),
+        strands=genes["strand"].to_numpy(),
+        start_sites=Intervals(site, site + 1),
+        start_site_genes=sites["gene"].cast(pl.Int64).to_numpy(),
+        coding=models.coding,
     )
-    return Annotation(source, places, genes["name"], genes["id"], genes["row"])
+    return Annotation(source, genes=places, names=genes["name"], ids=genes["id"], rows=genes["row"])
 
 
 def _read_rows(path: FilePath) -> Regions:
@@ -118,13 +129,13 @@ def _bed_genes(source: Regions) -> GeneModels:
     genes = genes.with_row_index("gene").with_columns(
         name=source.names, id=source.names, row="gene"
     )
-    return GeneModels(genes, genes, _bed_coding(source))
+    return GeneModels(genes=genes, transcripts=genes, coding=_bed_coding(source))
 
 
 def _bed_coding(regions: Regions) -> Intervals:
-    """In BED12, coding sequence is where the blocks meet the thick part."""
+    """Return the coding sequence of BED12 rows: where their blocks overlap the thick part."""
     table = pl.LazyFrame({"row": regions.rows, "origin": regions.intervals.lo})
-    table = table.filter(pl.col("row").str.count_matches("\t", literal=True) >= 11)
+    table = table.filter(pl.col("row").str.count_matches("\t", literal=True) >= _BLOCK_STARTS)
     fields = pl.col("row").str.split("\t").list
 
     def number(index: int) -> pl.Expr:
@@ -136,10 +147,10 @@ def _bed_coding(regions: Regions) -> Intervals:
     blocks = (
         table.select(
             "origin",
-            thick_lo=number(6) - number(1),
-            thick_hi=number(7) - number(1),
-            size=numbers(10),
-            offset=numbers(11),
+            thick_lo=number(_THICK_START) - number(Bed.START.value),
+            thick_hi=number(_THICK_END) - number(Bed.START.value),
+            size=numbers(_BLOCK_SIZES),
+            offset=numbers(_BLOCK_STARTS),
         )
         .drop_nulls()
         .filter(pl.col("size").list.len() == pl.col("offset").list.len())

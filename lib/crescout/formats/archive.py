@@ -18,9 +18,19 @@ MAX_UNPACKED_BYTES = 2 << 30
 _INDEX = "model.json"
 #: What zipfile, json and numpy raise on damaged content.
 DAMAGE = (
-    zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError,
-    MemoryError, OverflowError, TokenError, SyntaxError, OSError,
-)  # fmt: skip
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    ValueError,
+    TypeError,
+    RuntimeError,
+    MemoryError,
+    OverflowError,
+    TokenError,
+    SyntaxError,
+    OSError,
+)
 
 
 def damaged(path: FilePath) -> InputError:

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from crescout.base.errors import FilePath, InputError, quoted
-from crescout.formats.gene_lists import GENE_TITLES, MISSING
+from crescout.formats.gene_lists import GENE_ID_TITLES, GENE_SYMBOL_TITLES, MISSING
 from crescout.formats.reader import Layout, Table, read_table
 
 _TERM_ID = re.compile(r"\b[A-Za-z]{2,}:\d{5,}\b")
 _DENIAL = re.compile(r"(^|\|)NOT($|[| _])", re.I)
 _ASSOCIATIONS = Layout(
     {
-        "id": (GENE_TITLES[1], "(dbobject|geneproduct)id|query(name)?|protein(id)?|entry"),
+        "id": (GENE_ID_TITLES, "(dbobject|geneproduct)id|query(name)?|protein(id)?|entry"),
         "term": (
             "go(term)?(ids?|accession)|termid|gos?",
             "(go)?terms?|geneontology.*|go(term)?name",
             "ids?",
         ),
-        "symbol": (GENE_TITLES[0], "dbobjectsymbol"),
+        "symbol": (GENE_SYMBOL_TITLES, "dbobjectsymbol"),
         "synonyms": ("preferredname|(dbobject)?synonyms?",),
         "qualifier": ("qualifiers?|relation|negation",),
         "evidence": ("(go)?(term)?evidence(code)?",),
@@ -34,7 +34,7 @@ _GAF_COLUMNS = 13
 class Association:
     """A gene and its terms, each an id or a name. It has none if all are denied or unknown."""
 
-    #: The names that surely mean it, the one that tells it from others first.
+    #: The gene's ids and symbol. The first is the same in all of its associations.
     names: tuple[str, ...]
     synonyms: tuple[str, ...]
     terms: list[str]
@@ -44,8 +44,9 @@ def read_associations(path: FilePath) -> list[Association]:
     """Read GAF, or rows of a gene and its terms. A gene's names may be joined by "|"."""
     table = read_table(path, _ASSOCIATIONS)
     first = table.first_row
-    if not table.titles and len(first) >= _GAF_COLUMNS and _TERM_ID.fullmatch(first[4]):
-        is_short = table.cells([_GAF_COLUMNS - 1])[0].is_null()
+    has_gaf_shape = len(first) >= _GAF_COLUMNS and _TERM_ID.fullmatch(first[_GAF_POSITIONS["term"]])
+    if has_gaf_shape and not table.titles:
+        is_short = table.column(_GAF_COLUMNS - 1).is_null()
         if is_short.any():
             line = table.lines[is_short.arg_true()[0]]
             raise InputError(path, "this row of GAF lacks columns; is it cut short?", line)
@@ -58,7 +59,7 @@ def read_associations(path: FilePath) -> list[Association]:
 
 
 def _by_column(table: Table) -> Iterator[Association]:
-    if "species" in table.positions and table.cells([table.positions["species"]])[0].n_unique() > 1:
+    if "species" in table.positions and table.column(table.positions["species"]).n_unique() > 1:
         problem = "holds the genes of several species; keep the header and the rows of your tax_id"
         raise InputError(table.path, problem)
     terms_of: dict[tuple[str, str, str], list[str]] = {}
@@ -90,7 +91,7 @@ def _terms_in(cell: str) -> list[str]:
 
 
 def _untitled(table: Table) -> Iterator[Association]:
-    """A term's id may come first, and more terms may follow."""
+    """Read rows of a gene and its terms, or of a term's id and a gene."""
     for line, row in table.split_rows():
         is_denied = any(map(_DENIAL.search, row[1:]))
         gene, *cells = row[:1] + [cell for cell in row[1:] if cell and not _DENIAL.search(cell)]

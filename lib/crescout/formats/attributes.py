@@ -15,7 +15,7 @@ def attribute(attributes: pl.Series, *keys: str) -> pl.Series:
     The keys are regular expressions.
     """
     has_quotes = attributes.str.contains('"', literal=True).any()
-    before = _FIELDS if has_quotes else "(?:^|;) *"  # which is faster
+    before = _FIELDS if has_quotes else "(?:^|;) *"  # the simpler pattern is faster
     values = (
         _bare(pl.col("text").str.extract(rf"{before}{key}(?: *= *| +){_VALUE}")) for key in keys
     )

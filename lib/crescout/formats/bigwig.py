@@ -10,8 +10,9 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +23,12 @@ from crescout.base.sequences import SequenceSource
 
 Records = NDArray[Any]
 
-_FILE_MAGIC, _CHROMOSOMES_MAGIC, _INDEX_MAGIC = 0x888FFC26, 0x78CA8C91, 0x2468ACE0
-_VERSION, _FIXED_STEP = 4, 3
+_FILE_MAGIC = 0x888FFC26
+_CHROMOSOMES_MAGIC = 0x78CA8C91
+_INDEX_MAGIC = 0x2468ACE0
+_VERSION = 4
+#: The type of a block whose values are evenly spaced.
+_FIXED_STEP = 3
 _MAX_LENGTH = 2**32 - 1
 _MAX_ZOOMS = 10
 
@@ -37,17 +42,40 @@ _SUMMARY = np.dtype(
     + [(name, "<f4") for name in ("min", "max", "sum", "squares")]
 )
 
-_VALUES_PER_BLOCK, _SUMMARIES_PER_BLOCK, _ITEMS_PER_NODE = 8192, 1024, 256
+_VALUES_PER_BLOCK = 8192
+_SUMMARIES_PER_BLOCK = 1024
+_ITEMS_PER_NODE = 256
 _MAX_BLOCK_BYTES = _RUN_HEADER.size + 4 * _VALUES_PER_BLOCK
 #: Values are summarised this many at a time, so that a short run costs little.
 _VALUES_PER_BATCH = 1 << 16
+
+
+class _Run(NamedTuple):
+    """Where the values of one block lie."""
+
+    chrom: int
+    start: int
+    span: int
+    step: int
+
+
+@dataclass
+class _Totals:
+    """The summary of the whole file, in the order in which it is written."""
+
+    bases: int = 0
+    low: float = np.inf
+    high: float = -np.inf
+    total: float = 0.0
+    squares: float = 0.0
 
 
 class _Blocks:
     """The compressed blocks of the values or of one zoom level, and where each lies."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        self.file, self.n_items = file, 0
+        self.file = file
+        self.n_items = 0
         self._entries = bytearray()
 
     def add(self, first: tuple[int, int], last: tuple[int, int], data: bytes, n_items: int) -> None:
@@ -74,7 +102,8 @@ class BigWigWriter:
     def __init__(
         self, file: IO[bytes], genome: SequenceSource, scratch_file: Callable[[], IO[bytes]]
     ) -> None:
-        self._file, self._scratch_file = file, scratch_file
+        self._file = file
+        self._scratch_file = scratch_file
         self._longest = int(genome.lengths.max())
         if self._longest > _MAX_LENGTH:
             raise CrescoutError(f"bigWig cannot hold a chromosome of over {_MAX_LENGTH:,} bases")
@@ -86,10 +115,10 @@ class BigWigWriter:
         self._values = _Blocks(file)
         #: By the bases that one summary stands for.
         self._zooms: dict[int, _Blocks] = {}
-        self._runs: list[tuple[int, int, int, int]] = []
+        self._runs: list[_Run] = []
         self._run_values: list[Floats] = []
         self._n_waiting = 0
-        self._totals = 0, np.inf, -np.inf, 0.0, 0.0
+        self._totals = _Totals()
 
     def add(self, chrom: int, start: int, span: int, step: int, values: Floats) -> None:
         """Add values that each cover `span` bases, the first from `start`, one every `step`."""
@@ -100,8 +129,8 @@ class BigWigWriter:
             begin = start + first * step
             end = begin + (len(block) - 1) * step + span
             header = _RUN_HEADER.pack(chrom, begin, end, step, span, _FIXED_STEP, len(block))
-            self._values.add((chrom, begin), (chrom, end), header + block.tobytes(), 1)
-            self._runs.append((chrom, begin, span, step))
+            self._values.add((chrom, begin), (chrom, end), header + block.tobytes(), n_items=1)
+            self._runs.append(_Run(chrom, begin, span, step))
             self._run_values.append(block)
             self._n_waiting += len(block)
             if self._n_waiting >= _VALUES_PER_BATCH:
@@ -119,36 +148,45 @@ class BigWigWriter:
         chrom, start, span, step = np.repeat(np.array(self._runs).T, counts, axis=1)
         start += step * (np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts))
         values = np.concatenate(self._run_values, dtype=np.float64)
-        self._runs, self._run_values, self._n_waiting = [], [], 0
+        self._runs.clear()
+        self._run_values.clear()
+        self._n_waiting = 0
 
-        end, low, high = start + span, values, values
-        bases, total, squares = span, span * values, span * values**2
+        # Each value starts as a summary of itself. Each zoom level merges those of the last.
+        end = start + span
+        low = high = values
+        bases = span
+        total = span * values
+        squares = span * values**2
         for width, zoom in self._zooms.items():
             is_new = np.diff(chrom, prepend=-1) | np.diff(start // width, prepend=-1)
             firsts = np.flatnonzero(is_new)
-            chrom, start, end = chrom[firsts], start[firsts], np.maximum.reduceat(end, firsts)
-            low, high = np.minimum.reduceat(low, firsts), np.maximum.reduceat(high, firsts)
-            bases, total, squares = (np.add.reduceat(v, firsts) for v in (bases, total, squares))
+            chrom = chrom[firsts]
+            start = start[firsts]
+            end = np.maximum.reduceat(end, firsts)
+            low = np.minimum.reduceat(low, firsts)
+            high = np.maximum.reduceat(high, firsts)
+            bases = np.add.reduceat(bases, firsts)
+            total = np.add.reduceat(total, firsts)
+            squares = np.add.reduceat(squares, firsts)
             columns = [chrom, start, end, bases, low, high, total, squares]
             summaries = np.rec.fromarrays(columns, dtype=_SUMMARY)
             for block in _groups(np.asarray(summaries), _SUMMARIES_PER_BLOCK):
                 first, last = block[0], block[-1]
                 place = (first["chrom"], first["start"]), (last["chrom"], last["end"])
                 zoom.add(*place, block.tobytes(), len(block))
-        old_bases, old_low, old_high, old_total, old_squares = self._totals
-        self._totals = (
-            old_bases + bases.sum(),
-            min(old_low, low.min()),
-            max(old_high, high.max()),
-            old_total + total.sum(),
-            old_squares + squares.sum(),
-        )
+        self._totals.bases += bases.sum()
+        self._totals.low = min(self._totals.low, low.min())
+        self._totals.high = max(self._totals.high, high.max())
+        self._totals.total += total.sum()
+        self._totals.squares += squares.sum()
 
     def finish(self) -> None:
         """Write the indexes and the zoom levels, and then the header that points to them."""
         if self._runs:
             self._summarise()
-        file, index_at = self._file, self._file.tell()
+        file = self._file
+        index_at = file.tell()
         file.write(self._values.index(index_at))
         zoom_headers = b""
         for width, zoom in self._zooms.items():
@@ -167,7 +205,7 @@ class BigWigWriter:
         file.write(header + zoom_headers)
         if self._values.n_items:
             file.seek(self._totals_at)
-            file.write(_TOTALS.pack(*self._totals))
+            file.write(_TOTALS.pack(*astuple(self._totals)))
             file.seek(self._values_at)
             file.write(struct.pack("<Q", self._values.n_items))
 
@@ -201,23 +239,25 @@ def _chromosome_tree(genome: SequenceSource, offset: int) -> bytes:
 
 
 def _bounds(entries: Records) -> bytes:
+    """Return where the first of some index entries starts, and where the last ends."""
     return entries["bounds"][0, :2].tobytes() + entries["bounds"][-1, 2:].tobytes()
 
 
-def _groups(items: Records, size: int) -> list[Records]:
-    return [items[first : first + size] for first in range(0, len(items), size)]
+def _groups(entries: Records, size: int) -> list[Records]:
+    return [entries[first : first + size] for first in range(0, len(entries), size)]
 
 
-def _tree(items: Records, key_of: Callable[[Records], bytes], offset: int) -> bytes:
-    """Return a balanced tree of sorted items, root first, to write at `offset`."""
+def _tree(entries: Records, key_of: Callable[[Records], bytes], offset: int) -> bytes:
+    """Return a balanced tree of sorted entries, root first, to write at `offset`."""
 
-    def node(items: Records, per_child: int, offset: int) -> bytes:
+    def node(entries: Records, per_child: int, offset: int) -> bytes:
         is_leaf = per_child == 1
         if is_leaf:
-            return struct.pack("<?xH", is_leaf, len(items)) + items.tobytes()
-        groups = _groups(items, per_child)
-        parent, children = struct.pack("<?xH", is_leaf, len(groups)), bytearray()
-        children_at = offset + len(parent) + len(groups) * (len(key_of(items)) + 8)
+            return struct.pack("<?xH", is_leaf, len(entries)) + entries.tobytes()
+        groups = _groups(entries, per_child)
+        parent = struct.pack("<?xH", is_leaf, len(groups))
+        children = bytearray()
+        children_at = offset + len(parent) + len(groups) * (len(key_of(entries)) + 8)
         for group in groups:
             child_at = children_at + len(children)
             parent += key_of(group) + struct.pack("<Q", child_at)
@@ -225,6 +265,6 @@ def _tree(items: Records, key_of: Callable[[Records], bytes], offset: int) -> by
         return parent + children
 
     per_child = 1
-    while per_child * _ITEMS_PER_NODE < len(items):
+    while per_child * _ITEMS_PER_NODE < len(entries):
         per_child *= _ITEMS_PER_NODE
-    return node(items, per_child, offset)
+    return node(entries, per_child, offset)

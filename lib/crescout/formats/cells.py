@@ -28,7 +28,7 @@ def file_separator(sample: list[str]) -> str:
 
 
 def _line_separator(line: str) -> str:
-    """A comma or a semicolon separates if it comes right after the first word."""
+    """Return one line's separator. A comma or a semicolon counts only after its first word."""
     if "\t" in re.sub(_QUOTED, "", line):
         return "\t"
     found = re.match(r'(?:"[^"]*"|[^\s,;]*)\s*([,;])', line)
@@ -58,6 +58,7 @@ def with_tabs(rows: pl.Series, separator: str, has_numbers: bool) -> pl.Series:
 
 
 def _where(rows: pl.Series, pattern: str) -> pl.Series:
+    """Return the indices of the rows that match."""
     found = rows.alias("row").to_frame().lazy().select(pl.col("row").str.contains(pattern))
     return found.collect(engine="streaming")["row"].arg_true()
 
@@ -80,10 +81,11 @@ def _unquoted(rows: pl.Series) -> pl.Series:
 
 
 def joined_line_breaks(lines: pl.DataFrame, separator: str) -> pl.DataFrame:
-    """A spreadsheet quotes a cell that has line breaks. They become spaces."""
+    """Join the lines of each quoted cell that runs over several, with spaces between."""
     rows = lines["row"]
     opening = _where(rows, rf'(^|{separator})"([^"]|"")*$')
-    joined, swallowed = {}, set[int]()
+    joined: dict[int, str] = {}
+    swallowed: set[int] = set()
     for first in opening:
         if first in swallowed or not rows[first].count('"') % 2:
             continue

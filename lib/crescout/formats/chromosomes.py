@@ -16,6 +16,7 @@ from crescout.base.errors import FilePath, InputError, quoted
 
 log = logging.getLogger(__name__)
 
+#: A track that lacks more than this share of the genome gets a warning.
 _NOTABLE_SHARE = 0.05
 _CONVENTIONAL = re.compile(r"\d{1,2}[lr]?|[xyzwm]|[ivx]+")
 #: A GenBank accession, alone or inside one of UCSC's names.
@@ -32,6 +33,7 @@ class Names(list[str]):
 
 
 def _stem(name: str) -> str:
+    """Return what the spellings of a chromosome's name share, such as `2r` for `chr2R`."""
     if scaffold := _SCAFFOLD.fullmatch(name.lower()):
         return scaffold[1]
     stem = name.lower().removeprefix("chr")
@@ -39,7 +41,7 @@ def _stem(name: str) -> str:
 
 
 def is_mitochondrion(name: str) -> bool:
-    """Return whether this names the one sequence that differs between releases of an assembly."""
+    """Return whether this names the mitochondrion, whose length may differ between releases."""
     return _stem(name) == "m"
 
 
@@ -61,13 +63,15 @@ def match_names(path: FilePath, names: Sequence[str], known: Sequence[str]) -> I
     by_stem = {stem: index for stem, index in spelled if uses[stem] == 1}
     missing = np.flatnonzero(matches < 0)
     for index in missing.tolist():
-        matches[index] = next((by_stem[s] for s in _spellings(names, index) if s in by_stem), -1)
+        partners = (by_stem[stem] for stem in _spellings(names, index) if stem in by_stem)
+        matches[index] = next(partners, -1)
     if len(renamed := missing[matches[missing] >= 0]):
-        name, other = names[renamed[0]], known[matches[renamed[0]]]
+        name = names[renamed[0]]
+        other = known[matches[renamed[0]]]
         log.info("%s: reading chromosome %s as %s", path, quoted(name), quoted(other))
-        # If both sides have names to spare, these may be one sequence under two.
+        # If both files have unmatched names, one sequence may have a different name in each.
         if len(lost := np.flatnonzero(matches < 0)) and len(set(matches.tolist())) <= len(known):
-            shown = ", ".join(quoted(names[index]) for index in lost[:3])
+            shown = _first_few([names[index] for index in lost.tolist()])
             message = "%s names chromosomes in another style, and %d found no partner, such as %s"
             log.warning(message, path, len(lost), shown)
     return matches
@@ -80,12 +84,15 @@ def same_style(names: Sequence[str], known: Sequence[str]) -> bool:
 
 def no_match(path: FilePath, names: Sequence[str], known: Sequence[str], owner: str) -> InputError:
     """Return the error for a file that shares no chromosome with `owner`."""
-    own, theirs = (", ".join(quoted(name) for name in side[:3]) for side in (names, known))
     return InputError(
         path,
-        f"no chromosome matches: it has {own}, but {owner} has {theirs}; "
+        f"no chromosome matches: it has {_first_few(names)}, but {owner} has {_first_few(known)}; "
         "use files of one assembly, with the same names",
     )
+
+
+def _first_few(names: Sequence[str]) -> str:
+    return ", ".join(quoted(name) for name in names[:3])
 
 
 def warn_of_uncovered(path: FilePath, covered: Ints, known: Sequence[str], lengths: Ints) -> None:

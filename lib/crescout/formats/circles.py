@@ -38,7 +38,8 @@ def cut_at_origin(path: FilePath, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.
     crosses = touches_both & (pl.len().over(feature) > 1)
     table = table.with_columns(is_cut=crosses & (is_late == (pl.col("strand") < 0)))
     is_cut = pl.col("is_cut").fill_null(False)
-    kept, cut_off = (table.filter(own).select(rows.columns) for own in (~is_cut, is_cut))
+    kept = table.filter(~is_cut).select(rows.columns)
+    cut_off = table.filter(is_cut).select(rows.columns)
     if count := cut_off.filter(~is_kind("other")).n_unique(["chrom", "strand"]):
         message = "%s: genes cross an origin in %d places; each is taken to end there"
         log.info(message, path, count)

@@ -4,27 +4,29 @@ import logging
 import tempfile
 
 import polars as pl
+import pyBigWig
+from fastexcel import FastExcelError
 
 from crescout.base.errors import FilePath, InputError, quoted
 from crescout.formats.inputs import decode_text
 
 log = logging.getLogger(__name__)
 
-_BIGBED, _ZIP, _OLD_EXCEL = bytes.fromhex("ebf28987"), b"PK\3\4", bytes.fromhex("d0cf11e0")
+_BIGBED_MAGIC = bytes.fromhex("ebf28987")
+_ZIP_MAGIC = b"PK\3\4"
+_OLD_EXCEL_MAGIC = bytes.fromhex("d0cf11e0")
 
 
 def text_of(path: FilePath, content: bytes) -> str:
-    """Return a table's text, whichever of these it is stored as."""
-    if content.startswith(_BIGBED):
+    """Return a table's text, whether it is stored as text, a workbook or bigBed."""
+    if content.startswith(_BIGBED_MAGIC):
         return _bigbed_text(path, content)
-    if content.startswith((_ZIP, _OLD_EXCEL)):
+    if content.startswith((_ZIP_MAGIC, _OLD_EXCEL_MAGIC)):
         return _workbook_text(path, content)
     return decode_text(path, content)
 
 
 def _workbook_text(path: FilePath, content: bytes) -> str:
-    from fastexcel import FastExcelError
-
     try:
         sheets = pl.read_excel(
             content,
@@ -47,8 +49,6 @@ def _workbook_text(path: FilePath, content: bytes) -> str:
 
 
 def _bigbed_text(path: FilePath, content: bytes) -> str:
-    import pyBigWig
-
     with tempfile.NamedTemporaryFile() as copy:  # the library needs a file, and this may be a pipe
         copy.write(content)
         copy.flush()

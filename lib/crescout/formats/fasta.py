@@ -24,7 +24,9 @@ from crescout.base.sequences import Sequences, SequenceSource
 from crescout.formats.chromosomes import Names
 from crescout.formats.outputs import open_output
 
+#: The index has an entry for each block of this many bytes.
 _BLOCK = 1 << 12
+#: Bytes that are indexed at a time.
 _BUFFER = 1 << 19
 _LINE_WIDTH = 80
 _FASTA_START = re.compile(rb"(\xef\xbb\xbf)?(\s|[#;][^\r\n]*[\r\n])*>")
@@ -32,8 +34,15 @@ _FASTA_START = re.compile(rb"(\xef\xbb\xbf)?(\s|[#;][^\r\n]*[\r\n])*>")
 _NCBI_HEADER = re.compile(
     r"^([A-Z]{2}_?\d{6,}\.\d+) .*?(?:chromosome:? (\w+)(?:,|\s*$| sequence)|(mitochondrion))", re.M
 )
-_LF, _CR, _HEADER_MARK, _HASH, _SEMICOLON = b"\n\r>#;"
-_IN_SEQUENCE, _IN_HEADER, _IN_COMMENT = range(3)
+_LF = ord("\n")
+_CR = ord("\r")
+_HEADER_MARK = ord(">")
+_HASH = ord("#")
+_SEMICOLON = ord(";")
+# The states of the parser.
+_IN_SEQUENCE = 0
+_IN_HEADER = 1
+_IN_COMMENT = 2
 
 
 def is_fasta(stream: io.BufferedReader) -> bool:
@@ -45,14 +54,16 @@ class Fasta(SequenceSource):
     """An open FASTA file. A compressed or piped one is first copied to a temporary file."""
 
     def __init__(self, path: FilePath, stream: io.BufferedReader) -> None:
-        self._path, self._table = path, dna.CODE_OF_BYTE
+        self._path = path
+        self._table = dna.CODE_OF_BYTE
         self._origin = len(codecs.BOM_UTF8) if stream.peek(3).startswith(codecs.BOM_UTF8) else 0
         stream.read(self._origin)
         in_place = stream.seekable()
         if in_place:
             self._file: io.RawIOBase = io.FileIO(os.dup(stream.fileno()))
         else:
-            self._file, self._origin = tempfile.TemporaryFile(buffering=0), 0  # noqa: SIM115
+            self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+            self._origin = 0
         try:
             super().__init__(*self._index(stream, in_place))
         except BaseException:
@@ -60,15 +71,27 @@ class Fasta(SequenceSource):
             raise
 
     def _index(self, stream: io.BufferedReader, in_place: bool) -> tuple[list[str], Ints]:
-        text, header_text = np.empty(_BUFFER, np.uint8), np.empty(_BUFFER, np.uint8)
+        """Check and index the whole text. Return the names and lengths of its records."""
+        text = np.empty(_BUFFER, np.uint8)
+        header_text = np.empty(_BUFFER, np.uint8)
         record_starts = np.empty(_BUFFER, np.int64)
-        marks, starts, headers, state, bases, position = [], [], [], _IN_SEQUENCE, 0, 0
+        marks = []
+        starts = []
+        headers = []
+        state = _IN_SEQUENCE
+        bases = position = 0
         while size := stream.readinto(text.data):
             if not in_place:
                 self._spool(text[:size])
             marks.append(np.empty((-(-size // _BLOCK), 2), np.int64))
             checked, state, bases, records, header_size = _index_text(
-                text[:size], self._table, state, bases, marks[-1], record_starts, header_text
+                text[:size],
+                table=self._table,
+                state=state,
+                bases=bases,
+                marks=marks[-1],
+                starts=record_starts,
+                headers=header_text,
             )
             if checked < size:
                 raise self._not_dna(position + checked, text[checked])
@@ -80,6 +103,7 @@ class Fasta(SequenceSource):
         return _names(b"".join(headers), len(lengths)), lengths
 
     def _spool(self, text: Bytes) -> None:
+        """Append text to the temporary copy."""
         try:
             while len(text):
                 text = text[self._file.write(text.data) :]
@@ -120,7 +144,7 @@ class Fasta(SequenceSource):
 
 
 def _names(headers: bytes, count: int) -> list[str]:
-    """A name ends at the first white space, and a record without one is named by its number."""
+    """Return the first word of each header. A record without one is named by its number."""
     text = headers.decode(errors="replace")
     lines = text.split("\n")[:count]
     names = ((line.split(None, 1) or [f"sequence_{n}"])[0] for n, line in enumerate(lines, 1))
@@ -140,10 +164,11 @@ def write_fasta(path: FilePath, batches: Iterable[Sequences]) -> None:
 
 @kernel
 def _count_plain_bases(text: Bytes) -> int:
-    """Count the bases of text that holds only ACGTN and line ends; else -1. This vectorises."""
+    """Count the bases of text that holds only ACGTN and line ends; else return -1."""
     bases = ends = np.uint16(0)
     for i in range(len(text)):
         lower = np.uint8(text[i] | 32)
+        # a, c, g, t or n, tested without branches so that the loop vectorises
         is_base = (lower == 97) | (lower == 99) | (lower == 103) | (lower == 116) | (lower == 110)
         bases = np.uint16(bases + is_base)
         ends = np.uint16(ends + ((text[i] == _LF) | (text[i] == _CR)))
@@ -169,7 +194,8 @@ def _index_text(
     """
     records = header_size = 0
     for block in range(len(marks)):
-        marks[block, 0], marks[block, 1] = bases, state
+        marks[block, 0] = bases
+        marks[block, 1] = state
         part = text[block * _BLOCK : (block + 1) * _BLOCK]
         plain = _count_plain_bases(part) if state == _IN_SEQUENCE else -1
         if plain >= 0:
@@ -179,7 +205,8 @@ def _index_text(
             if state == _IN_SEQUENCE and table[part[i]] != FOREIGN:
                 bases += table[part[i]] != BLANK
                 continue
-            previous, state = state, _next_state(state, part[i])
+            previous = state
+            state = _next_state(state, part[i])
             if previous == _IN_HEADER:
                 headers[header_size] = part[i] if state == _IN_HEADER else _LF
                 header_size += 1

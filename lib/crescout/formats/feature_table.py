@@ -29,6 +29,7 @@ _FEATURES = Layout(
     },
     numbers=("start", "end"),
 )
+#: Titles of a column that may hold the class, which a model must not learn from.
 _ANSWER = "labels?|class|y|ispositive|target|fold"
 
 #: A chromosome, a start and an end, as in BED; or a name.
@@ -47,16 +48,17 @@ class FeatureTable:
 
 def read_feature_table(paths: Sequence[FilePath], columns: Sequence[str] = ()) -> FeatureTable:
     """Read the rows of all the files. Without `columns`, every column of numbers is a feature."""
-    parts = [_read(paths[0], columns)]
-    parts += [_read(path, parts[0].columns) for path in paths[1:]]
-    keys, values = [key for own in parts for key in own.keys], np.vstack([p.values for p in parts])
-    first: dict[Key, int] = {}
+    first_path, *other_paths = paths
+    first = _read(first_path, columns)
+    parts = [first, *(_read(path, first.columns) for path in other_paths)]
+    keys = [key for part in parts for key in part.keys]
+    values = np.vstack([part.values for part in parts])
+    first_row_of: dict[Key, int] = {}
     for row, key in enumerate(keys):
-        if (earlier := first.setdefault(key, row)) != row and (
-            values[earlier] != values[row]
-        ).any():
-            raise InputError(paths[0], f"{described(key)} has two different rows; keep one")
-    return FeatureTable(paths[0], parts[0].columns, keys, values)
+        earlier = first_row_of.setdefault(key, row)
+        if earlier != row and (values[earlier] != values[row]).any():
+            raise InputError(first_path, f"{described(key)} has two different rows; keep one")
+    return FeatureTable(first_path, columns=first.columns, keys=keys, values=values)
 
 
 def described(key: Key) -> str:
@@ -66,41 +68,46 @@ def described(key: Key) -> str:
 
 def _read(path: FilePath, wanted: Sequence[str]) -> FeatureTable:
     table = read_table(path, _FEATURES)
-    header, positions = table.titles, table.positions
+    header = table.titles
+    positions = table.positions
     if not header or not len(table):
         problem = "needs a header, and then rows of chrom, start and end, or a name, and numbers"
         raise InputError(path, problem)
     if len(header) > MAX_COLUMNS:
         raise InputError(path, f"has over {MAX_COLUMNS:,} columns, the limit; keep fewer")
-    *cells, untitled = (own.fill_null("") for own in table.cells(range(len(header) + 1)))
+    *cells, untitled = (column.fill_null("") for column in table.cells(range(len(header) + 1)))
     if len(wide := (untitled != "").arg_true()):
         problem = "this row has more columns than the header; title them"
         raise InputError(path, problem, table.lines[wide[0]])
     keys: list[Key]
     if positions.keys() >= {"chrom", "start", "end"}:
-        at, places = [positions[name] for name in ("chrom", "start", "end")], region_columns(table)
+        key_columns = [positions[name] for name in ("chrom", "start", "end")]
+        places = region_columns(table)
         keys = list(
-            zip(places.columns[0], places.starts.tolist(), places.ends.tolist(), strict=True)
+            zip(places.chromosomes, places.starts.tolist(), places.ends.tolist(), strict=True)
         )
     else:
-        at = [positions.get("name", 0)]
-        keys = cells[at[0]].to_list()
-    columns = list(wanted) or _numeric(path, header, cells, at)
+        name_column = positions.get("name", 0)
+        key_columns = [name_column]
+        keys = cells[name_column].to_list()
+    columns = list(wanted) or _numeric(path, header, cells, key_columns)
     for name in columns:
         if header.count(name) != 1:
             raise InputError(
                 path, f"needs one column titled {quoted(name)}, and has {header.count(name)}"
             )
     values = [parse_numbers(path, cells[header.index(name)], table.lines) for name in columns]
-    return FeatureTable(path, columns, keys, np.column_stack(values))
+    return FeatureTable(path, columns=columns, keys=keys, values=np.column_stack(values))
 
 
-def _numeric(path: FilePath, header: list[str], cells: list[pl.Series], at: list[int]) -> list[str]:
+def _numeric(
+    path: FilePath, header: list[str], cells: list[pl.Series], key_columns: list[int]
+) -> list[str]:
     """Return the titles of the columns of numbers, other than those that say which row it is."""
     others = [
         i
-        for i, own in enumerate(header)
-        if own and i not in at and not re.fullmatch(_NAME, plain_title(own))
+        for i, title in enumerate(header)
+        if title and i not in key_columns and not re.fullmatch(_NAME, plain_title(title))
     ]
     names = [
         header[i] for i in others if cells[i].str.contains(r"^\W{0,2}\d").sum() * 2 >= len(cells[i])

@@ -6,7 +6,7 @@ import logging
 import re
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
 
 import polars as pl
@@ -26,6 +26,18 @@ _GENE_PART = re.compile(r"gene|CDS|\w*RNA|prim_transcript")
 _NAMES = "gene", "locus_tag", "old_locus_tag", "gene_synonym"
 
 
+class _Part(NamedTuple):
+    """A stretch of a feature, counted from 0."""
+
+    start: int
+    end: int
+    strand: int
+
+    def is_followed_by(self, other: _Part) -> bool:
+        """Return whether `other` lies downstream, on the same strand."""
+        return self.strand == other.strand and (other.start - self.start) * self.strand > 0
+
+
 def genbank_regions(path: FilePath, content: bytes) -> Regions:
     """Return the genes, RNAs and CDS as GFF3 rows, each with the line of its record's LOCUS."""
     rows: list[str] = []
@@ -33,12 +45,14 @@ def genbank_regions(path: FilePath, content: bytes) -> Regions:
     n_unplaced = 0
     for line, name, record in genbank_records(path, content):
         chrom = quote(name, safe=":^*$@!+?|()[],;=/")
-        rows.append(_row(chrom, "region", (0, max(len(record), 1), 1), _about_sequence(record)))
+        whole = _Part(start=0, end=max(len(record), 1), strand=1)
+        rows.append(_row(chrom, "region", whole, _about_sequence(record)))
         for number, feature in enumerate(record.features, 1):
             if not _GENE_PART.fullmatch(feature.type):
                 continue
             parts = _parts(feature)
-            n_unplaced += not parts
+            if not parts:
+                n_unplaced += 1
             attributes = _about_feature(feature, f"{name}_{feature.type}_{number}")
             rows += [_row(chrom, feature.type, part, attributes) for part in parts]
         lines += [line] * (len(rows) - len(lines))
@@ -49,19 +63,23 @@ def genbank_regions(path: FilePath, content: bytes) -> Regions:
     return replace(regions, source=replace(regions.source, table=table))
 
 
-def _parts(feature: SeqFeature) -> list[tuple[int, int, int]]:
-    """Return the start, end and strand of each row. Only a CDS needs its introns left out."""
+def _parts(feature: SeqFeature) -> list[_Part]:
+    """Return the stretch of each of a feature's rows. Only a CDS needs its introns left out."""
     location: Any = feature.location
     try:
-        parts = [(int(p.start), int(p.end), p.strand) for p in location.parts if not p.ref]
+        parts = [
+            _Part(int(part.start), int(part.end), part.strand)
+            for part in location.parts
+            if not part.ref
+        ]
     except (AttributeError, TypeError):  # Biopython could not read it, or an end is unknown
         return []
-    parts = [(start, end, strand) for start, end, strand in parts if 0 <= start < end]
-    is_in_line = all(a[2] == b[2] and (b[0] - a[0]) * a[2] > 0 for a, b in pairwise(parts))
+    parts = [part for part in parts if 0 <= part.start < part.end]
+    is_in_line = all(part.is_followed_by(following) for part, following in pairwise(parts))
     is_trans_spliced = "trans_splicing" in feature.qualifiers
     if parts and is_in_line and not is_trans_spliced and feature.type != "CDS":
         starts, ends, strands = zip(*parts, strict=True)
-        return [(min(starts), max(ends), strands[0])]
+        return [_Part(min(starts), max(ends), strands[0])]
     return parts
 
 
@@ -73,9 +91,9 @@ def _about_sequence(record: SeqRecord) -> dict[str, list[str]]:
 
 
 def _about_feature(feature: SeqFeature, unique_id: str) -> dict[str, list[str]]:
-    """GenBank has no parents: the features of a gene share its locus tag, or else its name."""
+    """Return a feature's GFF3 attributes. Those of one gene share its locus tag, or its name."""
     names = {key: feature.qualifiers.get(key, []) for key in _NAMES}
-    names["gene_synonym"] = [own for text in names["gene_synonym"] for own in text.split("; ")]
+    names["gene_synonym"] = [name for text in names["gene_synonym"] for name in text.split("; ")]
     tags = names["locus_tag"] or names["gene"]
     if tags:
         return {"ID": [unique_id], "gene_id": tags[:1], **names}
@@ -83,9 +101,7 @@ def _about_feature(feature: SeqFeature, unique_id: str) -> dict[str, list[str]]:
     return {"ID": ids[:1], "Name": feature.qualifiers.get("label", [])[:1], **names}
 
 
-def _row(
-    chrom: str, kind: str, part: tuple[int, int, int], attributes: dict[str, list[str]]
-) -> str:
+def _row(chrom: str, kind: str, part: _Part, attributes: dict[str, list[str]]) -> str:
     start, end, strand = part
     fields = (
         f"{key}={','.join(quote(value, safe=' :') for value in values)}"

@@ -6,11 +6,10 @@ from crescout.base.errors import FilePath, InputError, quoted
 from crescout.formats.numbers import NUMBER
 from crescout.formats.reader import Layout, Table, read_table
 
+GENE_SYMBOL_TITLES = "genes?|(gene|hgnc|mgi)?symbols?|(external)?genenames?"
+GENE_ID_TITLES = "(ensembl|entrez|ncbi)?gene(stable)?ids?|locustag"
 #: Titles of a column of genes, the clearest first.
-GENE_TITLES = (
-    "genes?|(gene|hgnc|mgi)?symbols?|(external)?genenames?",
-    "(ensembl|entrez|ncbi)?gene(stable)?ids?|locustag",
-)
+GENE_TITLES = GENE_SYMBOL_TITLES, GENE_ID_TITLES
 OPERON_TITLES = "(operon|(transcription)?unit|tu)(name|id)?"
 MISSING = "", ".", "-", "NA"
 #: R calls an unnamed column "x".
@@ -18,7 +17,7 @@ _GENE_LIST = Layout(
     {"gene": (*GENE_TITLES, "names?|ids?|x"), "operon": (OPERON_TITLES,)}, required=[("gene",)]
 )
 MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-#: No gene is named so. The worm's `sep-1` is one, so that form waits until the genes are known.
+#: Dates that are no gene's name. `sep-1` is a worm gene, so that shape is checked later.
 _DATE = re.compile(rf"\d\d?-({MONTHS})|\d+[/.]\d+[/.]\d+|\d{{4}}-\d\d-\d\d.*", re.I)
 #: `PIP1;2` and `ARG5,6` are one name each.
 _NAME = re.compile(r"[^,;]*[^\W\d][^,;]*(?:[,;]\d\d?(?![\d.])[^,;]*)*|[^,;]+")
@@ -51,33 +50,39 @@ def has_a_name_per_line(table: Table) -> bool:
 
 def listed_genes(table: Table, column: str = "gene", advice: str = "title it 'gene'") -> list[str]:
     """Return the names of a titled column, or else all those of a plain list."""
-    if len(table.titles) == 1 or (not table.titles and has_a_name_per_line(table)):
-        cells = [*zip(table.lines, table.written.str.strip_chars(' \t",;'), strict=True)]
-    elif table.titles:
-        cells = [(line, cell) for line, (cell,) in table.records(column)]
-    elif _has_only_row_names(table):
-        cells = [*zip(table.lines[1:], table.cells([0])[0][1:], strict=True)]
-    else:
-        rows = [(line, [*filter(None, row)]) for line, row in table.split_rows()]
-        if len(rows) > 1 and (wide := [line for line, row in rows if len(row) > 1]):
-            problem = "has several columns, and it is unclear which holds the genes"
-            raise InputError(table.path, f"{problem}; {advice}", wide[0])
-        cells = [(line, cell) for line, row in rows for cell in row]
-        if len(rows) == 1 and not re.search(r'["\t]', table.written[0]):
-            cells = [(rows[0][0], word) for word in table.written[0].split()]
+    cells = _gene_cells(table, column, advice)
     names = (name for line, cell in cells for name in names_in(table.path, line, cell))
     if not (genes := [*dict.fromkeys(names)]):
         raise InputError(table.path, "holds no genes; give one name per line")
     return genes
 
 
+def _gene_cells(table: Table, column: str, advice: str) -> list[tuple[int, str]]:
+    """Return each cell that holds genes, after its line number."""
+    if len(table.titles) == 1 or (not table.titles and has_a_name_per_line(table)):
+        return [*zip(table.lines, table.written.str.strip_chars(' \t",;'), strict=True)]
+    if table.titles:
+        return [(line, cell) for line, (cell,) in table.records(column)]
+    if _has_only_row_names(table):
+        return [*zip(table.lines[1:], table.column(0)[1:], strict=True)]
+    rows = [(line, [*filter(None, row)]) for line, row in table.split_rows()]
+    if len(rows) > 1 and (wide := [line for line, row in rows if len(row) > 1]):
+        problem = "has several columns, and it is unclear which holds the genes"
+        raise InputError(table.path, f"{problem}; {advice}", wide[0])
+    if len(rows) == 1 and not re.search(r'["\t]', table.written[0]):
+        return [(table.lines[0], cell) for cell in table.written[0].split()]
+    return [(line, cell) for line, row in rows for cell in row]
+
+
 def _has_only_row_names(table: Table) -> bool:
     """Return whether it is a table of numbers with R's row names, as DESeq2 writes."""
     if len(table) < 2:
         return False
-    titles, (_, *values) = table.first_row, table.rows[1].split("\t")
+    titles = table.first_row
+    _, *values = table.rows[1].split("\t")
     is_untitled = not titles[0] or len(titles) == len(values)
-    return is_untitled and bool(values) and all(v == "NA" or re.match(NUMBER, v) for v in values)
+    are_numbers = all(value == "NA" or re.match(NUMBER, value) for value in values)
+    return is_untitled and bool(values) and are_numbers
 
 
 def names_in(path: FilePath, line: int, cell: str) -> list[str]:

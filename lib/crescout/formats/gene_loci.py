@@ -68,13 +68,15 @@ def _span() -> list[pl.Expr]:
 
 
 def _with_locus(pieces: pl.DataFrame) -> pl.DataFrame:
-    """UCSC gives all copies of a gene one id. As one gene, they would cover all between them."""
-    group = pl.struct("id", "chrom", "strand").rle_id()
-    pieces = pieces.sort("id", "chrom", "strand", "lo", ~pl.col("is_gene")).with_columns(
-        group=group
-    )
+    """Add the column `locus`, which numbers the places at which each id has pieces.
+
+    UCSC gives all copies of a gene one id. As one gene, they would cover all between them.
+    """
+    pieces = pieces.sort("id", "chrom", "strand", "lo", ~pl.col("is_gene"))
+    pieces = pieces.with_columns(group=pl.struct("id", "chrom", "strand").rle_id())
+    group = pl.col("group")
     # A running maximum per group, far faster than `over` when groups are as many as genes.
-    spans, group = spans_of(pieces), pl.col("group")
+    spans = spans_of(pieces)
     apart = Intervals.of(pieces["group"].to_numpy().astype(np.int64), spans.start, spans.end).hi
     furthest = pl.Series(spans.hi + np.maximum.accumulate(apart) - apart)
     last_declared = pl.when(pl.col("feature").is_not_null()).then(group).forward_fill().shift()

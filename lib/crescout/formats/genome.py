@@ -43,6 +43,6 @@ def _problem(genome: SequenceSource) -> str | None:
     if genome.offsets[-1] == 0:
         return f"holds no bases; {_REMEDY}"
     name, uses = Counter(genome.names).most_common(1)[0]
-    return (
-        f"{uses} sequences are named {quoted(name)}; give each its own name" if uses > 1 else None
-    )
+    if uses > 1:
+        return f"{uses} sequences are named {quoted(name)}; give each its own name"
+    return None

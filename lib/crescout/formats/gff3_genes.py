@@ -44,9 +44,10 @@ def gff3_genes(source: Regions, features: pl.DataFrame) -> GeneModels:
     roots = _without_map_spans(roots, family, source)
     predicted = _rival_predictions(roots, rows, source)
     roots = _adopted(roots.join(predicted, on="ID", how="anti"))
-    pieces = [roots, _descendants(roots, models, family.select("row", "above"), source)]
+    descendants = _descendants(roots, models, family.select("row", "above"), source)
+    pieces = pl.concat([roots.select(_PIECE), descendants.select(_PIECE)])
     cds = pl.concat([rows, cut_off]).filter(is_kind("CDS")).join(predicted, on="ID", how="anti")
-    return join_pieces(pl.concat([own.select(_PIECE) for own in pieces]), spans_of(cds.sort("row")))
+    return join_pieces(pieces, spans_of(cds.sort("row")))
 
 
 def _links(rows: pl.DataFrame) -> pl.DataFrame:
@@ -88,7 +89,8 @@ def _models(rows: pl.DataFrame, links: pl.DataFrame) -> tuple[pl.DataFrame, pl.D
 
 def _identified(roots: pl.DataFrame, source: Regions) -> pl.DataFrame:
     """Give each root the `id` that its producer's GTF has, and the other columns of a piece."""
-    attributes, is_gene = roots["attributes"], is_kind("gene")
+    attributes = roots["attributes"]
+    is_gene = is_kind("gene")
     roots = roots.with_columns(
         gene_id=attribute(attributes, "gene_id", "geneID"),
         locus_tag=attribute(attributes, "locus_tag"),
@@ -97,22 +99,22 @@ def _identified(roots: pl.DataFrame, source: Regions) -> pl.DataFrame:
         parent=pl.when(~is_gene).then("parent"),
         is_gene=is_gene,
     )
-    own = pl.coalesce("parent", "ID").str.replace(ID_PREFIX, "")
-    # NCBI's prefix is one that others may mean as part of an id.
-    ncbi = own.str.strip_prefix("gene-")
+    row_id = pl.coalesce("parent", "ID").str.replace(ID_PREFIX, "")
+    # NCBI puts "gene-" before an id. In other files, that may be part of the id.
+    ncbi = row_id.str.strip_prefix("gene-")
     is_ncbi = pl.col("attributes").str.contains("gbkey=") | (ncbi == pl.col("Name"))
-    own = pl.when(is_ncbi).then(ncbi).otherwise(own)
+    row_id = pl.when(is_ncbi).then(ncbi).otherwise(row_id)
     spans = spans_of(roots)
     chromosomes = pl.Series(source.chromosomes, dtype=pl.String).gather(spans.chrom)
     place = pl.format("{}:{}-{}", chromosomes, pl.Series(spans.start), pl.Series(spans.end))
     stands_alone = is_gene | pl.coalesce("gene_id", "locus_tag", "parent").is_null()
     roots = roots.with_columns(
-        id=pl.coalesce("gene_id", "locus_tag", own, "symbol", "Name", place),
+        id=pl.coalesce("gene_id", "locus_tag", row_id, "symbol", "Name", place),
         feature=pl.when(stands_alone).then(feature_key()),
         transcript=pl.when(~is_kind("gene", "CDS")).then(feature_key()),
-        is_own=is_gene | pl.coalesce("gene_id", "parent").is_null(),
+        is_gene_itself=is_gene | pl.coalesce("gene_id", "parent").is_null(),
     )
-    return roots.with_columns(name=gene_symbols(attributes, roots["id"], roots["is_own"]))
+    return roots.with_columns(name=gene_symbols(attributes, roots["id"], roots["is_gene_itself"]))
 
 
 def _stranded_genes(roots: pl.DataFrame) -> pl.DataFrame:
@@ -130,7 +132,7 @@ def _middles(table: pl.DataFrame) -> Intervals:
 
 
 def _without_map_spans(roots: pl.DataFrame, family: pl.DataFrame, source: Regions) -> pl.DataFrame:
-    """WormBase gives the type `gene` to stretches of the genetic map, which cover real genes."""
+    """Leave out WormBase's stretches of the genetic map, which have the type `gene`."""
     genes = _stranded_genes(roots)
     covers_gene = pl.lit(pl.Series(spans_of(roots).overlaps(_middles(genes))))
     is_bare = (pl.col("strand") == 0) & ~pl.col("row").is_in(family["above"].implode())
@@ -157,8 +159,9 @@ def _rival_predictions(roots: pl.DataFrame, rows: pl.DataFrame, source: Regions)
 
 
 def _adopted(roots: pl.DataFrame) -> pl.DataFrame:
-    """Without `Parent`, a row is part of the gene around it, unless it is plainly another's."""
-    genes, orphans = _stranded_genes(roots), roots.filter(~pl.col("is_gene"))
+    """Join each root that is no gene to the gene around it, unless it names another gene."""
+    genes = _stranded_genes(roots)
+    orphans = roots.filter(~pl.col("is_gene"))
     orphan, gene = spans_of(orphans).overlap_pairs(spans_of(genes))
     hosts = genes.select(pl.col("id", "name", "lo", "hi", "strand").name.prefix("host_"))
     tag = pl.coalesce("gene_id", "locus_tag", "symbol")

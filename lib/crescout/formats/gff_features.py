@@ -5,6 +5,7 @@ import polars as pl
 
 from crescout.base.intervals import Intervals
 from crescout.formats.attributes import attribute
+from crescout.formats.region_columns import Gff
 from crescout.formats.regions import Regions
 
 #: The feature types of each kind, by name or Sequence Ontology accession. The first match counts.
@@ -17,7 +18,7 @@ _KINDS = {
     "stop_codon": r"stop_codon",
     "other": r".*",
 }
-#: The attributes that name a gene on any of its rows, unlike `Name`, which is the row's own.
+#: The attributes that name a gene on any of its rows, unlike `Name`, which names the row.
 SYMBOL_KEYS = "gene_name", "gene_symbol", "gene"
 #: What Ensembl and WormBase put before a gene's id.
 ID_PREFIX = "^[Gg]ene:"
@@ -36,7 +37,7 @@ def feature_key() -> pl.Expr:
 def feature_table(regions: Regions) -> pl.DataFrame:
     """Return the rows of a GFF3 or GTF file, with their number (`row`), loci and `kind`."""
     spans = regions.intervals.widened_points()
-    types = regions.columns[2].fill_null("")
+    types = regions.columns[Gff.TYPE].fill_null("")
     distinct = types.unique()
     kinds = pl.select(
         pl.coalesce(
@@ -49,10 +50,10 @@ def feature_table(regions: Regions) -> pl.DataFrame:
         "lo": spans.lo,
         "hi": spans.hi,
         "strand": regions.strands,
-        "source": regions.columns[1],
+        "source": regions.columns[Gff.SOURCE],
         "type": types,
         "kind": types.replace_strict(distinct, kinds).cast(pl.Enum(list(_KINDS))),
-        "attributes": regions.columns[8].fill_null(""),
+        "attributes": regions.columns[Gff.ATTRIBUTES].fill_null(""),
     }
     return pl.DataFrame(columns).with_row_index("row")
 
@@ -62,10 +63,10 @@ def spans_of(table: pl.DataFrame) -> Intervals:
     return Intervals(*(table[end].to_numpy().astype(np.int64) for end in ("lo", "hi")))
 
 
-def gene_symbols(attributes: pl.Series, ids: pl.Series, is_own: pl.Series) -> pl.Series:
+def gene_symbols(attributes: pl.Series, ids: pl.Series, is_gene_itself: pl.Series) -> pl.Series:
     """Return the name that each row gives its gene, or null.
 
-    `is_own` tells the rows that are the gene, and not a transcript or another part of it.
+    `is_gene_itself` tells the rows that are the gene, and not a transcript or another part of it.
     """
     keys = "Name", "product", "protein_id", "locus_tag"
     table = pl.DataFrame({key: attribute(attributes, key) for key in keys})
@@ -76,7 +77,7 @@ def gene_symbols(attributes: pl.Series, ids: pl.Series, is_own: pl.Series) -> pl
     return table.select(
         pl.coalesce(
             attribute(attributes, *SYMBOL_KEYS),
-            pl.when(~is_repeat & ~is_description & (name != ids) & is_own).then(name),
+            pl.when(~is_repeat & ~is_description & (name != ids) & is_gene_itself).then(name),
             attribute(attributes, "symbol", "locus", "sequence_name"),
         )
     ).to_series()

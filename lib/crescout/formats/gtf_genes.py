@@ -12,6 +12,7 @@ from crescout.formats.gff_features import ID_PREFIX, SYMBOL_KEYS, gene_symbols, 
 
 log = logging.getLogger(__name__)
 
+#: About how many rows are looked at to tell GTF from GFF3.
 _SAMPLE = 1000
 
 
@@ -57,7 +58,8 @@ def _pieces(rows: pl.DataFrame) -> pl.DataFrame:
     wholes = rows.filter(is_whole).with_columns(is_gene=is_kind("gene"), is_transcribed=True)
     pieces = pl.concat([wholes.select(parts.columns), parts])
 
-    is_gene, gene = pl.col("is_gene"), ("id", "chrom")
+    is_gene = pl.col("is_gene")
+    gene = "id", "chrom"
     n_gene_rows = is_gene.sum().over(gene)
     # Coding rows alone do not tell where a transcript starts, so a gene row is the better guess.
     has_start = pl.col("is_transcribed") | (n_gene_rows == 0)
@@ -70,7 +72,7 @@ def _pieces(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _coding(features: pl.DataFrame) -> Intervals:
-    """GFF3 counts the stop codon as CDS, and GTF gives it a row of its own."""
+    """Return each CDS joined to its stop codon, which GFF3 includes and GTF lists apart."""
     cds, stops = (
         features.filter(is_kind(kind)).select("strand", "lo", "hi")
         for kind in ("CDS", "stop_codon")

@@ -11,6 +11,7 @@ from threading import Lock
 from typing import ClassVar
 
 import numpy as np
+import pyBigWig
 
 from crescout.base.arrays import Ints
 from crescout.base.errors import FilePath, InputError, quoted
@@ -31,7 +32,9 @@ class _IndexedTrack(Track):
     read_through: ClassVar[int]
 
     def __init__(self, path: FilePath, genome: SequenceSource, lengths: Mapping[str, int]) -> None:
-        self._path, self._lengths, self._lock = path, genome.lengths, Lock()
+        self._path = path
+        self._lengths = genome.lengths
+        self._lock = Lock()
         names = list(lengths)
         numbers: Ints = chromosomes.match_names(path, names, genome.names)
         self._names = {int(n): name for n, name in zip(numbers, names, strict=True) if n >= 0}
@@ -57,10 +60,11 @@ class _IndexedTrack(Track):
         runs = intervals.extended(0, self.read_through).merged()
         runs = Intervals(runs.lo, runs.hi - self.read_through).clipped(self._lengths)
         parts = []
-        for chrom, locus, start, end in np.column_stack(
-            [runs.chrom, runs.lo, runs.start, runs.end]
-        ).tolist():
-            for first in range(start, end * (chrom in self._names), _MAX_READ):
+        places = np.column_stack([runs.chrom, runs.lo, runs.start, runs.end])
+        for chrom, locus, start, end in places.tolist():
+            if chrom not in self._names:
+                continue
+            for first in range(start, end, _MAX_READ):
                 try:
                     with self._lock:
                         values = self._read(self._names[chrom], first, min(first + _MAX_READ, end))
@@ -80,18 +84,16 @@ class BigWigTrack(_IndexedTrack):
     read_through = 1 << 14
 
     def __init__(self, path: FilePath, genome: SequenceSource) -> None:
-        import pyBigWig
-
         try:
-            self._file, self._has_numpy = pyBigWig.open(os.path.abspath(path)), bool(pyBigWig.numpy)
+            self._file = pyBigWig.open(os.path.abspath(path))
         except RuntimeError as error:
             raise _damaged(path) from error
+        self._has_numpy = bool(pyBigWig.numpy)
         super().__init__(path, genome, self._file.chroms())
         header = self._file.header()
         bases = header["nBasesCovered"]
-        self.level = TrackLevel(
-            "signal", bases, (max(header["sumSquared"], 0) / max(bases, 1)) ** 0.5
-        )
+        root_mean_square = (max(header["sumSquared"], 0) / max(bases, 1)) ** 0.5
+        self.level = TrackLevel("signal", amount=bases, size=root_mean_square)
 
     def _read(self, name: str, start: int, end: int) -> np.ndarray:
         options = {"numpy": True} if self._has_numpy else {}
@@ -107,10 +109,11 @@ class BamTrack(_IndexedTrack):
     read_through = 1 << 10
 
     def __init__(self, path: FilePath, genome: SequenceSource) -> None:
-        import pysam
+        import pysam  # slow to import, and only BAM needs it
 
         with ExitStack() as stack:
-            name, index = os.path.abspath(path), _fresh_index(os.fspath(path))
+            name = os.path.abspath(path)
+            index = _fresh_index(os.fspath(path))
             try:
                 if index is None:
                     log.info("%s has no index as new as itself; making a temporary one", path)
@@ -124,18 +127,19 @@ class BamTrack(_IndexedTrack):
             )
             if not self._file.mapped:
                 raise InputError(path, "holds no mapped reads; give an aligned BAM")
-            self.level, self._scale = (
-                TrackLevel("reads", self._file.mapped, 1.0),
-                1e6 / self._file.mapped,
-            )
+            self.level = TrackLevel("reads", amount=self._file.mapped, size=1.0)
+            self._scale = 1e6 / self._file.mapped
             self._open = stack.pop_all()
 
     def _read(self, name: str, start: int, end: int) -> np.ndarray:
         reads = self._file.fetch(name, start, end)
-        blocks = chain.from_iterable(r.get_blocks() for r in reads if not r.flag & _SKIPPED_READS)
+        blocks = chain.from_iterable(
+            read.get_blocks() for read in reads if not read.flag & _SKIPPED_READS
+        )
         edges = np.clip(np.fromiter(chain.from_iterable(blocks), np.int64), start, end) - start
-        rises, falls = (np.bincount(edges[i::2], minlength=end - start + 1) for i in (0, 1))
-        depth = np.cumsum(rises - falls)[:-1]
+        n_starting = np.bincount(edges[0::2], minlength=end - start + 1)
+        n_ending = np.bincount(edges[1::2], minlength=end - start + 1)
+        depth = np.cumsum(n_starting - n_ending)[:-1]
         return depth * self._scale
 
     def close(self) -> None:
@@ -143,6 +147,7 @@ class BamTrack(_IndexedTrack):
 
 
 def _fresh_index(path: str) -> str | None:
+    """Return the path of a BAM's index, if it has one that is at least as new as itself."""
     for index in (f"{path}.bai", f"{path}.csi", f"{os.path.splitext(path)[0]}.bai"):
         if os.path.exists(index) and os.path.getmtime(index) >= os.path.getmtime(path):
             return os.path.abspath(index)

@@ -18,8 +18,9 @@ from crescout.base.errors import FilePath, InputError
 
 log = logging.getLogger(__name__)
 
-#: Of a text file, unpacked, since it is held in memory. A genome is not, and has no limit.
-MAX_TEXT_BYTES, MAX_TEXT_LINES = 4 << 30, 100_000_000
+# Limits on an unpacked text file, which is held in memory. A genome stays on disk, and has none.
+MAX_TEXT_BYTES = 4 << 30
+MAX_TEXT_LINES = 100_000_000
 #: Text may have a stray NUL byte, but a binary file has many.
 _MAX_SHARE_NUL = 0.001
 _BLOCK = 1 << 20
@@ -28,7 +29,7 @@ _BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000
 
 
 class _Input(io.RawIOBase):
-    """A stream whose failures name its file. Other failures of whoever reads it stay their own."""
+    """A stream that turns its own read errors, and no others, into an InputError."""
 
     def __init__(self, path: FilePath, stream: io.BufferedIOBase) -> None:
         self._path, self._stream = path, stream
@@ -44,7 +45,7 @@ class _Input(io.RawIOBase):
         return self._stream.fileno()
 
     def readinto(self, buffer: Any) -> int:
-        with _blaming(self._path):
+        with _as_input_errors(self._path):
             return self._stream.readinto(buffer)
 
 
@@ -54,7 +55,7 @@ def open_input(path: FilePath) -> Iterator[io.BufferedReader]:
     # Importing polars has the system resume a read after Ctrl-C, and a pipe may then never end.
     signal.siginterrupt(signal.SIGINT, True)
     with ExitStack() as stack:
-        with _blaming(path):
+        with _as_input_errors(path):
             # By descriptor, so that xopen goes by the content and never by the name.
             named = stack.enter_context(open(path, "rb"))
             raw = stack.enter_context(open(named.fileno(), "rb", closefd=False))
@@ -64,7 +65,8 @@ def open_input(path: FilePath) -> Iterator[io.BufferedReader]:
 
 
 @contextmanager
-def _blaming(path: FilePath) -> Iterator[None]:
+def _as_input_errors(path: FilePath) -> Iterator[None]:
+    """Turn errors of reading and decompressing into an InputError that names the file."""
     try:
         yield
     except OSError as error:
@@ -82,7 +84,7 @@ def _truncated(path: FilePath) -> InputError:
 
 
 def _check_bgzip_is_whole(path: FilePath, raw: io.BufferedReader) -> None:
-    """A bgzip file that was cut between two blocks is valid gzip, but lacks its end marker."""
+    """Refuse bgzip without its end marker. Cut between two blocks, it is still valid gzip."""
     head = raw.peek(16)
     if (head[:4], head[12:16]) == _BGZF_MAGIC and raw.seekable():
         size = os.fstat(raw.fileno()).st_size
@@ -98,7 +100,8 @@ def read_bytes(path: FilePath) -> bytes:
 
 def read_rest(path: FilePath, stream: io.BufferedReader) -> bytes:
     """Return what is left of an open text file, unless that is past the limits."""
-    blocks, n_bytes, n_lines = [], 0, 0
+    blocks = []
+    n_bytes = n_lines = 0
     while block := stream.read(_BLOCK):
         blocks.append(block)
         n_bytes += len(block)
@@ -111,7 +114,7 @@ def read_rest(path: FilePath, stream: io.BufferedReader) -> bytes:
 
 
 def _count(block: bytes, byte: bytes) -> int:
-    """Several times as fast as `bytes.count`."""
+    """Count a byte, several times as fast as `bytes.count`."""
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == byte[0])) if byte in block else 0
 
 

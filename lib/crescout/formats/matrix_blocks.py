@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,8 @@ NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 ROW_START = re.compile(r"[-+]?(?:\.?\d|(?:na|nan|inf)\b)|#(?:N/A|DIV/0!|VALUE!|NUM!|REF!)", re.I)
 #: Log-odds that prefer no base to another by this much, anywhere, are not those of a motif.
 _LEAST_CONTRAST = 0.5
+#: No count, weight or number of sites is as large as this.
+MAX_NUMBER = 1e15
 
 #: The lines of a file that are not blank, each with its number.
 Lines = list[tuple[int, str]]
@@ -43,7 +46,7 @@ class Block:
 
 
 def read_numbers(path: FilePath, line: int, cells: list[str]) -> list[float]:
-    """Return the cells as numbers. A comma is a decimal one, unless it may part thousands."""
+    """Return the cells as numbers. A comma is a decimal one, unless it may mark thousands."""
     for cell in cells:
         may_be_thousands = re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell)
         if may_be_thousands or not NUMBER.fullmatch(cell.strip().replace(",", ".")):
@@ -52,25 +55,31 @@ def read_numbers(path: FilePath, line: int, cells: list[str]) -> list[float]:
     return [float(cell.replace(",", ".")) for cell in cells]
 
 
-def weights_of(path: FilePath, block: Block) -> tuple[Floats, Floats | None]:
-    """Return natural log-odds against equal bases, and the counts' total at each position.
+class Weights(NamedTuple):
+    """A PWM, with a row per position."""
 
-    There are no totals if the file has log-odds.
-    """
+    #: Natural log-odds against equal bases.
+    log_odds: Floats
+    #: The counts' total at each position; None if the file has log-odds.
+    sites: Floats | None
+
+
+def weights_of(path: FilePath, block: Block) -> Weights:
+    """Return the PWM of a block of counts, frequencies or log-odds."""
     values = _by_position(path, block)
     if block.background is not None:
         weights = values / 100 * np.log(2)  # MEME writes hundredths of a bit
         _require_contrast(path, block, weights)
-        return weights + np.log(4 * block.background), None
+        return Weights(weights + np.log(4 * block.background), sites=None)
     if (values < 0).any():
         _require_contrast(path, block, values)
         log_mean_odds = np.logaddexp.reduce(values, axis=1) - np.log(4)
         if block.claims_probabilities and not np.allclose(log_mean_odds, 0, atol=0.2):
             raise _not_a_motif(path, block)
-        return values, None
+        return Weights(values, sites=None)
     counts = _counts(path, block, values)
     sites = counts.sum(axis=1)
-    return np.log((4 * counts + 1) / (sites[:, None] + 1)), sites
+    return Weights(np.log((4 * counts + 1) / (sites[:, None] + 1)), sites)
 
 
 def _by_position(path: FilePath, block: Block) -> Floats:
@@ -85,12 +94,13 @@ def _by_position(path: FilePath, block: Block) -> Floats:
     if sorted(bases) != list("ACGT") or values.shape[1] != 4:
         problem = "needs a number for each of A, C, G and T at each position, and no others"
         raise block.error(path, f"{problem}; give a whole motif of DNA or RNA")
-    if not (np.abs(values) < 1e15).all():
+    if not (np.abs(values) < MAX_NUMBER).all():
         raise block.error(path, "has a number that is out of range; correct it")
     return values[:, np.argsort(list(bases))]
 
 
 def _counts(path: FilePath, block: Block, values: Floats) -> Floats:
+    """Return counts as they are, and frequencies times the number of sites."""
     totals = values.sum(axis=1)
     if totals.max() > 1.5:
         return values
@@ -98,7 +108,7 @@ def _counts(path: FilePath, block: Block, values: Floats) -> Floats:
     if not totals.any() or not np.allclose(totals[totals > 0], 1, atol=0.21):
         raise _not_a_motif(path, block)
     # TF-MoDISco and exports of CIS-BP state 1 site when they do not know the number.
-    return values * (block.sites if 1 < block.sites < 1e15 else ASSUMED_SITES)
+    return values * (block.sites if 1 < block.sites < MAX_NUMBER else ASSUMED_SITES)
 
 
 def _require_contrast(path: FilePath, block: Block, weights: Floats) -> None:

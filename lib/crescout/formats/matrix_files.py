@@ -1,7 +1,8 @@
 """Motif matrices from MEME, TRANSFAC, CIS-BP, JASPAR, HOMER and FlyFactorSurvey files.
 
-Biopython is not used: it rounds MEME's frequencies to counts, reads neither MEME's text report nor
-log-odds matrices, and its errors name no line.
+Bio.motifs is not used. It silently drops the last matrix of a JASPAR or TRANSFAC file that is cut
+short, rounds MEME's frequencies to counts, reads neither MEME's text report nor its log-odds, and
+gives no line number in its errors.
 """
 
 import re
@@ -13,6 +14,7 @@ import numpy as np
 from crescout.base.arrays import Floats
 from crescout.base.errors import FilePath, InputError, quoted
 from crescout.formats.matrix_blocks import (
+    MAX_NUMBER,
     NUMBER,
     ROW_START,
     Block,
@@ -23,9 +25,9 @@ from crescout.formats.matrix_blocks import (
 from crescout.formats.meme_files import is_meme_text, is_meme_xml, read_meme_text, read_meme_xml
 
 #: A row's numbers, after its base if it has one: `A [ 1 2 ]`, `A | 1 2`, `A: 1 2` or `1 2`.
-_ROW = re.compile(r"(?:([ACGTU])[\s|:\[]+|\[\s*)?([-+.\d][^\]]*)\]?", re.I)
+_ROW = re.compile(r"(?:(?P<base>[ACGTU])[\s|:\[]+|\[\s*)?(?P<numbers>[-+.\d][^\]]*)\]?", re.I)
 #: The lines that name a matrix in TRANSFAC (AC, ID, NA) and CIS-BP (Motif, TF Name).
-_NAMING = re.compile(r"(AC|ID|NA|Motif|TF\sName)\s+(.*)", re.I)
+_NAMING = re.compile(r"(?P<key>AC|ID|NA|Motif|TF\sName)\s+(?P<name>.*)", re.I)
 _POSITION_TITLES = "P0", "PO", "POS", "POSITION"
 
 
@@ -41,6 +43,14 @@ class MatrixEntry:
     sites: Floats | None
 
 
+@dataclass(frozen=True)
+class _TitledMatrix:
+    """A matrix of TRANSFAC or CIS-BP, and its names by their key, such as "AC"."""
+
+    block: Block
+    names: dict[str, str]
+
+
 def holds_matrices(lines: list[str]) -> bool:
     """Return whether a motif file has matrices, and not patterns."""
     if is_meme_xml("\n".join(lines)):
@@ -53,13 +63,16 @@ def holds_matrices(lines: list[str]) -> bool:
 
 def parse_matrices(path: FilePath, lines: list[str]) -> list[MatrixEntry]:
     """Read the matrices of a file. The format is told from the content."""
-    content, numbered, may_be_empty = "\n".join(lines), _tidy(lines), False
+    content = "\n".join(lines)
+    numbered = _tidy(lines)
+    may_be_empty = False
     if is_meme_xml(content):
         blocks = read_meme_xml(path, content)
     elif is_meme_text(numbered):
         blocks = read_meme_text(path, numbered)
     elif any(_titles(text) for _, text in numbered):
-        blocks, may_be_empty = _titled(path, numbered), True
+        blocks = _titled(path, numbered)
+        may_be_empty = True
     else:
         blocks = _headed(path, numbered)
     if not blocks:
@@ -69,11 +82,13 @@ def parse_matrices(path: FilePath, lines: list[str]) -> list[MatrixEntry]:
         if not block.name:
             block.name = _file_stem(path) if len(blocks) == 1 else f"motif_{block.line}"
         if may_be_empty and not block.rows:
-            entries.append(MatrixEntry(block.line, block.name, np.empty((0, 4)), None))
+            no_rows = np.empty((0, 4))
+            entries.append(MatrixEntry(block.line, block.name, weights=no_rows, sites=None))
             continue
         if not block.row_bases and not block.column_bases:
             _orient(path, block, blocks)
-        entries.append(MatrixEntry(block.line, block.name, *weights_of(path, block)))
+        pwm = weights_of(path, block)
+        entries.append(MatrixEntry(block.line, block.name, weights=pwm.log_odds, sites=pwm.sites))
     return entries
 
 
@@ -83,6 +98,7 @@ def _file_stem(path: FilePath) -> str:
 
 
 def _is_row(cells: list[str]) -> bool:
+    """Return whether there are at least four cells, all numbers but perhaps the first."""
     return len(cells) > 3 and all(
         NUMBER.fullmatch(cell.strip('"[]|').replace(",", ".") or "0") for cell in cells[1:]
     )
@@ -115,32 +131,42 @@ def _titles(text: str) -> list[str]:
 
 def _titled(path: FilePath, lines: Lines) -> list[Block]:
     """TRANSFAC and CIS-BP: lines of names and notes, the titles, then a row per position."""
-    records: list[tuple[Block, dict[str, str]]] = []
+    matrices: list[_TitledMatrix] = []
     names: dict[str, str] = {}
     titles: list[str] = []
     positions: list[float] = []
     for line, text in lines:
         if text == "//":
             if titles:  # names may also follow their matrix
-                records[-1][1].update(names)
-            names, titles = {}, []
+                matrices[-1].names.update(names)
+            names = {}
+            titles = []
         elif text.startswith(">"):
-            names, titles = {"ID": _block_under(line, text).name}, []
+            names = {"ID": _block_under(line, text).name}
+            titles = []
         elif naming := _NAMING.fullmatch(" ".join(text.split())):
-            names[naming[1].upper()] = naming[2]
+            names[naming["key"].upper()] = naming["name"]
         elif _titles(text):
-            records.append((Block(line, column_bases="ACGT"), names))
-            names, titles, positions = {}, _titles(text), []
+            matrices.append(_TitledMatrix(Block(line, column_bases="ACGT"), names))
+            names = {}
+            titles = _titles(text)
+            positions = []
         elif titles and ROW_START.match(text):
-            records[-1][0].rows.append(_titled_row(path, line, text, titles, positions))
+            row = _titled_row(path, line, text, titles=titles, positions=positions)
+            matrices[-1].block.rows.append(row)
         elif _ROW.fullmatch(text) and _is_row(text.split()):
             problem = "this row has no titles, as other matrices here do"
             raise InputError(path, f"{problem}; give each format a file of its own", line)
-    for block, names in records:
-        accession = names.get("AC") or names.get("MOTIF")
-        factor = names.get("NA") or names.get("ID") or names.get("TF NAME")
-        block.name = " ".join(dict.fromkeys(part for part in (accession, factor) if part))
-    return [block for block, _ in records]
+    for matrix in matrices:
+        matrix.block.name = _full_name(matrix.names)
+    return [matrix.block for matrix in matrices]
+
+
+def _full_name(names: dict[str, str]) -> str:
+    """Return a matrix's accession and its transcription factor, as far as they are given."""
+    accession = names.get("AC") or names.get("MOTIF")
+    factor = names.get("NA") or names.get("ID") or names.get("TF NAME")
+    return " ".join(dict.fromkeys(part for part in (accession, factor) if part))
 
 
 def _titled_row(
@@ -175,8 +201,8 @@ def _headed(path: FilePath, lines: Lines) -> list[Block]:
             blocks.append(_block_under(line, text))
         elif row := _ROW.fullmatch(text):
             blocks = blocks or [Block(line)]
-            blocks[-1].rows.append(read_numbers(path, line, row[2].split()))
-            blocks[-1].row_bases += row[1] or ""
+            blocks[-1].rows.append(read_numbers(path, line, row["numbers"].split()))
+            blocks[-1].row_bases += row["base"] or ""
         elif blocks or not has_headers:  # or else it is a title above the first header
             problem = f"expected a row of a matrix, but found {quoted(text)}"
             remedy = "give numbers for A, C, G and T, and start a name with '>' or a note with '#'"
@@ -185,6 +211,7 @@ def _headed(path: FilePath, lines: Lines) -> list[Block]:
 
 
 def _block_under(line: int, header: str) -> Block:
+    """Return an empty block, named by a line that starts with ">"."""
     text = header[1:].strip()
     fields = text.split("\t") if "\t" in text else text.split()
     has_consensus = len(fields) > 2 and re.fullmatch("[ACGTURYSWKMBDHVN]+", fields[0], re.I)
@@ -195,8 +222,8 @@ def _block_under(line: int, header: str) -> Block:
 
 def _orient(path: FilePath, block: Block, blocks: list[Block]) -> None:
     """Tell whether the rows or the columns of a matrix without labels are the bases."""
-    # A square matrix lies as the others of its file do.
-    oblong = (own for own in (block, *blocks) if {len(row) for row in own.rows} != {len(own.rows)})
+    # A square matrix is oriented as the others of its file are.
+    oblong = (candidate for candidate in (block, *blocks) if not _is_square(candidate))
     if sample := next(oblong, None):
         rows_are_bases = len(sample.rows) == 4 and len(sample.rows[0]) != 4
     else:
@@ -207,13 +234,21 @@ def _orient(path: FilePath, block: Block, blocks: list[Block]) -> None:
         block.column_bases = "ACGT"
 
 
+def _is_square(block: Block) -> bool:
+    return {len(row) for row in block.rows} == {len(block.rows)}
+
+
 def _columns_have_equal_totals(path: FilePath, block: Block) -> bool:
-    """Every position rests on about the same sites, so its total is about that of the others."""
-    values = np.array(block.rows).clip(-1e15, 1e15)
+    """Return whether the totals of the columns vary less than those of the rows.
+
+    All positions count about the same sites, so positions have nearly equal totals.
+    """
+    values = np.array(block.rows).clip(-MAX_NUMBER, MAX_NUMBER)
     if (values < 0).any():
         values = np.exp(values - values.max())
-    of_columns, of_rows = np.ptp(values.sum(axis=0)), np.ptp(values.sum(axis=1))
-    is_clear = max(of_columns, of_rows) > 2 * min(of_columns, of_rows) + 1e-9
+    column_spread = np.ptp(values.sum(axis=0))
+    row_spread = np.ptp(values.sum(axis=1))
+    is_clear = max(column_spread, row_spread) > 2 * min(column_spread, row_spread) + 1e-9
     if not is_clear and not np.array_equal(values, values.T):
         raise InputError(
             path,
@@ -221,4 +256,4 @@ def _columns_have_equal_totals(path: FilePath, block: Block) -> bool:
             "start each row with its base, or put the line 'A C G T' above the rows",
             block.line,
         )
-    return bool(of_columns < of_rows)
+    return bool(column_spread < row_spread)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 from xml.parsers import expat
 
 import numpy as np
@@ -14,7 +15,7 @@ from crescout.formats.matrix_blocks import NUMBER, ROW_START, Block, Lines, read
 from crescout.formats.outputs import write_lines
 
 _VERSION = re.compile(r"MEME\s+version\b", re.I)
-_MATRIX = re.compile(r"(?:(letter-probability)|log-odds)\s+matrix\b", re.I)
+_MATRIX = re.compile(r"(?:(?P<probabilities>letter-probability)|log-odds)\s+matrix\b", re.I)
 _MOTIF = re.compile(r"motif(\s|$)", re.I)
 #: MEME's full report has these headings within each motif.
 _HEADING = re.compile(
@@ -25,6 +26,15 @@ _HEADING = re.compile(
 _XML_ROOT = re.compile(r"<(meme|streme|dreme)[\s>]", re.I)
 #: MEME cuts an id at 200 characters. This leaves room for a number.
 _MAX_ID = 190
+
+
+class MemeMotif(NamedTuple):
+    """A motif to write. Its frequencies have a row per position."""
+
+    name: str
+    frequencies: Floats
+    sites: int | None = None
+    e_value: float | None = None
 
 
 def is_meme_text(lines: Lines) -> bool:
@@ -53,7 +63,7 @@ def read_meme_text(path: FilePath, lines: Lines) -> list[Block]:
             names = re.split(r"\swidth\s*=", text, flags=re.I)[0].split()[1:3]
             blocks.append(Block(line, " ".join(names), column_bases="ACGT"))
         elif matrix := _MATRIX.match(text):
-            has_probabilities = bool(matrix[1])
+            has_probabilities = bool(matrix["probabilities"])
             if not blocks or (
                 blocks[-1].rows and blocks[-1].claims_probabilities == has_probabilities
             ):
@@ -65,6 +75,7 @@ def read_meme_text(path: FilePath, lines: Lines) -> list[Block]:
 
 
 def _background(lines: Lines) -> Floats:
+    """Return the frequencies of A, C, G and T that the lines state, or else equal ones."""
     text = " ".join(text for _, text in lines).upper()
     shares = re.search(r"\s+".join(rf"{b}\s+({NUMBER.pattern})" for b in [*"ACG", "[TU]"]), text)
     return np.array(shares.groups(), float).clip(1e-6, 1) if shares else np.full(4, 0.25)
@@ -73,8 +84,11 @@ def _background(lines: Lines) -> Floats:
 def _start_matrix(
     block: Block, header: str, rows: list[list[float]], background: Floats | None
 ) -> None:
+    """Give a block the list that its rows will fill, and the sizes that `header` states."""
     stated = dict(re.findall(rf"\b(w|nsites)\s*=\s*({NUMBER.pattern})", header.lower()))
-    block.rows, block.background, block.claims_probabilities = rows, background, background is None
+    block.rows = rows
+    block.background = background
+    block.claims_probabilities = background is None
     block.width = float(stated["w"]) if "w" in stated else None
     block.sites = float(stated.get("nsites", 0))
 
@@ -105,14 +119,18 @@ def read_meme_xml(path: FilePath, text: str) -> list[Block]:
     def on_end(tag: str) -> None:
         attributes = parents.pop(tag.lower(), {})
         if tag.lower() == "pos":  # STREME's and DREME's; the latter's "i" numbers it
-            position.update({k: v for k, v in attributes.items() if len(k) == 1 and k != "i"})
+            position.update(
+                {key: value for key, value in attributes.items() if len(key) == 1 and key != "i"}
+            )
         if tag.lower() in ("pos", "alphabet_array") and position and "motif" in parents:
-            line, bases = blank_lines + parser.CurrentLineNumber, sorted(position)
+            line = blank_lines + parser.CurrentLineNumber
+            bases = sorted(position)
             blocks[-1].rows.append(read_numbers(path, line, [position[base] for base in bases]))
             blocks[-1].column_bases = "".join(bases)
             position.clear()
 
-    parser.StartElementHandler, parser.EndElementHandler = on_start, on_end
+    parser.StartElementHandler = on_start
+    parser.EndElementHandler = on_end
     parser.CharacterDataHandler = on_text
     try:
         parser.Parse(text.lstrip(), True)
@@ -141,7 +159,7 @@ def _xml_motif(path: FilePath, line: int, attributes: dict[str, str]) -> Block:
 def write_meme(
     path: FilePath, motifs: Iterable[tuple[str, Floats, int | None, float | None]]
 ) -> None:
-    """Write each motif's name, frequencies, number of sites and E-value in MEME's short format."""
+    """Write motifs, each with the fields of a `MemeMotif`, in MEME's minimal format."""
     motifs = list(motifs)
     # MEME takes a name's first word for the motif's id.
     ids = named_apart((name.split() or ["motif"])[0][:_MAX_ID] for name, *_ in motifs)

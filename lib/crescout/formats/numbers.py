@@ -46,7 +46,10 @@ def parse_positions(path: FilePath, texts: pl.Series, lines: pl.Series) -> Ints:
 
 
 def parse_numbers(path: FilePath, texts: pl.Series, lines: pl.Series) -> Floats:
-    """A comma is a decimal mark if the column has no point, and it cannot be one of thousands."""
+    """Return a column of numbers.
+
+    A comma is a decimal mark if the column has no point, and its commas cannot all mark thousands.
+    """
     texts = texts.fill_null("").str.replace("\u2212", "-", literal=True)
     has_comma = texts.str.contains(",", literal=True)
     may_be_thousands = texts.filter(has_comma).str.contains(r"^[-+]?[1-9]\d{0,2},\d{3}$").all()

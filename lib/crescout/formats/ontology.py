@@ -30,7 +30,8 @@ def read_ontology(path: FilePath) -> list[Term]:
         tag, _, value = line.partition(": ")
         if line.startswith("["):
             is_in_term = line == "[Term]"
-            terms += [Term("")] * is_in_term
+            if is_in_term:
+                terms.append(Term(id=""))
         elif is_in_term and value:
             _set_tag(terms[-1], tag, value.strip())
     if not any(term.id for term in terms):
@@ -49,5 +50,8 @@ def _set_tag(term: Term, tag: str, value: str) -> None:
         term.synonyms.append(value[1:].partition('" EXACT')[0])
     elif tag == "is_obsolete":
         term.is_obsolete = value.startswith("true")
-    elif tag == "is_a" or (tag == "relationship" and value.startswith("part_of ")):
-        term.parents.append(value.split()[tag != "is_a"])
+    elif tag == "is_a":
+        term.parents.append(value.split()[0])
+    elif tag == "relationship" and value.startswith("part_of "):
+        _, whole, *_ = value.split()
+        term.parents.append(whole)

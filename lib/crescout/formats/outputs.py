@@ -78,7 +78,7 @@ class Outputs:
 
 
 def _is_replaceable(target: str) -> bool:
-    """Standard output, devices and pipes are written to; only files are replaced."""
+    """Return whether a target is a file to replace, and not a stream or device to write to."""
     if target == STDOUT or target.startswith(("/dev/std", "/dev/fd/", "/proc/")):
         return False
     return os.path.isfile(target) or not os.path.exists(target)

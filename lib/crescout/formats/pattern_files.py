@@ -33,7 +33,7 @@ def parse_patterns(path: FilePath, lines: list[str]) -> list[MotifRow]:
             raise InputError(path, "a motif needs a name and an IUPAC pattern", line)
         if (allowed := whole_number(mismatches or "0")) is None:
             raise InputError(path, f"{quoted(mismatches)} is not a number of mismatches", line)
-        motifs.append(MotifRow(line, name, pattern, allowed))
+        motifs.append(MotifRow(line, name, pattern, mismatches=allowed))
     if not motifs:
         raise InputError(path, "holds no motifs; give rows of name, pattern and mismatches")
     return motifs
@@ -52,17 +52,17 @@ def _table(path: FilePath, lines: list[str]) -> list[tuple[int, list[str]]]:
 def _xml(path: FilePath, lines: list[str]) -> list[tuple[int, list[str]]]:
     rows = []
     parser = expat.ParserCreate()
-    blank = next(index for index, line in enumerate(lines) if line.strip())
+    blank_lines = next(index for index, line in enumerate(lines) if line.strip())
 
     def on_element(tag: str, attributes: dict[str, str]) -> None:
         if tag == "motif":
             fields = [attributes.get(key, "").strip() for key in ("name", "seq", "misses")]
-            rows.append((blank + parser.CurrentLineNumber, fields))
+            rows.append((blank_lines + parser.CurrentLineNumber, fields))
 
     parser.StartElementHandler = on_element
     try:
         parser.Parse("\n".join(lines).lstrip(), True)
     except expat.ExpatError as error:
         problem = f"broken XML ({expat.ErrorString(error.code)}); correct it, or give a table"
-        raise InputError(path, problem, blank + error.lineno) from error
+        raise InputError(path, problem, blank_lines + error.lineno) from error
     return rows

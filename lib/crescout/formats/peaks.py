@@ -2,6 +2,7 @@
 
 import logging
 import re
+from enum import Enum, auto
 
 import numpy as np
 
@@ -12,32 +13,52 @@ from crescout.formats.region_columns import RegionColumns
 
 log = logging.getLogger(__name__)
 
-#: Columns, from 0: of narrowPeak and broadPeak, and of gappedPeak.
-_SIGNAL, _SUMMIT, _GAPPED_SIGNAL = 6, 9, 12
-#: Of narrowPeak, and of the form that IDR writes.
+#: The column, from 0, of the signal in narrowPeak and broadPeak.
+_SIGNAL = 6
+#: The column of the summit in narrowPeak.
+_SUMMIT = 9
+#: The column of the signal in gappedPeak.
+_GAPPED_SIGNAL = 12
+#: The columns of the blocks' count, sizes and starts, in BED12 and gappedPeak.
+_BLOCKS = slice(9, 12)
+#: The numbers of columns of narrowPeak, and of the variant that IDR writes.
 _NARROW_PEAK_WIDTHS = 10, 20
 
 
-def _encode_format(found: RegionColumns) -> str | None:
-    """Return "narrow" for narrowPeak or broadPeak, and "gapped", whatever columns follow."""
-    cells, table = found.table.first_row, found.table
+class _PeakFormat(Enum):
+    NARROW_OR_BROAD = auto()
+    GAPPED = auto()
+    OTHER = auto()
+
+
+_SIGNAL_COLUMN = {_PeakFormat.NARROW_OR_BROAD: _SIGNAL, _PeakFormat.GAPPED: _GAPPED_SIGNAL}
+
+
+def _peak_format(found: RegionColumns) -> _PeakFormat:
+    """Tell which of ENCODE's peak formats a file has, whatever further columns follow."""
+    table = found.table
+    cells = table.first_row
     # Titles say what a column is, unless they are only R's numbers.
     is_titled = len(table.titles) > _SIGNAL and not re.fullmatch(r"V\d+", table.titles[_SIGNAL])
     if not found.is_bed or is_titled or len(cells) <= _SIGNAL + 2:
-        return None
-    sizes, starts = [*cells[10:12], "", ""][:2]
-    if (
-        str(len(sizes.strip(",").split(","))) == "".join(cells[9:10])
-        and starts.split(",")[0] == "0"
-    ):
-        return "gapped" if len(cells) > _GAPPED_SIGNAL else None
+        return _PeakFormat.OTHER
+    if _has_blocks(cells):
+        return _PeakFormat.GAPPED if len(cells) > _GAPPED_SIGNAL else _PeakFormat.OTHER
     seventh = _numbers(found, _SIGNAL)
     is_thick_start = ((seventh >= found.starts) & (seventh <= found.ends)).all()  # as in BED9
-    return None if is_thick_start else "narrow"
+    return _PeakFormat.OTHER if is_thick_start else _PeakFormat.NARROW_OR_BROAD
+
+
+def _has_blocks(cells: list[str]) -> bool:
+    """Return whether a row has BED12's blocks: as many as it states, and the first at 0."""
+    if len(cells) < _BLOCKS.stop:
+        return False
+    count, sizes, starts = cells[_BLOCKS]
+    return count == str(len(sizes.strip(",").split(","))) and starts.split(",")[0] == "0"
 
 
 def _numbers(found: RegionColumns, position: int) -> Floats:
-    texts = found.table.cells([position])[0]
+    texts = found.table.column(position)
     values = texts.cast(float, strict=False)
     if values.has_nulls():
         values = without_thousands(texts).str.replace(",", ".").cast(float, strict=False)
@@ -49,8 +70,10 @@ def peak_summits(found: RegionColumns) -> Ints | None:
 
     Column 10 of crescout's own predictions is 0 or 1, and is not taken for one.
     """
-    table, lengths = found.table, found.ends - found.starts
-    position = table.positions.get("summit", _SUMMIT if _encode_format(found) == "narrow" else None)
+    table = found.table
+    lengths = found.ends - found.starts
+    by_format = _SUMMIT if _peak_format(found) is _PeakFormat.NARROW_OR_BROAD else None
+    position = table.positions.get("summit", by_format)
     if position is None or not len(table):
         return None
     offsets = _numbers(found, position)
@@ -71,10 +94,8 @@ def peak_summits(found: RegionColumns) -> Ints | None:
 def peak_heights(found: RegionColumns) -> Floats:
     """Return the signal column, or else the score; 1 unless every peak has a positive one."""
     table = found.table
-    by_format = {"narrow": _SIGNAL, "gapped": _GAPPED_SIGNAL, None: None}[_encode_format(found)]
-    for texts in table.cells(
-        [table.positions.get("signal", by_format), table.positions.get("score")]
-    ):
+    signal = table.positions.get("signal", _SIGNAL_COLUMN.get(_peak_format(found)))
+    for texts in table.cells([signal, table.positions.get("score")]):
         if texts.str.contains(NUMBER).fill_null(False).all():
             heights = parse_numbers(table.path, texts, table.lines)
             if (heights > 0).all():

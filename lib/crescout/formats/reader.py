@@ -24,8 +24,10 @@ log = logging.getLogger(__name__)
 _COMMENT = r'^[\s\x{feff}]*"?[#!]'
 _NOT_A_ROW = rf'{_COMMENT}|^(sep=.$|(track|browser)( |$|\t\D))|^[\s,;"`]*$'
 _TOTAL = re.compile(r"\s*(grand )?totals?:?\t.*\d", re.I)
-#: Rows that may stand above a header as its caption, and rows that tell the separator.
-_MAX_CAPTION, _SAMPLE = 10, 100
+#: The most rows that may stand above a header, as its caption.
+_MAX_CAPTION = 10
+#: How many rows are looked at to tell the separator and the header.
+_SAMPLE = 100
 _NUMBER = re.compile(r"[-+]?\.?\d[\d.,eE+-]*")
 
 
@@ -46,13 +48,14 @@ class Layout:
 
     def find(self, titles: Sequence[str]) -> dict[str, int]:
         """Return where each titled column is. No column serves twice."""
-        words, found = [plain_title(title) for title in titles], dict[str, int]()
+        plain_titles = [plain_title(title) for title in titles]
+        found: dict[str, int] = {}
         for name, patterns in self.titles.items():
             matches = (
                 index
                 for pattern in patterns
-                for index, word in enumerate(words)
-                if re.fullmatch(pattern, word) and index not in found.values()
+                for index, title in enumerate(plain_titles)
+                if re.fullmatch(pattern, title) and index not in found.values()
             )
             if (index := next(matches, None)) is not None:
                 found[name] = index
@@ -69,15 +72,18 @@ class Table:
     """The rows of a file that hold data."""
 
     path: FilePath
-    #: A title per column, or none; and where the layout's columns are.
+    #: A title per column, or none.
     titles: list[str]
+    #: Where each of the layout's columns is.
     positions: dict[str, int]
-    #: What stood above the rows, and which of that was the header.
+    #: The comments and browser lines above the rows, without the header.
     preamble: list[str]
     header: str | None
-    #: Per row: its line number, its cells with tabs between them, and its text as it was written.
+    #: Each row's line number.
     lines: pl.Series
+    #: Each row's cells, with tabs between them.
     rows: pl.Series
+    #: Each row as the file has it.
     written: pl.Series
 
     def __len__(self) -> int:
@@ -95,10 +101,16 @@ class Table:
         missing = pl.repeat(None, len(self), dtype=pl.String, eager=True)
         return [missing if at is None else columns.to_series(at) for at in positions]
 
+    def column(self, position: int | None) -> pl.Series:
+        """Return one column, as `cells` does."""
+        (column,) = self.cells([position])
+        return column
+
     def records(self, *names: str) -> Iterator[tuple[int, list[str]]]:
         """Yield each row's line, and its cells in the named columns; "" where there is none."""
         columns = self.cells([self.positions.get(name) for name in names])
-        for line, *cells in zip(self.lines, *(own.fill_null("") for own in columns), strict=True):
+        filled = [column.fill_null("") for column in columns]
+        for line, *cells in zip(self.lines, *filled, strict=True):
             yield line, cells
 
     def require(self, *columns: pl.Series) -> None:
@@ -130,21 +142,13 @@ def read_table(path: FilePath, layout: Layout) -> Table:
 
 def parse_table(path: FilePath, text: str, layout: Layout) -> Table:
     """Parse a file's text."""
-    lines = numbered_lines(text)
-    is_other = pl.col("row").str.contains(_NOT_A_ROW + (f"|^({layout.end})" if layout.end else ""))
-    marked = lines.lazy().with_columns(is_other=is_other).collect(engine="streaming")
-    others = marked.filter("is_other")
-    data = marked.filter(~pl.col("is_other")) if len(others) else marked
-    if layout.end and len(data):
-        ends = others.filter(pl.col("row").str.contains(f"^({layout.end})"))["line"]
-        data = data.filter(pl.col("line") < ends[0]) if len(ends) else data
+    data, others = _rows_and_others(numbered_lines(text), layout)
     separator = file_separator(data["row"].head(_SAMPLE).to_list())
-    data = data.drop("is_other")
     if '"' in text:
         data = joined_line_breaks(data, separator)
     cells = data["row"]
-    if separator != "\t" or any(mark in text for mark in ' "\ufeff'):  # else nothing is to tidy
-        cells = with_tabs(cells, separator, bool(layout.numbers))
+    if separator != "\t" or any(mark in text for mark in ' "\ufeff'):  # else it is tidy
+        cells = with_tabs(cells, separator, has_numbers=bool(layout.numbers))
     data = data.with_columns(cells=cells)
 
     top = data.head(_MAX_CAPTION + 1)
@@ -153,7 +157,8 @@ def parse_table(path: FilePath, text: str, layout: Layout) -> Table:
     )
     header = _find_header(top, comments.tail(_SAMPLE), separator, layout)
     if header is None:
-        titles, positions = [], {name: index for index, name in enumerate(layout.titles)}
+        titles = []
+        positions = {name: index for index, name in enumerate(layout.titles)}
         data = data.with_columns(pl.col("cells").str.strip_chars_start())
     else:
         # Files that were put together repeat their header.
@@ -168,14 +173,28 @@ def parse_table(path: FilePath, text: str, layout: Layout) -> Table:
     above = others.filter(pl.col("line") < data["line"][0]) if len(data) else others
     return Table(
         path,
-        titles,
-        positions,
-        [line for line in above["row"] if not header or line != header.text],
-        header.text if header else None,
-        data["line"],
-        data["cells"],
-        data["row"],
+        titles=titles,
+        positions=positions,
+        preamble=[line for line in above["row"] if not header or line != header.text],
+        header=header.text if header else None,
+        lines=data["line"],
+        rows=data["cells"],
+        written=data["row"],
     )
+
+
+def _rows_and_others(lines: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Split numbered lines into the table's rows, and others such as comments."""
+    end = f"^({layout.end})" if layout.end else None
+    is_other = pl.col("row").str.contains(f"{_NOT_A_ROW}|{end}" if end else _NOT_A_ROW)
+    marked = lines.lazy().with_columns(is_other=is_other).collect(engine="streaming")
+    others = marked.filter("is_other")
+    rows = marked.filter(~pl.col("is_other")) if len(others) else marked
+    if end and len(rows):
+        end_lines = others.filter(pl.col("row").str.contains(end))["line"]
+        if len(end_lines):
+            rows = rows.filter(pl.col("line") < end_lines[0])
+    return rows.drop("is_other"), others
 
 
 @dataclass(frozen=True)
@@ -188,7 +207,7 @@ class _Header:
 def _find_header(
     top: pl.DataFrame, comments: pl.DataFrame, separator: str, layout: Layout
 ) -> _Header | None:
-    """Look among the first rows, and the comments that have the shape of a row."""
+    """Return the header: one of the `top` rows, or a comment that has the shape of a row."""
     rows = [_Header(line, text, cells.split("\t")) for line, text, cells in top.iter_rows()]
     bare = comments["row"].str.replace(r'^([\s\x{feff}]*"?)[#!]+ *', "$1")
     width = max((len(row.titles) for row in rows), default=0)
@@ -213,7 +232,10 @@ def _find_header(
 
 
 def _has_row_names(titles: list[str], sample: list[list[str]], layout: Layout) -> bool:
-    """R writes row names without a title above them. A last column may lack its title too."""
+    """Return whether the first column holds row names, which R writes without a title.
+
+    Rows are also wider than their titles if only the last column lacks one.
+    """
     names = [row[0] for row in sample]
     is_one_wider = max(map(len, sample), default=0) == len(titles) + 1
     if not is_one_wider or len(set(names)) < len(names):

@@ -22,7 +22,14 @@ from crescout.formats.containers import text_of
 from crescout.formats.inputs import read_bytes
 from crescout.formats.peaks import peak_summits
 from crescout.formats.reader import parse_table
-from crescout.formats.region_columns import FORMATS, REGIONS, RegionColumns, region_columns
+from crescout.formats.region_columns import (
+    FORMATS,
+    REGIONS,
+    Bed,
+    Gff,
+    RegionColumns,
+    region_columns,
+)
 
 if TYPE_CHECKING:  # interval commands need not wait for numba
     from crescout.base.sequences import SequenceSource
@@ -51,7 +58,7 @@ class Regions:
 
     @property
     def columns(self) -> list[pl.Series]:
-        """The six columns of BED or the nine of GFF, as text; null where there is none."""
+        """The columns of `Bed` or of `Gff`, as text; null where there is none."""
         return self.source.columns
 
     @property
@@ -61,7 +68,9 @@ class Regions:
     @property
     def rows(self) -> pl.Series:
         """The rows with tabs. Of a table in another order than BED's, only the chromosomes."""
-        return self.source.table.rows if self.source.is_bed or self.is_gff else self.columns[0]
+        if self.source.is_bed or self.is_gff:
+            return self.source.table.rows
+        return self.source.chromosomes
 
     def as_written(self, is_kept: Bools) -> tuple[list[str], pl.Series]:
         """Return the header lines and some of the rows, for a filter to write."""
@@ -78,30 +87,32 @@ class Regions:
 
     @cached_property
     def names(self) -> pl.Series:
-        """Each row's own name, or else its place."""
+        """Each row's name, or else its place."""
         if self.is_gff:
-            own = attribute(self.columns[8], "(?i:Name)", "ID", "gene_name", "gene_id")
+            given = attribute(
+                self.columns[Gff.ATTRIBUTES], "(?i:Name)", "ID", "gene_name", "gene_id"
+            )
         else:
-            own = self.columns[3].replace([".", ""], None)
-        if not own.has_nulls():
-            return own
+            given = self.columns[Bed.NAME].replace([".", ""], None)
+        if not given.has_nulls():
+            return given
         start, end = pl.Series(self.intervals.start), pl.Series(self.intervals.end)
-        place = pl.format("{}:{}-{}", self.columns[0], start, end)
-        return pl.select(pl.coalesce(own, place)).to_series()
+        place = pl.format("{}:{}-{}", self.source.chromosomes, start, end)
+        return pl.select(pl.coalesce(given, place)).to_series()
 
     @cached_property
     def strands(self) -> Ints:
         """1 for plus, -1 for minus and 0 for none."""
-        strand = self.columns[6 if self.is_gff else 5].fill_null(".")
+        strand = self.columns[Gff.STRAND if self.is_gff else Bed.STRAND].fill_null(".")
         return (strand == "+").to_numpy().astype(np.int64) - (strand == "-").to_numpy()
 
     def summits(self) -> Ints | None:
         """Return the peaks' summits, counted from each start, if the file has them."""
         summits = peak_summits(self.source)
+        if summits is None:
+            return None
         # A start that was cut at 0 has moved towards its summit.
-        return (
-            None if summits is None else np.maximum(summits + np.minimum(self.source.starts, 0), 0)
-        )
+        return np.maximum(summits + np.minimum(self.source.starts, 0), 0)
 
     def renumbered(
         self, known: Sequence[str], owner: str, *, may_miss: bool = False
@@ -193,23 +204,26 @@ def parse_regions(path: FilePath, content: bytes, *, may_be_empty: bool = False)
             raise InputError(path, problem, found.table.lines[int(is_bad.argmax())])
     if cut := np.count_nonzero(starts < 0):
         log.warning("%s: cut %d regions at a chromosome's start", path, cut)
-    names = found.columns[0].unique(maintain_order=True)
-    chrom = found.columns[0].cast(pl.Enum(names)).to_physical().to_numpy()
+    names = found.chromosomes.unique(maintain_order=True)
+    chrom = found.chromosomes.cast(pl.Enum(names)).to_physical().to_numpy()
     intervals = Intervals.of(chrom, np.maximum(starts, 0), ends)
     if not found.is_gff:
         return Regions(path, found, names.to_list(), intervals)
     plain = [unquote(name) for name in names]
     if plain != names.to_list():
-        found = replace(found, columns=[pl.Series(plain).gather(chrom), *found.columns[1:]])
+        columns = found.columns.copy()
+        columns[Gff.CHROM] = pl.Series(plain).gather(chrom)
+        found = replace(found, columns=columns)
     return Regions(path, found, chromosomes.Names(plain, _ncbi_names(found)), intervals)
 
 
 def _ncbi_names(found: RegionColumns) -> dict[str, str]:
-    """NCBI's GFF3 says in a `region` row which chromosome an accession is."""
-    is_region = found.columns[2] == "region"
-    parts = found.columns[8].filter(is_region).str.extract_groups(_NCBI_CHROMOSOME).struct.unnest()
+    """Return the chromosome of each accession, as the `region` rows of NCBI's GFF3 give it."""
+    is_region = found.columns[Gff.TYPE] == "region"
+    attributes = found.columns[Gff.ATTRIBUTES].filter(is_region)
+    parts = attributes.str.extract_groups(_NCBI_CHROMOSOME).struct.unnest()
     pairs = zip(
-        found.columns[0].filter(is_region),
+        found.chromosomes.filter(is_region),
         parts.select(pl.coalesce(pl.all())).to_series(),
         strict=True,
     )

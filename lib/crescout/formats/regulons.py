@@ -66,16 +66,20 @@ def read_targets(path: FilePath) -> dict[str, list[str]]:
 
 
 def _pairs(table: Table, key: str, members: str) -> list[tuple[str, list[str]]]:
-    path, both = table.path, f"{key!r} and {members!r}"
+    """Return each row's name in the column `key`, with its genes in the column `members`."""
+    path = table.path
+    both = f"{key!r} and {members!r}"
     if not table.titles and (wide := [line for line, row in table.split_rows() if len(row) > 2]):
         raise InputError(path, f"has more than two columns; title two of them {both}", wide[0])
-    records = table.records(key, members)
-    if not (
-        pairs := [(name, names_in(path, n, cell)) for n, (name, cell) in records if name and cell]
-    ):
+    pairs = [
+        (name, names_in(path, line, cell))
+        for line, (name, cell) in table.records(key, members)
+        if name and cell
+    ]
+    if not pairs:
         raise InputError(path, f"needs rows with two columns, {both}")
     spellings: dict[str, str] = {}  # "CRP" and "Crp" are one
-    return [(spellings.setdefault(_plain(name), name), own) for name, own in pairs]
+    return [(spellings.setdefault(_plain(name), name), genes) for name, genes in pairs]
 
 
 def _plain(name: str) -> str:

@@ -30,9 +30,11 @@ def parse_track(path: FilePath, content: bytes, genome: SequenceSource) -> Steps
     is_graph = graph is not None
     if graph is not None:
         texts = graph.str.replace(r"(?i)^(na|nan|\.|[-+]?inf)$", "0")
-        values, is_known = parse_numbers(path, texts, regions.lines), texts == graph
+        values = parse_numbers(path, texts, regions.lines)
+        is_known = texts == graph
     else:
-        values, is_known = peak_heights(regions.source), pl.repeat(True, len(regions), eager=True)
+        values = peak_heights(regions.source)
+        is_known = pl.repeat(True, len(regions), eager=True)
     lengths = regions.intervals.lengths * is_known.to_numpy()
     size = float(np.sqrt(lengths @ values**2 / max(lengths.sum(), 1)))
     level = TrackLevel("signal" if is_graph else "peaks", int(lengths.sum()), size)
@@ -40,7 +42,8 @@ def parse_track(path: FilePath, content: bytes, genome: SequenceSource) -> Steps
     chromosomes.warn_of_uncovered(path, places.chrom, genome.names, genome.lengths)
     used = np.flatnonzero((lengths[kept] > 0) & (places.lengths > 0))
     used = used[np.argsort(places.lo[used], kind="stable")]
-    places, rows = places[used], np.flatnonzero(kept)[used]
+    places = places[used]
+    rows = np.flatnonzero(kept)[used]
     if not len(clashes := np.flatnonzero(places.lo[1:] < places.hi[:-1])):
         return Steps(places.lo, places.hi, values[rows], level)
     if is_graph:
@@ -60,11 +63,12 @@ def _graph_column(regions: Regions) -> pl.Series | None:
     ]
     if len(others) != 1 or None in place:
         return None
-    (texts,) = table.cells(others)
+    texts = table.column(others[0])
     return texts if 2 * texts.str.contains(NUMBER).sum() > len(texts) else None
 
 
 def _highest(peaks: Intervals, heights: Floats) -> Steps:
+    """Return the height of the highest peak at each base that has one."""
     edges = np.union1d(peaks.lo, peaks.hi)
     first = np.searchsorted(edges, peaks.lo)
     peak, piece = expand_ranges(first, np.searchsorted(edges, peaks.hi) - first)
@@ -75,12 +79,10 @@ def _highest(peaks: Intervals, heights: Floats) -> Steps:
 
 
 def _as_bedgraph(path: FilePath, lines: pl.DataFrame) -> bytes:
-    """Rewrite wiggle line by line, so that errors still name the right one."""
+    """Rewrite wiggle as bedGraph. Each row stays on its line, which errors will name."""
     row = pl.col("row")
-    is_declaration, is_data = (
-        row.str.contains(_DECLARATION),
-        row.str.contains(r"^[-+.\d]\S*(\s+\S+)?$"),
-    )
+    is_declaration = row.str.contains(_DECLARATION)
+    is_data = row.str.contains(r"^[-+.\d]\S*(\s+\S+)?$")
     table = lines.with_columns(row.str.strip_chars()).with_columns(
         block=is_declaration.cum_sum(), is_data=is_data, rank=is_data.cum_sum()
     )
@@ -99,10 +101,10 @@ def _as_bedgraph(path: FilePath, lines: pl.DataFrame) -> bytes:
     if len(broken := blocks.filter(lacks)):
         raise InputError(path, "this declaration lacks chrom= or start=; add it", broken["line"][0])
     table = table.join(blocks.drop("line"), "block", "left", maintain_order="left")
-    stepped = pl.col("start") + (pl.col("rank") - pl.col("first_rank") - 1) * pl.col(
-        "step"
-    ).fill_null(1)
-    position, is_alone = row.str.extract(r"^(\d{1,12})\s").cast(int), ~row.str.contains(r"\s")
+    steps_taken = pl.col("rank") - pl.col("first_rank") - 1
+    stepped = pl.col("start") + steps_taken * pl.col("step").fill_null(1)
+    position = row.str.extract(r"^(\d{1,12})\s").cast(int)
+    is_alone = ~row.str.contains(r"\s")
     start = pl.when("is_fixed").then(pl.when(is_alone).then(stepped)).otherwise(position) - 1
     table = table.with_columns(start=start, value=row.str.extract(r"(\S+)$"))
     if len(broken := table.filter(pl.col("is_data") & (pl.col("start").fill_null(-1) < 0))):

@@ -8,13 +8,16 @@ import numpy as np
 from crescout.base.errors import FilePath, InputError, UsageError, quoted
 from crescout.base.sequences import SequenceSource
 from crescout.base.tracks import Track
+from crescout.formats.indexed_tracks import BamTrack, BigWigTrack
 from crescout.formats.inputs import open_input, read_rest
 
 log = logging.getLogger(__name__)
 
 MAX_TRACKS = 50
-BIGWIG_MAGIC, _BAM = bytes.fromhex("26fc8f88"), b"BAM\1"
-_UNREAD = {b"CRAM": "CRAM", b"@HD\t": "SAM", b"@SQ\t": "SAM"}
+BIGWIG_MAGIC = bytes.fromhex("26fc8f88")
+_BAM_MAGIC = b"BAM\1"
+#: Formats that are refused, by their first bytes.
+_UNSUPPORTED = {b"CRAM": "CRAM", b"@HD\t": "SAM", b"@SQ\t": "SAM"}
 
 
 def add_tracks(genome: SequenceSource, paths: Mapping[str, FilePath]) -> None:
@@ -31,14 +34,16 @@ def open_track(path: FilePath, genome: SequenceSource) -> Track:
     """Open one file, whose format is told from its content."""
     with open_input(path) as stream:
         magic = stream.peek(4)[:4]
-        content = b"" if magic in (BIGWIG_MAGIC, _BAM, *_UNREAD) else read_rest(path, stream)
-    if magic in _UNREAD:
-        raise InputError(path, f"is {_UNREAD[magic]}; give bigWig, BAM, bedGraph, wiggle or peaks")
-    if magic in (BIGWIG_MAGIC, _BAM):
-        from crescout.formats.indexed_tracks import BamTrack, BigWigTrack
-
+        content = (
+            b"" if magic in (BIGWIG_MAGIC, _BAM_MAGIC, *_UNSUPPORTED) else read_rest(path, stream)
+        )
+    if magic in _UNSUPPORTED:
+        raise InputError(
+            path, f"is {_UNSUPPORTED[magic]}; give bigWig, BAM, bedGraph, wiggle or peaks"
+        )
+    if magic in (BIGWIG_MAGIC, _BAM_MAGIC):
         return BigWigTrack(path, genome) if magic == BIGWIG_MAGIC else BamTrack(path, genome)
-    from crescout.formats.text_tracks import parse_track
+    from crescout.formats.text_tracks import parse_track  # only text needs polars
 
     steps = parse_track(path, content, genome)
     if not np.any(steps.values):

@@ -19,7 +19,10 @@ _VERSION_1 = bytes.fromhex("1a412743 00000001"), bytes.fromhex("4327411a 0100000
 
 
 class _WholeReads(io.BufferedReader):
-    """Past the end, Biopython would go on reading as many empty records as the header states."""
+    """A file that refuses a short read.
+
+    Past the end, Biopython would go on reading as many empty records as the header states.
+    """
 
     def read(self, size: int | None = -1) -> bytes:
         if len(data := super().read(size)) < (size or 0):
@@ -66,7 +69,8 @@ class TwoBit(SequenceSource):
 
     def soft_mask(self) -> TwoBit:
         view = copy.copy(self)
-        view._sequences, view._table = self._masked, dna.MASK_OF_BYTE.tobytes()
+        view._sequences = self._masked
+        view._table = dna.MASK_OF_BYTE.tobytes()
         return view
 
     def close(self) -> None:

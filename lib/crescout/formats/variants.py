@@ -16,7 +16,10 @@ from crescout.formats.region_columns import CHROMOSOME_TITLES
 _VARIANTS = Layout(
     {
         "chrom": CHROMOSOME_TITLES,
-        "position": ("pos(ition)?|bp|basepairlocation", "genpos"),  # which is in morgans beside BP
+        "position": (
+            "pos(ition)?|bp|basepairlocation",
+            "genpos",
+        ),  # beside BP, GENPOS is in morgans
         "ref": ("ref(erence)?(allele)?",),
         "alt": ("alt(ernat(iv)?e)?(allele)?",),
         "name": ("rsids?", "(variant|snp|marker)?(id|name)|snp|variant"),
@@ -80,9 +83,8 @@ def read_variants(path: FilePath) -> Variants:
             plain.flush()
             rows = list(_vcf(path, plain.name))
         else:
-            rows = list(
-                _table(parse_table(path, text_of(path, read_rest(path, stream)), _VARIANTS))
-            )
+            text = text_of(path, read_rest(path, stream))
+            rows = list(_table(parse_table(path, text, _VARIANTS)))
             if not rows:
                 raise InputError(path, f"holds no variants; {_FORMATS}")
     if rows and not any(_BASES.fullmatch(row.ref) for row in rows):
@@ -92,14 +94,15 @@ def read_variants(path: FilePath) -> Variants:
 
 
 def _without_samples(line: bytes) -> bytes:
-    """Genotypes can be thousands of times the rest. Blank lines would stop htslib."""
+    """Return a VCF line without its bulky genotypes. Drop a blank line, which stops htslib."""
     return b"\t".join(line.rstrip().split(b"\t", 8)[:8]) + b"\n" if line.strip() else b""
 
 
 def _vcf(path: FilePath, plain: str) -> Iterator[Variant]:
-    import pysam
+    import pysam  # slow to import, and only VCF needs it
 
-    verbosity, last = pysam.set_verbosity(0), "its header"
+    verbosity = pysam.set_verbosity(0)
+    last = "its header"
     try:
         with pysam.VariantFile(plain, drop_samples=True) as records:
             for record in records:
@@ -118,11 +121,12 @@ def _vcf(path: FilePath, plain: str) -> Iterator[Variant]:
 def _table(table: Table) -> Iterator[Variant]:
     table = table if table.titles else replace(table, positions=_untitled_positions(table))
     has_ref_and_alt = table.positions.keys() >= {"ref", "alt"}
-    columns = table.cells(
-        [table.positions.get(name) for name in ("position", "alt" if has_ref_and_alt else "other")]
+    allele = "alt" if has_ref_and_alt else "other"
+    position_texts, alleles = table.cells(
+        [table.positions.get("position"), table.positions.get(allele)]
     )
-    table.require(*columns)
-    positions = parse_positions(table.path, columns[0], table.lines).tolist()
+    table.require(position_texts, alleles)
+    positions = parse_positions(table.path, position_texts, table.lines).tolist()
     records = table.records("chrom", "ref", "alt", "name", "effect", "other")
     for (line, (chromosome, ref, alts, name, effect, other)), position in zip(
         records, positions, strict=True
@@ -134,10 +138,12 @@ def _table(table: Table) -> Iterator[Variant]:
         name = "" if name in (".", "NA", "#NA") else name
         for alt in alts.split(","):
             alt = "" if alt == "-" else alt.strip()
-            yield Variant(chromosome, position - 1, ref, alt, name, line, is_oriented)
+            start = position - 1
+            yield Variant(chromosome, start, ref, alt, name, line, is_oriented)
 
 
 def _untitled_positions(table: Table) -> dict[str, int]:
+    """Tell from its first row where the columns of a table without a header are."""
     cells = table.first_row
     if len(cells) > 1 and not any(character.isdigit() for character in "".join(cells[1:4])):
         problem = "expected a variant, or columns titled chrom, pos, ref and alt; or give VCF"
@@ -146,7 +152,8 @@ def _untitled_positions(table: Table) -> dict[str, int]:
         return _BIM_POSITIONS
     if len(cells) < 5 or _BASES.fullmatch(cells[2]):
         return {name: table.positions[name] for name in _VCF_POSITIONS}
-    start, end = whole_number(cells[1]) or 0, whole_number(cells[2])
+    start = whole_number(cells[1]) or 0
+    end = whole_number(cells[2])
     if end and abs(end - start) <= len(cells[3]):
         problem = "a start and an end may count from 0 or 1; give one position, from 1"
         raise InputError(table.path, problem, table.lines[0])
