@@ -48,7 +48,7 @@ def track(path):
 
 
 def motifs(path):
-    return [own.frequencies() for own in crescout.load_motifs(path)]
+    return [motif.frequencies() for motif in crescout.load_motifs(path)]
 
 
 GFF = "chr1\t.\tgene\t500\t900\t.\t+\t.\t{}\nchr1\t.\tCDS\t510\t800\t.\t+\t0\t{}\n"
@@ -114,7 +114,9 @@ def damaged(content, rng):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_damaged_file(name, tmp_path):
-    (read, text), path, refusals = SAMPLES[name], tmp_path / "file", 0
+    read, text = SAMPLES[name]
+    path = tmp_path / "file"
+    refusals = 0
     content = text.encode() if text else write_twobit(path, {"a": "ACgtNNA" * 3}).read_bytes()
     path.write_bytes(content)
     read(path)
@@ -132,7 +134,8 @@ def test_a_damaged_file(name, tmp_path):
 def changed_array(array, rng):
     if rng.random() < 0.4 or not array.size:
         return (array[1:], array[:0], array[..., :-1], array.ravel(), array[None])[rng.integers(5)]
-    array, odd = array.copy(), np.array([0, -1, -2, 2, 70, 10**6, 2**31 - 1, -(2**31)])
+    array = array.copy()
+    odd = np.array([0, -1, -2, 2, 70, 10**6, 2**31 - 1, -(2**31)])
     array.flat[rng.integers(array.size)] = rng.choice(odd).astype(array.dtype)
     return array
 
@@ -147,18 +150,18 @@ def slots(data):
 
 @pytest.mark.parametrize("path", RELEASED_MODELS, ids=lambda path: path.stem)
 def test_a_model_with_a_changed_value(path, monkeypatch, tmp_path):
-    """A zip's checksum stops accidents, so these changes are inside a sound one."""
+    """The zip's checksum would catch damaged bytes, so the values are changed after unpacking."""
     genome = Sequences.from_strings([DNA], ["chr1"])
     crescout.add_tracks(genome, {"mark": write_rows(tmp_path / "mark", [("chr1", 9, 700, 2.5)])})
-    assert crescout.score_sequences(Model.load(path).scanner(), genome)
+    (intact_score,) = crescout.score_sequences(Model.load(path).scanner(), genome).scores
+    assert np.isfinite(intact_score)
     original, stored = archive.read_archive(path)
-    odd, refusals = [None, 0, -1, 1, 3, 10**9, 0.5, True, "", "nOcc", [], {}], 0
+    odd = [None, 0, -1, 1, 3, 10**9, 0.5, True, "", "nOcc", [], {}]
+    refusals = 0
     for seed in range(25 * ROUNDS):
-        rng, data, arrays = (
-            np.random.default_rng(seed),
-            json.loads(json.dumps(original)),
-            {**stored},
-        )
+        rng = np.random.default_rng(seed)
+        data = json.loads(json.dumps(original))
+        arrays = {**stored}
         choices = list(slots(data["scorer"] if seed % 4 else data))
         holder, key = choices[rng.integers(len(choices))]
         if key == "array":
@@ -167,7 +170,7 @@ def test_a_model_with_a_changed_value(path, monkeypatch, tmp_path):
             del holder[key]
         else:
             holder[key] = odd[rng.integers(len(odd))]
-        monkeypatch.setattr(archive, "read_archive", lambda _, own=(data, arrays): own)
+        monkeypatch.setattr(archive, "read_archive", lambda _, changed=(data, arrays): changed)
         try:
             model = Model.load(path)
         except CrescoutError:
