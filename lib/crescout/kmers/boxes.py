@@ -1,6 +1,6 @@
 """Sums over nested boxes about the centre of each window: the window, its half, its quarter...
 
-A weight per box makes a *taper*, which says how much a word counts at each distance from the
+A weight per box makes a *taper*, which says how much a k-mer counts at each distance from the
 centre. Sums are of integers, so they cannot depend on where a chunk began.
 """
 
@@ -19,22 +19,25 @@ MAX_BOXES = 4
 MAX_BOXED_WINDOW = 60_000
 N_DINUCLEOTIDES = 10
 #: The columns of `Boxes.composition` after the dinucleotides.
-IN_REPEATS, UNREAD = N_DINUCLEOTIDES, N_DINUCLEOTIDES + 1
+IN_REPEATS = N_DINUCLEOTIDES
+UNREAD = N_DINUCLEOTIDES + 1
 _MIN_BOX = 24
+#: The number 1 in fixed point.
 _UNIT = 2.0**20
+#: The 16-bit counts in one vector of the processor.
 _LANES = 16
 
 
 @dataclass(frozen=True)
 class Boxes:
-    """The boxes of each window at 0, `step`, ... A box holds the words that lie wholly in it."""
+    """The boxes of each window at 0, `step`, ... A box holds the k-mers that lie wholly in it."""
 
     window: int
     step: int
 
     @cached_property
     def edges(self) -> Ints:
-        """Per box, the offsets in a window of its first word and past its last."""
+        """Per box, the offsets in a window of its first k-mer and past its last."""
         sizes = self.window >> np.arange(MAX_BOXES)
         insets = (self.window - sizes[: max(np.count_nonzero(sizes >= _MIN_BOX), 1)]) // 2
         return np.stack([insets, self.window - insets - KMER_LENGTH + 1], axis=1)
@@ -47,19 +50,26 @@ class Boxes:
         return count_windows(length, self.window, self.step)
 
     def profile(self, taper: Floats) -> Floats:
-        """Return the weight of the word at each offset in a window."""
+        """Return the weight of the k-mer at each offset in a window."""
         offsets = np.arange(self.window)
         return taper @ ((offsets >= self.edges[:, :1]) & (offsets < self.edges[:, 1:]))
 
     def sum_at(self, length: int, positions: Ints, amounts: Floats, taper: Floats) -> Floats:
-        """Return each window's tapered sum of amounts, which lie at rising positions of words."""
+        """Return each window's tapered sum of amounts, which lie at ascending k-mer positions."""
         sums = np.zeros(self.count(length))
         totals = np.append(0, np.cumsum(np.rint(amounts * _UNIT).astype(np.int64)))
-        _sum_at(positions, totals, self.edges, self.step, taper / _UNIT, sums)
+        _sum_at(
+            positions=positions,
+            totals=totals,
+            edges=self.edges,
+            step=self.step,
+            taper=taper / _UNIT,
+            sums=sums,
+        )
         return sums
 
     def sum_kmers(self, kmers: KmerIds, weights: Floats, taper: Floats) -> Floats:
-        """Return each window's tapered sum of its words' weights, which are 0 for the marks."""
+        """Return each window's tapered sum of its k-mers' weights. The `MARKS` must weigh 0."""
         totals = np.zeros(len(kmers) + 1, np.int64)
         _running_total(kmers, weights, totals)
         sums = np.zeros(self.count(len(kmers)))
@@ -74,17 +84,27 @@ class Boxes:
         recent = np.zeros((1 << self.window.bit_length(), _LANES), np.uint16)
         weights = taper / (taper @ np.diff(self.edges)[:, 0])
         ones = np.eye(_LANES, dtype=np.uint16)
-        _compose(kmers, _column_of_word(), ones, self.edges, self.step, weights, recent, shares)
+        _compose(
+            kmers=kmers,
+            column_of_kmer=_column_of_kmer(),
+            ones=ones,
+            edges=self.edges,
+            step=self.step,
+            weights=weights,
+            recent=recent,
+            shares=shares,
+        )
         return shares[:, : UNREAD + 1]
 
 
 @cache
-def _column_of_word() -> Bytes:
+def _column_of_kmer() -> Bytes:
+    """Return each k-mer's column of `Boxes.composition`: that of its central dinucleotide."""
+    central = canonical_kmers(KMER_LENGTH).kmers >> (KMER_LENGTH - 2) & 15
     columns = np.empty(NO_KMER + 1, np.uint8)
-    columns[:REPEATED] = canonical_kmers(2)[1][
-        canonical_kmers(KMER_LENGTH)[0] >> (KMER_LENGTH - 2) & 15
-    ]
-    columns[REPEATED], columns[NO_KMER] = IN_REPEATS, UNREAD
+    columns[:REPEATED] = canonical_kmers(2).ids[central]
+    columns[REPEATED] = IN_REPEATS
+    columns[NO_KMER] = UNREAD
     return columns
 
 
@@ -113,7 +133,7 @@ def _sum_at(
 @kernel
 def _compose(
     kmers: KmerIds,
-    column_of_word: Bytes,
+    column_of_kmer: Bytes,
     ones: KmerIds,
     edges: Ints,
     step: int,
@@ -122,15 +142,17 @@ def _compose(
     shares: Floats,
 ) -> None:
     """`recent` is a ring of running counts. They overflow, but their differences are exact."""
-    counts, done, ring = filled(np.uint16(0)), 0, len(recent) - 1
+    counts = filled(np.uint16(0))
+    done = 0
+    ring_mask = len(recent) - 1
     for window in range(len(shares)):
         start = window * step
         for i in range(done, start + edges[0, 1]):
-            counts += load(ones, column_of_word[kmers[np.uint64(i)]])
-            store(recent, (i + 1) & ring, counts)
+            counts += load(ones, column_of_kmer[kmers[np.uint64(i)]])
+            store(recent, (i + 1) & ring_mask, counts)
         done = start + edges[0, 1]
         for box in range(len(edges)):
-            first, after = (start + edges[box, 0]) & ring, (start + edges[box, 1]) & ring
+            first, after = (start + edges[box, 0]) & ring_mask, (start + edges[box, 1]) & ring_mask
             for lane in range(_LANES):
                 inside = np.uint16(recent[np.uint64(after), lane] - recent[np.uint64(first), lane])
                 shares[window, lane] += weights[box] * inside

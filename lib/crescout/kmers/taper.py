@@ -1,4 +1,4 @@
-"""Learning how far from a window's centre its words still matter."""
+"""Learning how far from a window's centre its k-mers still matter."""
 
 import numpy as np
 
@@ -8,20 +8,23 @@ from crescout.kmers.windows import Windows
 from crescout.learners.logistic import fit_logistic
 
 BOX_PENALTY = 3.0
-#: The taper that the search starts from, and the share of it that is always kept.
-_FIRST_TAPER, _KEPT_SHARE = np.array([1.0, 1.0, 1.0, 0.0]), 0.4
+#: The taper that the search starts from.
+_INITIAL_TAPER = np.array([1.0, 1.0, 1.0, 0.0])
+#: The share of the initial taper that is always kept.
+_KEPT_SHARE = 0.4
 
 
 def learn_taper(windows: Windows) -> tuple[Floats, Floats]:
     """Return a weight per box, summing to 1, and each window's held-out score under it."""
-    first = _FIRST_TAPER[: len(windows.boxes)] / _FIRST_TAPER[: len(windows.boxes)].sum()
-    scores = box_scores(windows, fit_kmer_weights(windows, first, np.ones(len(windows), np.bool_)))
+    initial = _INITIAL_TAPER[: len(windows.boxes)] / _INITIAL_TAPER[: len(windows.boxes)].sum()
+    tables = fit_kmer_weights(windows, initial, is_used=np.ones(len(windows), np.bool_))
+    scores = box_scores(windows, tables)
     _, weights = fit_logistic(scores, windows.is_positive, BOX_PENALTY, is_non_negative=True)
-    learned = weights / weights.sum() if weights.any() else first
-    taper = (1 - _KEPT_SHARE) * learned + _KEPT_SHARE * first
+    learned = weights / weights.sum() if weights.any() else initial
+    taper = (1 - _KEPT_SHARE) * learned + _KEPT_SHARE * initial
     return taper, scores @ taper
 
 
 def box_scores(windows: Windows, tables: Singles) -> Floats:
-    """Return by window and box the held-out sum of the words' weights."""
+    """Return by window and box the held-out sum of the k-mers' weights."""
     return np.column_stack([windows.held_out(box, tables) for box in np.eye(len(windows.boxes))])

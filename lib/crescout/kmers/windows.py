@@ -1,4 +1,4 @@
-"""Labelled training windows of one length, read as words."""
+"""Labelled training windows of one length, read as k-mers."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class Windows:
     #: Whether the window lies in the genome, where a scan will meet it again.
     is_genomic: Bools
     fold: Ints
-    #: Which of the given sequences it is of.
+    #: Which of the given sequences it was cut from.
     origin: Ints
 
     @classmethod
@@ -43,13 +43,19 @@ class Windows:
         codes = np.full((len(sequences), window + KMER_CONTEXT), dna.UNKNOWN, np.uint8)
         places = np.arange(len(codes)) * codes.shape[1] + (window - centres.lengths) // 2
         sequences.copy_into(codes.ravel(), places, centres)
-        kmers = _words_of(codes, window, is_stranded=False)
+        kmers = _kmers_of(codes, window, is_stranded=False)
         # Groups take turns in the order of their first member, so the positives spread evenly.
         _, first_member, group = np.unique(groups, return_index=True, return_inverse=True)
         fold = np.argsort(np.argsort(first_member))[group] % INNER_FOLDS
-        is_positive = np.arange(len(codes)) < len(classes[0])
-        codes = np.ascontiguousarray(codes[:, : window + 1])
-        return cls(codes, kmers, is_positive, is_genomic, fold, np.arange(len(codes)))
+        positives, *_ = classes
+        return cls(
+            codes=np.ascontiguousarray(codes[:, : window + 1]),
+            kmers=kmers,
+            is_positive=np.arange(len(codes)) < len(positives),
+            is_genomic=is_genomic,
+            fold=fold,
+            origin=np.arange(len(codes)),
+        )
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -63,54 +69,54 @@ class Windows:
         return Boxes(self.codes.shape[1] - 1, self.codes.shape[1])
 
     def on_one_strand(self) -> Windows:
-        """Return them with words that differ from their reverse complements."""
+        """Return them with k-mers that differ from their reverse complements."""
         apart = np.pad(self.codes, ((0, 0), (0, KMER_CONTEXT)), constant_values=dna.UNKNOWN)
-        return replace(self, kmers=_words_of(apart, self.boxes.window, is_stranded=True))
+        return replace(self, kmers=_kmers_of(apart, self.boxes.window, is_stranded=True))
 
     @property
     def is_stranded(self) -> bool:
         return self.kmers.dtype == kmer_ids(True).dtype
 
     def thinned(self, positive_bases: int, negative_bases: int) -> Windows:
-        """Return at most about so much of each class, spread evenly over it."""
+        """Return at most about so many bases of each class, spread evenly over it."""
         kept = []
-        for is_own, bases in (
+        for is_in_class, bases in (
             (self.is_positive, positive_bases),
             (~self.is_positive, negative_bases),
         ):
-            rows = np.flatnonzero(is_own)
+            rows = np.flatnonzero(is_in_class)
             kept.append(rows[evenly_spaced(len(rows), bases // self.boxes.window)])
         chosen = np.concatenate(kept)
         return self if len(chosen) == len(self) else self[chosen]
 
     def spread(self, taper: Floats, values: Floats) -> Singles:
-        """Return per word and lane the sum of its windows' values, each time that it occurs."""
+        """Return per k-mer and lane the sum of its windows' values, each time that it occurs."""
         tables = np.zeros((n_kmer_ids(self.is_stranded), INNER_FOLDS), np.float32)
         _spread(self.kmers, self._profile(taper), values.astype(np.float32, order="C"), tables)
         return tables
 
     def collect(self, taper: Floats, tables: Singles) -> Floats:
-        """Return per window and lane the tapered sum of its words' values."""
+        """Return per window and lane the tapered sum of its k-mers' values."""
         sums = np.empty((len(self), INNER_FOLDS), np.float32)
         _collect(self.kmers, self._profile(taper), tables, sums)
         return sums.astype(np.float64)
 
     def held_out(self, taper: Floats, tables: Singles) -> Floats:
-        """Return each window's sum by the table of its own fold, which did not train on it."""
+        """Return each window's sum by its fold's table, which was fitted without it."""
         return self.collect(taper, tables)[np.arange(len(self)), self.fold]
 
     def _profile(self, taper: Floats) -> Singles:
         return self.boxes.profile(taper).astype(np.float32)
 
 
-def _words_of(codes: Bytes, window: int, *, is_stranded: bool) -> KmerIds:
-    """The rows end in enough unknown bases that no word is a repeat of another row's."""
+def _kmers_of(codes: Bytes, window: int, *, is_stranded: bool) -> KmerIds:
+    """Read each row's k-mers. Rows end in enough unknown bases that no repeat spans two."""
     kmers = np.empty((len(codes), window + 1), kmer_ids(is_stranded).dtype)
     rows = max(_BATCH_BASES // window, 1)
     for first in range(0, len(codes), rows):
         batch = codes[first : first + rows]
-        own = read_kmers(batch.ravel(), is_stranded).reshape(batch.shape)
-        kmers[first : first + rows] = own[:, : window + 1]
+        batch_kmers = read_kmers(batch.ravel(), is_stranded).reshape(batch.shape)
+        kmers[first : first + rows] = batch_kmers[:, : window + 1]
     return kmers
 
 
@@ -119,14 +125,14 @@ def _spread(kmers: KmerIds, profile: Singles, values: Singles, tables: Singles) 
     for row in range(len(kmers)):
         value = load(values, row)
         for i in range(len(profile)):
-            word = kmers[row, i]
-            store(tables, word, load(tables, word) + value * filled(profile[i]))
+            kmer = kmers[row, i]
+            store(tables, kmer, load(tables, kmer) + value * filled(profile[i]))
 
 
 @kernel
 def _collect(kmers: KmerIds, profile: Singles, tables: Singles, sums: Singles) -> None:
     for row in range(len(kmers)):
-        # Two sums, so that one addition need not wait for the other. The last offset has no word.
+        # Two sums, so that one addition need not wait for the other. The last offset has no k-mer.
         even = odd = filled(np.float32(0))
         for i in range(0, len(profile) - 1, 2):
             even += load(tables, kmers[row, i]) * filled(profile[i])

@@ -18,7 +18,7 @@ _BLOCK_VALUES = 1 << 17
 
 
 class DecisionFunction(ABC):
-    """A decision function."""
+    """Gives each example a value, which is higher the more it is like the positives."""
 
     @property
     @abstractmethod
@@ -40,7 +40,7 @@ class DecisionFunction(ABC):
 
     @property
     def importances(self) -> Floats | None:
-        """Each feature's share of the splits' worth, if it is made of trees."""
+        """Each feature's share of what the splits gained; None unless it is made of trees."""
         return None
 
     def decide(self, columns: Floats) -> Floats:
@@ -123,7 +123,8 @@ class PolynomialExpansion(DecisionFunction):
         """Return it multiplied out by the binomial theorem, if that is quicker to evaluate."""
         if self.n_features ** (self.degree - 1) > len(self.weights):
             return self
-        terms, products = [], np.ones((len(self.weights), 1))
+        terms = []
+        products = np.ones((len(self.weights), 1))
         for power in range(1, self.degree + 1):
             factors = comb(self.degree, power) * self.intercepts ** (self.degree - power)
             term = (products.T * factors * self.weights) @ self.slopes

@@ -1,7 +1,7 @@
 """What each feature, and each pair of features, does to a decision function.
 
 Effects are measured about the mean training example, in steps of one standard deviation, so that
-features in different units compare. For a linear or quadratic form they are its exact weights.
+features in different units compare. For a linear or quadratic function they are its weights.
 """
 
 from __future__ import annotations
@@ -48,8 +48,8 @@ class FeatureSpread:
         """Return how much a step up in each feature adds."""
         centre = (self.means if about is None else about)[:, None]
         effects = []
-        for first in range(0, len(self), _BLOCK):
-            steps = np.eye(len(self), min(_BLOCK, len(self) - first), -first)
+        for start in range(0, len(self), _BLOCK):
+            steps = np.eye(len(self), min(_BLOCK, len(self) - start), -start)
             steps *= self.deviations[:, None]
             effects.append((decide(centre + steps) - decide(centre - steps)) / 2)
         return np.concatenate(effects)

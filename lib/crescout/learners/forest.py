@@ -15,8 +15,11 @@ from crescout.base.jit import kernel
 from crescout.base.records import require, stored
 from crescout.learners.decision import DecisionFunction
 
+#: Stands in place of the feature of a node that does not split.
 LEAF = -1
+#: Examples that go down a tree together.
 _BLOCK = 1024
+#: Two 32-bit numbers are packed in one integer; this shifts to the high half.
 _HALF = np.uint64(32)
 
 
@@ -59,15 +62,15 @@ class Forest(DecisionFunction):
 
     @cached_property
     def _links(self) -> Hashes:
-        """Per node: its left child, or 0, above its feature. Empty if a tree is not whole."""
+        """Per node: its left child and its feature, packed; 0 for a leaf. Empty if broken."""
         links = np.empty(len(self.features), np.uint64)
         return links if _link(offsets_of(self.sizes), self.features, links) else links[:0]
 
     @cached_property
     def _swings(self) -> Floats:
         """After each tree: the most that the later ones can add or take away."""
-        sizes = np.abs(self.values) * (self.features == LEAF)
-        largest = np.maximum.reduceat(sizes, offsets_of(self.sizes)[:-1]).astype(np.float64)
+        magnitudes = np.abs(self.values) * (self.features == LEAF)
+        largest = np.maximum.reduceat(magnitudes, offsets_of(self.sizes)[:-1]).astype(np.float64)
         return largest.sum() - np.cumsum(largest) + 1e-9
 
     def _decide(self, columns: Floats) -> Floats:
@@ -79,30 +82,39 @@ class Forest(DecisionFunction):
 
     def sums(self, columns: Floats, n_parts: int = 1, swings: Floats | None = None) -> Floats:
         """Return the sum of the leaves, with a row for each of some equal parts of the trees."""
-        sums, parts = (
-            np.zeros((n_parts, columns.shape[1])),
-            offsets_of(self.sizes)[:-1].reshape(n_parts, -1),
-        )
-        swings = np.full(parts.shape[1], np.inf) if swings is None else swings
-        (voting, queue), reached = np.empty((2, _BLOCK), np.uint64), np.empty(_BLOCK, np.float32)
-        for first in range(0, columns.shape[1], _BLOCK):
-            rows = np.ascontiguousarray(columns[:, first : first + _BLOCK].T, np.float32)
-            for roots, own in zip(parts, sums[:, first:], strict=True):
+        sums = np.zeros((n_parts, columns.shape[1]))
+        roots_by_part = offsets_of(self.sizes)[:-1].reshape(n_parts, -1)
+        if swings is None:
+            swings = np.full(roots_by_part.shape[1], np.inf)
+        voting, queue = np.empty((2, _BLOCK), np.uint64)
+        reached = np.empty(_BLOCK, np.float32)
+        for start in range(0, columns.shape[1], _BLOCK):
+            rows = np.ascontiguousarray(columns[:, start : start + _BLOCK].T, np.float32)
+            for roots, part_sums in zip(roots_by_part, sums[:, start:], strict=True):
                 _sum_leaves(
-                    rows, roots, self._links, self.values, swings, voting, queue, reached, own
+                    rows=rows,
+                    roots=roots,
+                    links=self._links,
+                    values=self.values,
+                    swings=swings,
+                    voting=voting,
+                    queue=queue,
+                    reached=reached,
+                    sums=part_sums,
                 )
         return sums
 
 
 @kernel
 def _link(roots: Ints, features: NDArray[np.int32], links: Hashes) -> bool:
+    """Fill in `links`, and return whether every tree is whole."""
     for tree in range(len(roots) - 1):
         child = roots[tree] + 1
         for node in range(roots[tree], roots[tree + 1]):
             if node >= child:
                 return False
             is_split = features[node] != LEAF
-            links[node] = (child << 32 | features[node]) * is_split
+            links[node] = (child << 32 | features[node]) * is_split  # no branch, for speed
             child += 2 * is_split
         if child != roots[tree + 1]:
             return False
@@ -121,7 +133,11 @@ def _sum_leaves(
     reached: Singles,
     sums: Floats,
 ) -> None:
-    """An entry of `queue` is an example above the node that it has come to."""
+    """Add to `sums` the leaves that each row reaches, until its sum exceeds the tree's swing.
+
+    An entry of `queue` packs an example and the node that it has come to. Lists are filtered
+    without a branch: every entry is written, and the count moves on only if it is kept.
+    """
     n_voting = np.uint64(len(rows))
     for i in range(n_voting):
         voting[i] = i
@@ -132,8 +148,10 @@ def _sum_leaves(
         while n_queued:
             kept = np.uint64(0)
             for i in range(n_queued):
-                example, node = queue[i] >> _HALF, np.uint32(queue[i])
-                child, feature = links[node] >> _HALF, np.uint32(links[node])
+                example = queue[i] >> _HALF
+                node = np.uint32(queue[i])
+                child = links[node] >> _HALF
+                feature = np.uint32(links[node])
                 reached[example] = value = values[node]
                 queue[kept] = (example << _HALF) + child + np.uint64(rows[example, feature] > value)
                 kept += np.uint64(child != 0)

@@ -19,9 +19,12 @@ def log_odds(
     adds the pseudocount. `ppv` and `bippv` are p / (p + n) and (p - n) / (p + n) of the means.
     """
     if mode in ("ppv", "bippv"):
-        p, n = positive / n_positive, negative / n_negative
-        return (p - n * (mode == "bippv")) / np.where(p + n > 0, p + n, 1)
+        positive_mean = positive / n_positive
+        negative_mean = negative / n_negative
+        total = positive_mean + negative_mean
+        numerator = positive_mean - negative_mean if mode == "bippv" else positive_mean
+        return numerator / np.where(total > 0, total, 1)
     is_lacking = (positive == 0) | (negative == 0)
-    added = pseudocount if mode == "constant" else is_lacking
+    added = pseudocount if mode == "constant" else np.where(is_lacking, 1, 0)
     weights = np.log((positive + added) / n_positive / ((negative + added) / n_negative))
     return weights * ~is_lacking if mode == "zero" else weights

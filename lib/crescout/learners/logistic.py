@@ -24,12 +24,14 @@ def fit_logistic(
 ) -> tuple[float, Floats]:
     """Return an intercept and a weight per column.
 
-    The L2 `penalties` apply to standardised features. A rising one gets no negative weight.
+    The L2 `penalties` apply to standardised features. `is_non_negative` says which weights may
+    not be negative: the most negative of them is set to 0 and the rest refitted, until none is.
     """
-    means, spreads = features.mean(axis=0), features.std(axis=0)
-    is_used = np.append(True, spreads > 1e-9)
-    spreads = np.where(is_used[1:], spreads, 1)
-    design = np.column_stack([np.ones(len(labels)), (features - means) / spreads])
+    means = features.mean(axis=0)
+    deviations = features.std(axis=0)
+    is_used = np.append(True, deviations > 1e-9)
+    deviations = np.where(is_used[1:], deviations, 1)
+    design = np.column_stack([np.ones(len(labels)), (features - means) / deviations])
     ridge = np.append(1e-6, np.broadcast_to(penalties, len(means)))
     is_bounded = np.append(False, np.broadcast_to(is_non_negative, len(means)))
     weights = np.zeros(len(ridge))
@@ -37,19 +39,22 @@ def fit_logistic(
         weights[~is_used] = 0
         weights[is_used] = _newton(design[:, is_used], labels, ridge[is_used], weights[is_used])
         if not (weights[is_bounded] < 0).any():
-            return float(weights[0] - weights[1:] @ (means / spreads)), weights[1:] / spreads
+            intercept, slopes = weights[0], weights[1:]
+            return float(intercept - slopes @ (means / deviations)), slopes / deviations
         is_used[np.argmin(weights * is_bounded)] = False
 
 
 def _newton(design: Floats, labels: Bools, ridge: Floats, weights: Floats) -> Floats:
+    """Minimise the penalised loss from `weights` on, halving any step that raises it."""
+
     def loss(weights: Floats) -> float:
         log_odds = design @ weights
         return float(np.logaddexp(0, log_odds).sum() - labels @ log_odds + ridge @ weights**2 / 2)
 
     for _ in range(_MAX_STEPS):
-        chances = sigmoid(design @ weights)
-        curvature = (design.T * (chances * (1 - chances))) @ design + np.diag(ridge)
-        step = np.linalg.solve(curvature, (labels - chances) @ design - ridge * weights)
+        probabilities = sigmoid(design @ weights)
+        curvature = (design.T * (probabilities * (1 - probabilities))) @ design + np.diag(ridge)
+        step = np.linalg.solve(curvature, (labels - probabilities) @ design - ridge * weights)
         before = loss(weights)
         while np.abs(step).max() > _TOLERANCE and loss(weights + step) > before:
             step /= 2

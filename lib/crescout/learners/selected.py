@@ -1,4 +1,4 @@
-"""A form that reads only some of the features."""
+"""A decision function that reads only some of the features."""
 
 from dataclasses import dataclass
 
@@ -9,17 +9,19 @@ from crescout.base.records import require, stored
 from crescout.learners.decision import DecisionFunction
 
 
-@stored("selected")
+@stored("selected", function="form")
 @dataclass(frozen=True, eq=False)
 class Selected(DecisionFunction):
-    """`form` of the features `chosen`, out of `width`."""
+    """A `function` of the features `chosen`, out of `width`."""
 
     width: int
     chosen: Ints
-    form: DecisionFunction
+    function: DecisionFunction
 
     def __post_init__(self) -> None:
-        require(self.chosen.shape == (self.form.n_features,), "the form does not fit the choice")
+        require(
+            self.chosen.shape == (self.function.n_features,), "the form does not fit the choice"
+        )
         require(((self.chosen >= 0) & (self.chosen < self.width)).all(), "no such feature")
 
     @property
@@ -28,12 +30,14 @@ class Selected(DecisionFunction):
 
     @property
     def importances(self) -> Floats | None:
-        own = self.form.importances
-        return None if own is None else np.bincount(self.chosen, own, self.width).astype(np.float64)
+        importances = self.function.importances
+        if importances is None:
+            return None
+        return np.bincount(self.chosen, importances, self.width).astype(np.float64)
 
     @property
     def _values_per_example(self) -> int:
-        return 1  # the form makes its own blocks
+        return 1  # the function makes its own blocks
 
     def _decide(self, columns: Floats) -> Floats:
-        return self.form.decide(columns[self.chosen])
+        return self.function.decide(columns[self.chosen])
