@@ -16,8 +16,12 @@ from crescout.base.workers import Workers
 #: This many unknown bases in a row are an assembly gap; fewer are ambiguous bases.
 MIN_GAP = 10
 #: A simple repeat is a unit of 1 to 6 bases, repeated exactly for 12 bases past its first copy.
-_MAX_UNIT, _MIN_REPEATED = 6, 12
+_MAX_UNIT = 6
+_MIN_REPEATED = 12
 _GAP_BLOCK = 256
+_C, _G = 1, 2
+#: The code of a base that is soft-masked or in a simple repeat, once bases are turned into flags.
+_FLAGGED = 1
 
 
 def code_counts(
@@ -43,12 +47,12 @@ def code_counts(
 
 def gc_share(counts: Ints) -> Floats:
     """Return the share of G and C among the known bases, from `code_counts`."""
-    return (counts[:, 1] + counts[:, 2]) / np.maximum(counts[:, :UNKNOWN].sum(axis=1), 1)
+    return (counts[:, _C] + counts[:, _G]) / np.maximum(counts[:, :UNKNOWN].sum(axis=1), 1)
 
 
 def masked_share(source: SequenceSource, intervals: Intervals, workers: Workers) -> Floats:
     """Return the share of each interval that is lower case in the file."""
-    masked = code_counts(source.soft_mask(), intervals, workers)[:, 1]
+    masked = code_counts(source.soft_mask(), intervals, workers)[:, _FLAGGED]
     return masked / np.maximum(intervals.lengths, 1)
 
 
@@ -56,7 +60,9 @@ def masked_runs(source: SequenceSource, workers: Workers) -> Intervals:
     """Return the stretches that are lower case in the file."""
 
     def runs(tile: Tile) -> Intervals:
-        starts, ends = np.flatnonzero(np.diff(tile.codes == 1, prepend=False)).reshape(-1, 2).T
+        starts, ends = (
+            np.flatnonzero(np.diff(tile.codes == _FLAGGED, prepend=False)).reshape(-1, 2).T
+        )
         return Intervals(tile.loci(starts), tile.loci(starts) + ends - starts)
 
     parts = map_tiles(runs, source.soft_mask(), source.whole(), Grid(1), workers)
@@ -75,15 +81,17 @@ def simple_repeats(codes: Bytes) -> Bytes:
 
 def low_complexity_share(source: SequenceSource, intervals: Intervals, workers: Workers) -> Floats:
     """Return the share of each interval that lies in simple repeats."""
-    counts = code_counts(source, intervals, workers, simple_repeats, _MAX_UNIT + _MIN_REPEATED)
-    return counts[:, 1] / np.maximum(intervals.lengths, 1)
+    counts = code_counts(
+        source, intervals, workers, recode=simple_repeats, context=_MAX_UNIT + _MIN_REPEATED
+    )
+    return counts[:, _FLAGGED] / np.maximum(intervals.lengths, 1)
 
 
 def find_gaps(codes: Bytes) -> tuple[Ints, Ints]:
     """Return the starts and ends of the assembly gaps."""
-    gaps = np.empty((2, len(codes) // MIN_GAP + 1), np.int64)
-    starts, ends = gaps[:, : _find_gaps(codes, gaps)]
-    return starts, ends
+    starts, ends = np.empty((2, len(codes) // MIN_GAP + 1), np.int64)
+    count = _find_gaps(codes, starts, ends)
+    return starts[:count], ends[:count]
 
 
 def count_kmers(source: SequenceSource, targets: Intervals, k: int, workers: Workers) -> Ints:
@@ -124,14 +132,15 @@ def _flag_simple_repeats(codes: Bytes, unit: int, fours: NDArray[np.uint32], fla
                 begin -= 1
             if end - begin >= _MIN_REPEATED:
                 for j in range(begin, end + unit):
-                    flags[j] = 1
+                    flags[j] = _FLAGGED
 
 
 @kernel
-def _find_gaps(codes: Bytes, gaps: Ints) -> int:
+def _find_gaps(codes: Bytes, starts: Ints, ends: Ints) -> int:
     count = run = 0
     for block in range(0, len(codes), _GAP_BLOCK):
-        part, seen = codes[block : block + _GAP_BLOCK], np.uint8(0)
+        part = codes[block : block + _GAP_BLOCK]
+        seen = np.uint8(0)
         for i in range(len(part)):
             seen |= part[i]
         if not seen & UNKNOWN:
@@ -140,10 +149,10 @@ def _find_gaps(codes: Bytes, gaps: Ints) -> int:
         for i in range(len(part)):
             run = run + 1 if part[i] == UNKNOWN else 0
             if run == MIN_GAP:
-                gaps[0, count] = block + i + 1 - MIN_GAP
+                starts[count] = block + i + 1 - MIN_GAP
                 count += 1
             if run >= MIN_GAP:
-                gaps[1, count - 1] = block + i + 1
+                ends[count - 1] = block + i + 1
     return count
 
 

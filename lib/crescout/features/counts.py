@@ -33,7 +33,8 @@ class PairCounts(CountSpace):
 
     def __init__(self, n_motifs: int, rule: PairRule) -> None:
         self.size = n_motifs * (n_motifs + 1) // 2
-        self._rule, self._numbers = rule, pair_numbers(n_motifs)
+        self._rule = rule
+        self._numbers = pair_numbers(n_motifs)
 
     def names(self, motifs: Sequence[str]) -> list[Name]:
         return list(combinations_with_replacement(motifs, 2))
@@ -46,14 +47,15 @@ class Spectrum(CountSpace):
     """Each k-mer, together with its reverse complement."""
 
     def __init__(self, k: int) -> None:
-        self._k, self.size = k, len(canonical_kmers(k)[0])
+        self._k = k
+        self.size = len(canonical_kmers(k).kmers)
 
     def names(self, motifs: Sequence[str]) -> list[Name]:
-        return [(word, "") for word in kmer_names(self._k)]
+        return [(kmer, "") for kmer in kmer_names(self._k)]
 
     def add(self, stretch: Stretch, sums: WindowSums, columns: Ints, weights: Floats) -> None:
-        words = canonical_kmers(self._k)[1]
-        add_kmers(stretch.codes, self._k, sums, columns[words], weights[words])
+        ids = canonical_kmers(self._k).ids
+        add_kmers(stretch.codes, self._k, sums, columns[ids], weights[ids])
 
 
 class GcShare(FeatureSpace):
@@ -74,27 +76,37 @@ def add_kmers(codes: Bytes, k: int, sums: WindowSums, columns: Ints, weights: Fl
     kmers = np.empty(max(len(codes) - k + 1, 0), np.int32)
     _read_kmers(codes, k, kmers)
     amounts = np.append(fixed_point(weights), 0)
-    _slide(kmers, sums.window - k + 1, sums.step, np.append(columns, 0), amounts, sums.changes)
+    _slide(
+        kmers=kmers,
+        width=sums.window - k + 1,
+        step=sums.step,
+        columns=np.append(columns, 0),
+        amounts=amounts,
+        changes=sums.changes,
+    )
 
 
 @kernel
 def _read_kmers(codes: Bytes, k: int, kmers: np.ndarray) -> None:
-    """One with an unknown base reads as the number after the last."""
-    kmer, known, count = 0, 0, 1 << 2 * k
+    """Write the k-mer at each position, or 4^k where it has an unknown base."""
+    kmer = known = 0
+    n_kmers = 1 << 2 * k
     for i in range(len(codes)):
-        kmer = (kmer << 2 | codes[i] & 3) & (count - 1)
+        kmer = (kmer << 2 | codes[i] & 3) & (n_kmers - 1)
         known = known + 1 if codes[i] != UNKNOWN else 0
         if i >= k - 1:
-            kmers[np.uint64(i - k + 1)] = kmer if known >= k else count
+            kmers[np.uint64(i - k + 1)] = kmer if known >= k else n_kmers
 
 
 @kernel
 def _slide(
     kmers: np.ndarray, width: int, step: int, columns: Ints, amounts: Ints, changes: Ints
 ) -> None:
+    """Record at each window the k-mers that leave and those that enter."""
     begin = end = 0
     for window in range(len(changes) - 1):
-        start, row = window * step, changes[window]
+        start = window * step
+        row = changes[window]
         for i in range(begin, min(end, start)):
             kmer = np.uint32(kmers[np.uint64(i)])
             row[np.uint64(columns[kmer])] -= amounts[kmer]

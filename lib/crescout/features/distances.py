@@ -12,36 +12,56 @@ from crescout.base.arrays import Floats, Ints
 from crescout.base.jit import kernel
 from crescout.features.spaces import FeatureSpace, Name, Stretch
 
-#: The mean distance to the nearest partner, between centres; the mean gap to the farthest; the
-#: mean gap to all; and the number that have a partner within reach, per base.
-NEAREST, FARTHEST, MEAN, PAIRED = range(4)
+#: The measures. The mean distance to the nearest partner, between centres:
+NEAREST = 0
+#: The mean gap to the farthest partner.
+FARTHEST = 1
+#: The mean gap to all the partners.
+MEAN = 2
+#: The number of occurrences that have a partner within reach, per base.
+PAIRED = 3
+
 _FAR = 1 << 40
-_COUNT, _LOW, _HIGH, _SEEN = range(4)
+#: The columns of a table of occurrences. With `to_any`, every motif is partner 0.
+_MOTIF, _PARTNER, _START, _END = range(4)
+#: The rows of the summary of each partner in a window. The last is scratch space.
+_COUNT, _FIRST_END, _LAST_START, _SEEN = range(4)
 
 
 class Distances(FeatureSpace):
     """A feature per ordered pair of motifs or, with `to_any`, per motif."""
 
     def __init__(self, n_motifs: int, measure: int, reach: int = 0, to_any: bool = False) -> None:
-        self._measure, self._reach, self._to_any = measure, reach, to_any
-        self._shape = n_motifs, 1 if to_any else n_motifs
-        self.size = self._shape[0] * self._shape[1]
+        self._measure = measure
+        self._reach = reach
+        self._to_any = to_any
+        self._n_motifs = n_motifs
+        self._n_partners = 1 if to_any else n_motifs
+        self.size = n_motifs * self._n_partners
 
     def names(self, motifs: Sequence[str]) -> list[Name]:
         return list(product(motifs, [""] if self._to_any else motifs))
 
     def values(self, stretch: Stretch) -> Floats:
-        found, (n_motifs, n_partners) = stretch.occurrences, self._shape
-        table = np.stack([found.motif, found.motif * (not self._to_any), found.start, found.end], 1)
-        values = np.empty((len(stretch), n_motifs, n_partners))
+        found = stretch.occurrences
+        partner = np.zeros_like(found.motif) if self._to_any else found.motif
+        table = np.stack([found.motif, partner, found.start, found.end], axis=1)
+        values = np.empty((len(stretch), self._n_motifs, self._n_partners))
         centres = found.start + found.end
         in_reach = np.searchsorted(centres, centres + 2 * stretch.window) - np.arange(len(found))
         most = int(in_reach.max(initial=0))
         _measure_windows(
-            table, stretch.window, stretch.step, self._measure, self._reach,
-            np.empty((most, 4), np.int64), np.empty((most, n_partners), np.int64),
-            np.empty((4, n_partners), np.int64), np.empty(n_motifs, np.int64), values,
-        )  # fmt: skip
+            table=table,
+            window=stretch.window,
+            step=stretch.step,
+            measure=self._measure,
+            reach=self._reach,
+            held=np.empty((most, 4), np.int64),
+            apart=np.empty((most, self._n_partners), np.int64),
+            partners=np.empty((4, self._n_partners), np.int64),
+            counts=np.empty(self._n_motifs, np.int64),
+            values=values,
+        )
         rows = values.reshape(len(stretch), self.size)
         return rows * stretch.per_base[:, None] if self._measure == PAIRED else rows
 
@@ -59,32 +79,44 @@ def _measure_windows(
     counts: Ints,
     values: Floats,
 ) -> None:
-    """A row of `table` is an occurrence's motif, its number as a partner, its start and its end."""
-    left, last_count = 0, -1
+    """Fill in `values` by window, motif and partner. `held` takes one window's occurrences."""
+    left = 0
+    last_count = -1
     for index in range(len(values)):
-        begin, count, is_same = index * step, 0, True
-        while left < len(table) and table[left, 2] < begin:
+        begin = index * step
+        count = 0
+        is_same = True
+        while left < len(table) and table[left, _START] < begin:
             left += 1
         for i in range(left, len(table)):
-            if table[i, 2] + table[i, 3] > 2 * (begin + window):
+            if table[i, _START] + table[i, _END] > 2 * (begin + window):
                 break
-            if table[i, 2] >= begin and table[i, 3] <= begin + window:
-                is_same &= table[i, 3] <= begin - step + window
+            if table[i, _START] >= begin and table[i, _END] <= begin + window:
+                is_same &= table[i, _END] <= begin - step + window
                 for column in range(4):
                     held[count, column] = table[i, column]
                 count += 1
         if is_same and count == last_count:
             _copy(values[index - 1], values[index])
         else:
-            _measure(held[:count], window, measure, reach, apart, partners, counts, values[index])
+            _measure(
+                held=held[:count],
+                window=window,
+                measure=measure,
+                reach=reach,
+                apart=apart,
+                partners=partners,
+                counts=counts,
+                out=values[index],
+            )
         last_count = count
 
 
 @kernel
 def _copy(source: Floats, target: Floats) -> None:
-    for a in range(len(source)):
-        for b in range(source.shape[1]):
-            target[a, b] = source[a, b]
+    for row in range(len(source)):
+        for column in range(source.shape[1]):
+            target[row, column] = source[row, column]
 
 
 @kernel
@@ -98,78 +130,92 @@ def _measure(
     counts: Ints,
     out: Floats,
 ) -> None:
+    """Measure one window. A mean over no pairs is the window's length."""
     _summarise(held, partners, counts, out)
     if measure == MEAN:
         _sum_gaps(held, partners, out)
     elif measure == FARTHEST:
         for i in range(len(held)):
-            for b in range(out.shape[1]):
-                gap = max(held[i, 2] - partners[_LOW, b], partners[_HIGH, b] - held[i, 3])
-                out[held[i, 0], b] += max(gap, 0)
+            for partner in range(out.shape[1]):
+                gap = max(
+                    held[i, _START] - partners[_FIRST_END, partner],
+                    partners[_LAST_START, partner] - held[i, _END],
+                )
+                out[held[i, _MOTIF], partner] += max(gap, 0)
     else:
         _nearest(held, partners[_SEEN], apart)
         for i in range(len(held)):
-            for b in range(out.shape[1]):
-                out[held[i, 0], b] += (
-                    apart[i, b] <= 2 * reach if measure == PAIRED else apart[i, b] / 2
+            for partner in range(out.shape[1]):
+                out[held[i, _MOTIF], partner] += (
+                    apart[i, partner] <= 2 * reach if measure == PAIRED else apart[i, partner] / 2
                 )
-    for a in range(len(out) * (measure != PAIRED)):
-        for b in range(out.shape[1]):
-            others = partners[_COUNT, b] - (a == b or out.shape[1] == 1)
-            terms = counts[a] * (others if measure == MEAN else min(others, 1))
-            out[a, b] = out[a, b] / terms if terms > 0 else window
+    if measure == PAIRED:
+        return
+    for motif in range(len(out)):
+        for partner in range(out.shape[1]):
+            others = partners[_COUNT, partner] - (motif == partner or out.shape[1] == 1)
+            terms = counts[motif] * (others if measure == MEAN else min(others, 1))
+            out[motif, partner] = out[motif, partner] / terms if terms > 0 else window
 
 
 @kernel
 def _summarise(held: Ints, partners: Ints, counts: Ints, out: Floats) -> None:
     """Count each motif and partner, and find each partner's first end and last start."""
-    for b in range(out.shape[1]):
-        partners[_COUNT, b], partners[_LOW, b], partners[_HIGH, b] = 0, _FAR, -_FAR
-    for a in range(len(out)):
-        counts[a] = 0
-        for b in range(out.shape[1]):
-            out[a, b] = 0
+    for partner in range(out.shape[1]):
+        partners[_COUNT, partner] = 0
+        partners[_FIRST_END, partner] = _FAR
+        partners[_LAST_START, partner] = -_FAR
+    for motif in range(len(out)):
+        counts[motif] = 0
+        for partner in range(out.shape[1]):
+            out[motif, partner] = 0
     for i in range(len(held)):
-        b = held[i, 1]
-        counts[held[i, 0]] += 1
-        partners[_COUNT, b] += 1
-        partners[_LOW, b] = min(partners[_LOW, b], held[i, 3])
-        partners[_HIGH, b] = max(partners[_HIGH, b], held[i, 2])
+        partner = held[i, _PARTNER]
+        counts[held[i, _MOTIF]] += 1
+        partners[_COUNT, partner] += 1
+        partners[_FIRST_END, partner] = min(partners[_FIRST_END, partner], held[i, _END])
+        partners[_LAST_START, partner] = max(partners[_LAST_START, partner], held[i, _START])
 
 
 @kernel
 def _nearest(held: Ints, seen: Ints, apart: Ints) -> None:
     """Write the half bases from each occurrence to the nearest other one of each partner."""
-    for b in range(len(seen)):
-        seen[b] = -_FAR
+    for partner in range(len(seen)):
+        seen[partner] = -_FAR
     for i in range(len(held)):
-        for b in range(len(seen)):
-            apart[i, b] = held[i, 2] + held[i, 3] - seen[b]
-        seen[held[i, 1]] = held[i, 2] + held[i, 3]
-    for b in range(len(seen)):
-        seen[b] = _FAR
+        for partner in range(len(seen)):
+            apart[i, partner] = held[i, _START] + held[i, _END] - seen[partner]
+        seen[held[i, _PARTNER]] = held[i, _START] + held[i, _END]
+    for partner in range(len(seen)):
+        seen[partner] = _FAR
     for i in range(len(held) - 1, -1, -1):
-        for b in range(len(seen)):
-            apart[i, b] = min(apart[i, b], seen[b] - held[i, 2] - held[i, 3])
-        seen[held[i, 1]] = held[i, 2] + held[i, 3]
+        for partner in range(len(seen)):
+            apart[i, partner] = min(
+                apart[i, partner], seen[partner] - held[i, _START] - held[i, _END]
+            )
+        seen[held[i, _PARTNER]] = held[i, _START] + held[i, _END]
 
 
 @kernel
 def _sum_gaps(held: Ints, partners: Ints, out: Floats) -> None:
     """Sum the gaps of all ordered pairs, from running sums of the ends to the left."""
-    number, ends = partners[_LOW], partners[_HIGH]
-    for b in range(len(out)):
-        number[b] = ends[b] = 0
+    # These two rows are free to serve as scratch space: each motif's count and sum of ends.
+    n_before, end_sums = partners[_FIRST_END], partners[_LAST_START]
+    for partner in range(len(out)):
+        n_before[partner] = end_sums[partner] = 0
     longest = 0
     for i in range(len(held)):
-        a, start, end = held[i, 0], held[i, 2], held[i, 3]
-        for b in range(len(out)):
-            gaps = number[b] * start - ends[b]
-            out[a, b] += gaps
-            out[b, a] += gaps
+        motif = held[i, _MOTIF]
+        start, end = held[i, _START], held[i, _END]
+        for partner in range(len(out)):
+            gaps = n_before[partner] * start - end_sums[partner]
+            out[motif, partner] += gaps
+            out[partner, motif] += gaps
         for j in range(i - 1, -1, -1):  # an overlap is a gap of 0, not a negative one
-            if held[j, 2] + held[j, 3] + longest <= 2 * start:
+            if held[j, _START] + held[j, _END] + longest <= 2 * start:
                 break
-            out[a, held[j, 0]] += max(held[j, 3] - start, 0)
-            out[held[j, 0], a] += max(held[j, 3] - start, 0)
-        number[a], ends[a], longest = number[a] + 1, ends[a] + end, max(longest, end - start)
+            out[motif, held[j, _MOTIF]] += max(held[j, _END] - start, 0)
+            out[held[j, _MOTIF], motif] += max(held[j, _END] - start, 0)
+        n_before[motif] += 1
+        end_sums[motif] += end
+        longest = max(longest, end - start)

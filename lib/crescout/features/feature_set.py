@@ -53,26 +53,26 @@ class FeatureSet:
     def spaces(self) -> dict[str, FeatureSpace]:
         """Each space by its title, in the order of their features."""
         names = map(FeatureName.parse, self.names)
-        return dict(own for name in names for own in self._spaces(name))
+        return {title: space for name in names for title, space in self._spaces(name).items()}
 
-    def _spaces(self, name: FeatureName) -> list[tuple[str, FeatureSpace]]:
+    def _spaces(self, name: FeatureName) -> dict[str, FeatureSpace]:
         if name.kind == "tracks":
             require(self.signals, "no signals")
             assert self.signals
-            return [(str(name), SignalMeans(self.signals))]
+            return {str(name): SignalMeans(self.signals)}
         if name.kind == "TRAP":
-            return [(str(name), Affinities(self.motifs, *name.numbers))]
+            return {str(name): Affinities(self.motifs, *name.numbers)}
         return _counting_spaces(name, len(self.motifs))
 
     def titles(self) -> list[str]:
         """Return a name for each feature that tells it from all the others."""
         motifs = [motif.name for motif in self.motifs]
-        is_plain = len(self.spaces) == 1
-        return [
-            " ".join([title] * (not is_plain and title not in ("GC", "tracks")) + [*name]).strip()
-            for title, space in self.spaces.items()
-            for name in space.names(motifs)
-        ]
+        titles = []
+        for title, space in self.spaces.items():
+            needs_prefix = len(self.spaces) > 1 and title not in ("GC", "tracks")
+            prefix = [title] if needs_prefix else []
+            titles += [" ".join([*prefix, *name]).strip() for name in space.names(motifs)]
+        return titles
 
     def __len__(self) -> int:
         return sum(space.size for space in self.spaces.values())
@@ -84,9 +84,8 @@ class FeatureSet:
     def stretch(self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS) -> Stretch:
         """Find the motifs in some DNA, if any space counts their occurrences."""
         kinds = {name.partition(":")[0] for name in self.names} - WITHOUT_MOTIFS - {"TRAP"}
-        return Stretch(
-            codes, find_occurrences(self.motifs * bool(kinds), codes), window, step, tracks
-        )
+        occurrences = find_occurrences(self.motifs if kinds else [], codes)
+        return Stretch(codes, occurrences, window=window, step=step, tracks=tracks)
 
     def blocks(self, stretch: Stretch) -> Iterator[Floats]:
         """Yield the features of a few windows at a time, with a column per window."""
@@ -97,7 +96,9 @@ class FeatureSet:
     def weigh(self, stretch: Stretch, weights: Floats) -> Floats:
         """Return each window's weighted sum of features."""
         pairs = zip(self.spaces.values(), self.split(weights), strict=True)
-        return np.sum([space.weigh(stretch, own) for space, own in pairs], axis=0)
+        return np.sum(
+            [space.weigh(stretch, space_weights) for space, space_weights in pairs], axis=0
+        )
 
     def of_sequences(
         self, sequences: Sequences, workers: Workers, *, is_whole: bool = False
@@ -115,23 +116,23 @@ class FeatureSet:
         order = np.argsort(widths, kind="stable")
 
         def measure(batch: slice) -> Floats:
-            places, width = sequences.whole()[order[batch]], int(widths[order[batch.start]])
+            places = sequences.whole()[order[batch]]
+            width = int(widths[order[batch.start]])
             codes = np.full(len(places) * (width + 1), dna.UNKNOWN, np.uint8)
             origins = np.arange(len(places)) * (width + 1)
             sequences.copy_into(codes, origins, places)
-            stretch = self.stretch(
-                codes, width, width + 1, laid_out(sequences.tracks, places, origins)
-            )
+            tracks = laid_out(sequences.tracks, places, origins)
+            stretch = self.stretch(codes, window=width, step=width + 1, tracks=tracks)
             return np.vstack([block.T for block in self.blocks(stretch)])
 
         batches = run_slices(offsets_of(widths[order])[:-1] // _BATCH_BASES + widths[order])
         rows = np.empty((len(sequences), len(self)))
-        for batch, own in zip(batches, workers.map(measure, batches), strict=True):
-            rows[order[batch]] = own
+        for batch, batch_rows in zip(batches, workers.map(measure, batches), strict=True):
+            rows[order[batch]] = batch_rows
         return rows.T
 
 
-def _counting_spaces(name: FeatureName, n_motifs: int) -> list[tuple[str, FeatureSpace]]:
+def _counting_spaces(name: FeatureName, n_motifs: int) -> dict[str, FeatureSpace]:
     space: FeatureSpace
     match name.kind, name.numbers:
         case "nOcc", ():
@@ -141,10 +142,10 @@ def _counting_spaces(name: FeatureName, n_motifs: int) -> list[tuple[str, Featur
         case "nOccPair", (reach,):
             space = distances.Distances(n_motifs, distances.PAIRED, int(reach))
         case "nPair2D", (reach, period):
-            return [
-                (f"{name} cos", PairCounts(n_motifs, PairRule.cosine(int(reach), period))),
-                (f"{name} sin", PairCounts(n_motifs, PairRule.sine(int(reach), period))),
-            ]
+            return {
+                f"{name} cos": PairCounts(n_motifs, PairRule.cosine(int(reach), period)),
+                f"{name} sin": PairCounts(n_motifs, PairRule.sine(int(reach), period)),
+            }
         case "PEDI", (reach, period, phase):
             space = PairCounts(n_motifs, PairRule.periodic(int(reach), period, phase))
         case "nPairDH", (reach,):
@@ -159,4 +160,4 @@ def _counting_spaces(name: FeatureName, n_motifs: int) -> list[tuple[str, Featur
             space = KmerFrequencies(int(k))
         case kind, _:
             space = distances.Distances(n_motifs, _MEASURES[kind[:3]], to_any=kind.endswith("A"))
-    return [(str(name), space)]
+    return {str(name): space}

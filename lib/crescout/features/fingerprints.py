@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from crescout.base import dna
 from crescout.base.arrays import Bytes, Hashes, Ints, equal_pairs, ranks_within, run_starts
@@ -18,13 +19,14 @@ ANCHOR_LENGTH = 32
 ANCHORS = 16
 #: Sequences that share this many anchors overlap; fewer may be one short repeat.
 MIN_SHARED_ANCHORS = 3
-#: Only the first hits of a word count, so that a common repeat cannot fill the memory.
+#: Only the first hits of an anchor count, so that a common repeat cannot fill the memory.
 _MAX_HITS = 50
 #: Anchors agree on a place if they put the sequence's start this close, which allows for indels.
 _SLACK = 50
 _SIGNATURE_BASES = 512
+_CHROMOSOMES_PER_BATCH = 1 << 14
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-#: A hash keeps 48 of a word's 64 bits: enough to find the word, too few to spell it.
+#: A hash keeps 48 of an anchor's 64 bits: enough to find it, too few to spell it.
 _DROPPED_BITS = 16
 _HASH_BITS = 64 - _DROPPED_BITS
 
@@ -35,7 +37,7 @@ class Fingerprints:
     """Hashes of 32-mers (anchors) spread evenly along each sequence, on both strands."""
 
     lengths: Ints
-    #: Sequences by strands by anchors; 0 where the word is unknown or a simple repeat.
+    #: Sequences by strands by anchors; 0 where the anchor is unknown or a simple repeat.
     hashes: Hashes
 
     def __post_init__(self) -> None:
@@ -65,18 +67,16 @@ def fingerprint(sequences: Sequences) -> Fingerprints:
     """Return the fingerprints of sequences. One shorter than 32 bases has no anchors."""
     codes, places = sequences.spaced(ANCHOR_LENGTH)
     starts = (places[:, None] + _anchor_offsets(sequences.lengths)).ravel()
-    words = np.lib.stride_tricks.sliding_window_view(codes, ANCHOR_LENGTH)[starts]
-    repeated = np.lib.stride_tricks.sliding_window_view(simple_repeats(codes), ANCHOR_LENGTH)[
-        starts
-    ]
-    usable = (words != dna.UNKNOWN).all(axis=1) & (repeated.sum(axis=1) < ANCHOR_LENGTH * 3 // 4)
-    strands = [_hash_words(words & 3), _hash_words(3 - (words[:, ::-1] & 3))]
+    kmers = sliding_window_view(codes, ANCHOR_LENGTH)[starts]
+    repeated = sliding_window_view(simple_repeats(codes), ANCHOR_LENGTH)[starts]
+    usable = (kmers != dna.UNKNOWN).all(axis=1) & (repeated.sum(axis=1) < ANCHOR_LENGTH * 3 // 4)
+    strands = [_hash_kmers(kmers & 3), _hash_kmers(3 - (kmers[:, ::-1] & 3))]
     hashes = np.stack([(strand * usable).reshape(-1, ANCHORS) for strand in strands], axis=1)
     return Fingerprints(sequences.lengths, hashes)
 
 
-def _hash_words(words: Bytes) -> Hashes:
-    packed = words[:, 0::4] << 6 | words[:, 1::4] << 4 | words[:, 2::4] << 2 | words[:, 3::4]
+def _hash_kmers(kmers: Bytes) -> Hashes:
+    packed = kmers[:, 0::4] << 6 | kmers[:, 1::4] << 4 | kmers[:, 2::4] << 2 | kmers[:, 3::4]
     numbers = np.ascontiguousarray(packed).view(">u8").ravel().astype(np.uint64)
     return numbers * _MULTIPLIER >> np.uint64(_DROPPED_BITS)
 
@@ -91,44 +91,52 @@ def find_copies(
     sequence, is_reverse, anchor = np.unravel_index(match, prints.hashes.shape)
     lengths = prints.lengths[sequence]
     offset = _anchor_offsets(prints.lengths)[sequence, anchor]
-    word = Intervals(loci[hit], loci[hit] + ANCHOR_LENGTH)
+    found = Intervals(loci[hit], loci[hit] + ANCHOR_LENGTH)
     before = np.where(is_reverse, lengths - ANCHOR_LENGTH - offset, offset)
 
-    track, origin = 2 * sequence + is_reverse, word.lo - before
-    order = np.lexsort((origin, track))
-    is_new = (np.diff(track[order], prepend=-1) != 0) | (np.diff(origin[order], prepend=0) > _SLACK)
+    # Anchors of one strand of a sequence vote together if they agree on where it starts.
+    strand_id = 2 * sequence + is_reverse
+    origin = found.lo - before
+    order = np.lexsort((origin, strand_id))
+    is_new = (np.diff(strand_id[order], prepend=-1) != 0) | (
+        np.diff(origin[order], prepend=0) > _SLACK
+    )
     leaders = order[is_new]
     votes = np.diff(np.flatnonzero(is_new), append=len(order))
-    places = word.extended(before, lengths - ANCHOR_LENGTH - before)[leaders].clipped(
-        source.lengths
-    )
+    after = lengths - ANCHOR_LENGTH - before
+    places = found.extended(before, after)[leaders].clipped(source.lengths)
     return Copies(sequence[leaders], places, votes)
 
 
 def _search(
     wanted: Hashes, source: SequenceSource, targets: Intervals, workers: Workers
 ) -> tuple[Hashes, Ints]:
-    """Return the hash and locus of each word of the targets that is among the sorted `wanted`."""
+    """Return the hash and locus of each 32-mer of the targets that is among the sorted `wanted`."""
     bits = min(max(len(wanted).bit_length() + 7, 16), 27)
     sieve = np.zeros(1 << bits, np.uint8)
     sieve[wanted >> np.uint64(_HASH_BITS - bits)] = 1
     ended = np.append(wanted, np.uint64(0))
 
     def search(tile: Tile) -> tuple[Ints, Ints]:
-        hashes, starts = np.empty(len(tile.codes), np.uint64), np.empty(len(tile.codes), np.int64)
-        count = _sieve_words(tile.codes, sieve, np.uint64(64 - bits), hashes, starts)
-        words = np.searchsorted(wanted, hashes[:count])
-        found = np.flatnonzero((ended[words] == hashes[:count]) & (words < len(wanted)))
-        return words[found], tile.loci(starts[found])
+        hashes = np.empty(len(tile.codes), np.uint64)
+        starts = np.empty(len(tile.codes), np.int64)
+        count = _sieve_kmers(
+            codes=tile.codes, sieve=sieve, shift=np.uint64(64 - bits), hashes=hashes, starts=starts
+        )
+        anchors = np.searchsorted(wanted, hashes[:count])
+        found = np.flatnonzero((ended[anchors] == hashes[:count]) & (anchors < len(wanted)))
+        return anchors[found], tile.loci(starts[found])
 
-    hits, hashes, loci = np.zeros(len(wanted), np.int64), [wanted[:0]], [targets.lo[:0]]
+    hits = np.zeros(len(wanted), np.int64)
+    hashes = [wanted[:0]]
+    loci = [targets.lo[:0]]
     searched = targets if len(wanted) else Intervals.none()
-    for words, places in map_tiles(
+    for anchors, places in map_tiles(
         search, source, searched, Grid(ANCHOR_LENGTH), workers, "Locating"
     ):
-        is_early = hits[words] + ranks_within(words) < _MAX_HITS
-        np.add.at(hits, words, 1)
-        hashes.append(wanted[words[is_early]])
+        is_early = hits[anchors] + ranks_within(anchors) < _MAX_HITS
+        np.add.at(hits, anchors, 1)
+        hashes.append(wanted[anchors[is_early]])
         loci.append(places[is_early])
     return np.concatenate(hashes), np.concatenate(loci)
 
@@ -149,24 +157,26 @@ def chromosome_signatures(genome: SequenceSource) -> Hashes:
     # Not the middle, where a centromere's gap may be.
     sample = Intervals(whole.lo, whole.lo + whole.lengths * 3 // 2)
     sample = sample.resized(_SIGNATURE_BASES, genome.lengths)
-    for first in range(0, len(genome), 1 << 14):
-        part = slice(first, first + (1 << 14))
+    for first in range(0, len(genome), _CHROMOSOMES_PER_BATCH):
+        part = slice(first, first + _CHROMOSOMES_PER_BATCH)
         sequences = genome.fetch(sample[part], names=())
         _mix_sequences(sequences.codes, sequences.offsets, signatures[part])
     return signatures
 
 
 @kernel
-def _sieve_words(codes: Bytes, sieve: Bytes, shift: np.uint64, hashes: Hashes, starts: Ints) -> int:
-    word = count = np.uint64(0)
+def _sieve_kmers(codes: Bytes, sieve: Bytes, shift: np.uint64, hashes: Hashes, starts: Ints) -> int:
+    """Write the hash and start of each 32-mer that passes the sieve, and return their count."""
+    kmer = count = np.uint64(0)
     first_known = ANCHOR_LENGTH - 1
     for i in range(len(codes)):
-        word = word * np.uint64(4) + np.uint64(codes[i] & 3)
+        kmer = kmer * np.uint64(4) + np.uint64(codes[i] & 3)
         if codes[i] == dna.UNKNOWN:
             first_known = i + ANCHOR_LENGTH
-        mixed = word * _MULTIPLIER
+        mixed = kmer * _MULTIPLIER
         if sieve[mixed >> shift] and i >= first_known:
-            hashes[count], starts[count] = mixed >> np.uint64(_DROPPED_BITS), i + 1 - ANCHOR_LENGTH
+            hashes[count] = mixed >> np.uint64(_DROPPED_BITS)
+            starts[count] = i + 1 - ANCHOR_LENGTH
             count += np.uint64(1)
     return int(count)
 

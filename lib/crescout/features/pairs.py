@@ -33,20 +33,24 @@ class PairRule:
         cls, reach: int, *, by_gap: bool, itself: bool, least_gap: int | None = None
     ) -> PairRule:
         """Count 1 for each pair whose centres, or with `by_gap` whose ends, are within reach."""
-        amounts = _by_distance(np.ones_like(_distances(reach + MAX_LENGTH * by_gap)))
-        amounts[ITSELF] = itself
+        # The centres of two occurrences can be a motif's length further apart than their ends.
+        centres_reach = reach + MAX_LENGTH if by_gap else reach
+        amounts = _by_distance(np.ones_like(_distances(centres_reach)))
+        amounts[ITSELF] = 1 if itself else 0
         return cls(
-            amounts, -_ANY_GAP if least_gap is None else least_gap, reach if by_gap else _ANY_GAP
+            amounts,
+            least_gap=-_ANY_GAP if least_gap is None else least_gap,
+            greatest_gap=reach if by_gap else _ANY_GAP,
         )
 
     @classmethod
     def cosine(cls, reach: int, period: float) -> PairRule:
-        """The first half of nPair2D."""
+        """The cosine half of nPair2D."""
         return cls(_by_distance(np.cos(2 * np.pi * _distances(reach) / period)))
 
     @classmethod
     def sine(cls, reach: int, period: float) -> PairRule:
-        """The second half. Between two motifs, distance is signed along the first one's strand."""
+        """The sine half. Between two motifs, distance is signed along the first one's strand."""
         amounts = _by_distance(np.sin(2 * np.pi * _distances(reach) / period))
         amounts[EARLIER, 1, :] *= -1
         amounts[LATER, :, 0] *= -1
@@ -57,7 +61,8 @@ class PairRule:
         """PEDI. As in MOCCA, one motif's pairs count twice, and an occurrence is its own pair."""
         wave = _wave(_distances(reach - phase) + phase, period)
         amounts = _by_distance(wave)
-        amounts[ITSELF], amounts[SAME_MOTIF] = wave, 2 * wave
+        amounts[ITSELF] = wave
+        amounts[SAME_MOTIF] = 2 * wave
         return cls(amounts)
 
     @classmethod
@@ -70,13 +75,31 @@ class PairRule:
 
     def add(self, sums: WindowSums, found: Occurrences, columns: Ints, weights: Floats) -> None:
         """Add each pair to the windows that hold it, with the column and weight of its motifs."""
-        self._add(found, *sums.holding(found), columns, weights, sums.changes, is_shared=False)
+        first, after = sums.holding(found)
+        self._add(
+            found,
+            first=first,
+            after=after,
+            columns=columns,
+            weights=weights,
+            out=sums.changes,
+            is_shared=False,
+        )
 
     def shares(self, found: Occurrences, weights: Floats) -> Floats:
         """Return for each occurrence half of the weight of all its pairs."""
-        totals, first = np.zeros((len(found), 1), np.int64), np.zeros(len(found), np.int64)
+        totals = np.zeros((len(found), 1), np.int64)
+        first = np.zeros(len(found), np.int64)
         columns = np.zeros(weights.shape, np.int64)
-        self._add(found, first, first + 1, columns, weights / 2, totals, is_shared=True)
+        self._add(
+            found,
+            first=first,
+            after=first + 1,
+            columns=columns,
+            weights=weights / 2,
+            out=totals,
+            is_shared=True,
+        )
         return totals[:, 0] / fixed_point(np.ones(1))
 
     def _add(
@@ -91,15 +114,27 @@ class PairRule:
         is_shared: bool,
     ) -> None:
         _add_pairs(
-            found.motif, found.start, found.end, found.strand, first, after, self.amounts,
-            self.least_gap, self.greatest_gap, columns, fixed_point(weights), is_shared, out,
-        )  # fmt: skip
+            motif=found.motif,
+            start=found.start,
+            end=found.end,
+            strand=found.strand,
+            first=first,
+            after=after,
+            amounts=self.amounts,
+            least_gap=self.least_gap,
+            greatest_gap=self.greatest_gap,
+            columns=columns,
+            weights=fixed_point(weights),
+            is_shared=is_shared,
+            out=out,
+        )
 
 
 def pair_numbers(n_motifs: int) -> Ints:
     """Return a symmetric matrix that numbers the unordered pairs as `triu_indices` lists them."""
-    numbers, (a, b) = np.empty((n_motifs, n_motifs), np.int64), np.triu_indices(n_motifs)
-    numbers[a, b] = numbers[b, a] = np.arange(len(a))
+    numbers = np.empty((n_motifs, n_motifs), np.int64)
+    rows, columns = np.triu_indices(n_motifs)
+    numbers[rows, columns] = numbers[columns, rows] = np.arange(len(rows))
     return numbers
 
 
@@ -138,15 +173,18 @@ def _add_pairs(
     for a in range(np.uint64(len(motif))):
         left = np.uint64(motif[a])
         for b in range(a, np.uint64(len(motif))):
-            apart, right = start[b] + end[b] - start[a] - end[a], np.uint64(motif[b])
+            apart = start[b] + end[b] - start[a] - end[a]
+            right = np.uint64(motif[b])
             if apart >= amounts.shape[3]:
                 break
             gap = max(start[b] - end[a], start[a] - end[b])
             begin, stop = max(first[a], first[b]), min(after[a], after[b])
             if begin < stop and least_gap <= gap <= greatest_gap:
+                # ITSELF, SAME_MOTIF, EARLIER or LATER, without a branch, for speed.
                 relation = (a != b) + (left != right) + (left > right)
                 share = amounts[relation, strand[a], strand[b], np.uint64(apart)]
-                amount, column = np.int64(share * weights[left, right]), columns[left, right]
+                amount = np.int64(share * weights[left, right])
+                column = columns[left, right]
                 if is_shared:
                     out[a, 0] += amount
                     out[b, 0] += amount

@@ -30,26 +30,31 @@ class Signals:
 
     @classmethod
     def of(cls, tracks: Tracks, uncovered: str) -> Signals:
-        """Return all that some sequences have."""
+        """Return the signals of all the given tracks and columns."""
         if not tracks:
             raise UsageError("this method needs signal; give --track NAME=FILE, or --table")
-        columns = [name for name, own in tracks.items() if isinstance(own, RowValues)]
-        return cls([name for name in tracks if name not in columns], columns, uncovered == "skip")
+        columns = [name for name, track in tracks.items() if isinstance(track, RowValues)]
+        return cls(
+            tracks=[name for name in tracks if name not in columns],
+            columns=columns,
+            skips_uncovered=uncovered == "skip",
+        )
 
     @property
     def names(self) -> list[str]:
         return self.tracks + self.columns
 
     def require_in(self, tracks: Tracks) -> None:
-        """Refuse sequences that lack any."""
+        """Raise an error unless `tracks` has every one of the signals."""
         if any(not isinstance(tracks.get(name), RowValues) for name in self.columns):
             raise CrescoutError(
                 "the model was trained on a table, so it scores only rows: use score-sequences "
                 f"with a --table of {quoted(', '.join(self.columns), 100)}"
             )
         if missing := [quoted(name) for name in self.tracks if name not in tracks]:
+            noun = "tracks" if len(missing) > 1 else "track"
             raise CrescoutError(
-                f"the model needs the track{'s' * (len(missing) > 1)} {', '.join(missing)}; give "
+                f"the model needs the {noun} {', '.join(missing)}; give "
                 "--genome, and each as --track NAME=FILE"
             )
 
@@ -64,7 +69,8 @@ class SignalMeans(FeatureSpace):
     """The mean of each signal."""
 
     def __init__(self, signals: Signals) -> None:
-        self._signals, self.size = signals, len(signals.names)
+        self._signals = signals
+        self.size = len(signals.names)
 
     def names(self, motifs: Sequence[str]) -> list[Name]:
         return [(name, "") for name in self._signals.names]

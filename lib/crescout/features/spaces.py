@@ -45,19 +45,20 @@ class Stretch:
 
     @cached_property
     def per_base(self) -> Floats:
-        """What turns a window's count into one per known base."""
+        """One over the number of known bases in each window."""
         return 1 / np.maximum(self.count(self.codes < UNKNOWN), 1)
 
     def blocks(self, n_features: int) -> Iterator[Stretch]:
         """Yield the same windows in parts whose features take little memory."""
-        size, found = max(_BLOCK_VALUES // n_features, 8), self.occurrences
+        size = max(_BLOCK_VALUES // n_features, 8)
+        found = self.occurrences
         centres = (found.start + found.end) // 2
         for begin in range(0, len(self) * self.step, size * self.step):
             codes = self.codes[begin : begin + (size - 1) * self.step + self.window]
-            own = found[slice(*np.searchsorted(centres, [begin, begin + len(codes)]))]
-            own = replace(own, start=own.start - begin, end=own.end - begin)
+            inside = found[slice(*np.searchsorted(centres, [begin, begin + len(codes)]))]
+            inside = replace(inside, start=inside.start - begin, end=inside.end - begin)
             yield replace(
-                self, codes=codes, occurrences=own[own.start >= 0], origin=self.origin + begin
+                self, codes=codes, occurrences=inside[inside.start >= 0], origin=self.origin + begin
             )
 
 
@@ -82,11 +83,11 @@ class FeatureSpace(ABC):
 
 
 class CountSpace(FeatureSpace):
-    """Features that count things per base. Weighing them never forms the features."""
+    """Features that are counts per base. Weighing them never forms the features."""
 
     @abstractmethod
     def add(self, stretch: Stretch, sums: WindowSums, columns: Ints, weights: Floats) -> None:
-        """Add each thing to `sums`, with the column and the weight of its feature."""
+        """Add each occurrence, pair or k-mer to `sums`, with its feature's column and weight."""
 
     def values(self, stretch: Stretch) -> Floats:
         return self._summed(stretch, np.arange(self.size), np.ones(self.size))

@@ -1,10 +1,11 @@
 """TRAP (Roider et al. 2007): how many molecules of a factor a sequence is expected to bind.
 
-A site's odds are a product over its bases, so they are looked up four bases and eight matrices at a
+A site's odds are a product over its bases, so they are looked up four bases and eight PWMs at a
 time, and no exponential is taken along the sequence.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +19,27 @@ from crescout.features.spaces import FeatureSpace, Name, Stretch
 from crescout.motifs.matching import find_occurrences
 from crescout.motifs.motif import AnyMotif
 
-_LAMBDA, _R0_SLOPE, _R0_OFFSET = 0.7, 0.584, -5.66
-_LANES, _CHUNK, _CODES = 8, 4, UNKNOWN + 1
+#: The paper's constants: the scale of the energies, and log R0 as a line in the motif's width.
+_LAMBDA = 0.7
+_R0_SLOPE = 0.584
+_R0_OFFSET = -5.66
+#: Motifs and bases per look-up.
+_LANES = 8
+_CHUNK = 4
+_CODES = UNKNOWN + 1
 _ROWS = _CODES**_CHUNK
-#: Products are kept above the range where a processor slows down. Odds this low count as none.
-_LEAST_FACTOR, _LEAST_ODDS = 1e-17, np.float32(1e-20)
+#: Products are kept above the subnormal range, where a processor slows down. Odds this low count
+#: as none.
+_LEAST_FACTOR = 1e-17
+_LEAST_ODDS = np.float32(1e-20)
+
+
+class _Group(NamedTuple):
+    """Motifs that are scored together, one in each lane."""
+
+    #: The factors of a site's odds, by chunk, four codes, strand and lane.
+    tables: NDArray[np.float32]
+    widths: Ints
 
 
 def energies(counts: Floats, gc: float) -> Floats:
@@ -41,7 +58,7 @@ class Affinities(FeatureSpace):
         self.size = len(motifs)
         self._order = np.argsort([len(motif) for motif in motifs], kind="stable")
         groups = np.split(self._order, range(_LANES, len(motifs), _LANES)) if motifs else []
-        self._groups = [_tables([motifs[i] for i in group], gc, r0) for group in groups]
+        self._groups = [_group_of([motifs[i] for i in group], gc, r0) for group in groups]
 
     def names(self, motifs: Sequence[str]) -> list[Name]:
         return [(motif, "") for motif in motifs]
@@ -51,14 +68,21 @@ class Affinities(FeatureSpace):
 
     def sums(self, stretch: Stretch) -> Floats:
         """Return by window and motif the sum over the sites that lie wholly in it."""
-        reach = max(len(tables) for tables, _ in self._groups) * _CHUNK
+        reach = max(len(group.tables) for group in self._groups) * _CHUNK
         codes = np.append(stretch.codes, np.full(reach + _CHUNK, UNKNOWN)).astype(np.uint16)
         fours = ((codes[:-3] * _CODES + codes[1:-2]) * _CODES + codes[2:-1]) * _CODES + codes[3:]
         sums = np.empty((len(stretch), len(self._groups) * _LANES))
         ring = np.zeros((1 << stretch.window.bit_length(), _LANES))
-        for index, (tables, widths) in enumerate(self._groups):
+        for index, group in enumerate(self._groups):
             _sum_sites(
-                fours, tables, widths, stretch.window, stretch.step, ring, sums, index * _LANES
+                fours=fours,
+                tables=group.tables,
+                widths=group.widths,
+                window=stretch.window,
+                step=stretch.step,
+                ring=ring,
+                sums=sums,
+                column=index * _LANES,
             )
         return np.take(sums, np.argsort(self._order), axis=1)
 
@@ -67,27 +91,31 @@ def trap_affinities(
     motifs: Sequence[AnyMotif], sequences: Sequences, gc: float = 0.5, r0: float = 0
 ) -> Floats:
     """Return the affinity of each sequence (in rows) for each motif."""
-    space, none = Affinities(motifs, gc, r0), find_occurrences([], sequences.codes)
+    space = Affinities(motifs, gc, r0)
+    no_occurrences = find_occurrences([], sequences.codes)
     rows = [
-        space.sums(Stretch(np.append(codes, UNKNOWN), none, len(codes) + 1, 1))
+        space.sums(
+            Stretch(np.append(codes, UNKNOWN), no_occurrences, window=len(codes) + 1, step=1)
+        )
         for codes in sequences
     ]
     return np.concatenate([np.empty((0, len(motifs))), *rows])
 
 
-def _tables(motifs: Sequence[AnyMotif], gc: float, r0: float) -> tuple[NDArray[np.float32], Ints]:
-    """Return by chunk, four codes, strand and lane the factors of a site's odds; and the widths."""
+def _group_of(motifs: Sequence[AnyMotif], gc: float, r0: float) -> _Group:
     widths = np.ones(_LANES, np.int64)
     widths[: len(motifs)] = [len(motif) for motif in motifs]
     n_chunks = -(-widths.max() // _CHUNK)
     factors = np.ones((n_chunks * _CHUNK, _CODES, 2, _LANES))
     for lane, motif in enumerate(motifs):
-        odds, own = np.exp(-energies(motif.counts(), gc)), factors[: len(motif), :, :, lane]
-        own[:, :UNKNOWN], own[:, UNKNOWN] = np.stack([odds, odds[::-1, ::-1]], axis=2), 0
-        own[0] *= r0 or np.exp(_R0_SLOPE * len(motif) + _R0_OFFSET)
+        odds = np.exp(-energies(motif.counts(), gc))
+        motif_factors = factors[: len(motif), :, :, lane]
+        motif_factors[:, :UNKNOWN] = np.stack([odds, odds[::-1, ::-1]], axis=2)
+        motif_factors[:, UNKNOWN] = 0
+        motif_factors[0] *= r0 or np.exp(_R0_SLOPE * len(motif) + _R0_OFFSET)
     a, b, c, d = np.moveaxis(factors.reshape(n_chunks, _CHUNK, _CODES, 2 * _LANES), 1, 0)
     tables = np.einsum("nax,nbx,ncx,ndx->nabcdx", a, b, c, d).reshape(n_chunks, _ROWS, 2, _LANES)
-    return np.ascontiguousarray(tables * (tables >= _LEAST_FACTOR), np.float32), widths
+    return _Group(np.ascontiguousarray(tables * (tables >= _LEAST_FACTOR), np.float32), widths)
 
 
 @kernel
@@ -102,13 +130,16 @@ def _sum_sites(
     column: int,
 ) -> None:
     """`ring` holds, for the last positions, the sum over all the sites that start before each."""
-    one, least, mask = filled(np.float32(1)), filled(_LEAST_ODDS), len(ring) - 1
+    one = filled(np.float32(1))
+    least = filled(_LEAST_ODDS)
+    mask = len(ring) - 1
     low = high = filled(0.0)
     done = 0
     for index in range(len(sums)):
         start = index * step
         if start >= done:
-            done, low, high = start, filled(0.0), filled(0.0)
+            done = start
+            low = high = filled(0.0)
             store(ring, 2 * (start & mask), low)
             store(ring, 2 * (start & mask) + 1, high)
         for i in range(done, start + window):

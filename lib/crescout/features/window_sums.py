@@ -1,7 +1,7 @@
-"""Sums over the things inside each window, in time linear in both.
+"""Sums over the occurrences inside each window, in time linear in both.
 
-Each thing adds its weight where the first window that holds it starts, and takes it away after the
-last. Weights are fixed-point integers, so sums are exact and cannot depend on where a chunk began.
+An occurrence adds its weight at the first window that holds it, and takes it away after the last.
+Weights are fixed-point integers, so sums are exact and cannot depend on where a chunk began.
 """
 
 import numpy as np
@@ -10,11 +10,12 @@ from crescout.base.arrays import Floats, Ints, count_windows
 from crescout.base.jit import kernel
 from crescout.motifs.matching import Occurrences
 
+#: The number 1 in fixed point.
 _UNIT = 2.0**32
 
 
 def fixed_point(weights: Floats) -> Ints:
-    """Return weights in the form that is summed."""
+    """Return weights as fixed-point integers."""
     return np.rint(weights * _UNIT).astype(np.int64)
 
 
@@ -33,7 +34,8 @@ class WindowSums:
     def add(self, occurrences: Occurrences, weights: Floats, column: Ints | int = 0) -> None:
         """Add each occurrence's weight to the windows that hold it."""
         first, after = self.holding(occurrences)
-        amounts, width = fixed_point(weights) * (first < after), self.changes.shape[1]
+        amounts = fixed_point(weights) * (first < after)
+        width = self.changes.shape[1]
         np.add.at(self.changes.ravel(), np.minimum(first, after) * width + column, amounts)
         np.subtract.at(self.changes.ravel(), after * width + column, amounts)
 

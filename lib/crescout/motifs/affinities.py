@@ -1,4 +1,4 @@
-"""How strongly the sites of a matrix, taken together, mark a window."""
+"""How strongly the sites of a PWM, taken together, mark a window."""
 
 from dataclasses import dataclass
 
@@ -11,34 +11,35 @@ from crescout.motifs.sites import SiteFinder, Sites
 
 #: The log-odds of the weakest site that counts.
 _WEAKEST = 4.0
-#: Odds are raised to this power, since a matrix overstates the differences between its sites.
+#: Odds are raised to this power, since a PWM overstates the differences between its sites.
 _TEMPER = 0.5
-#: How much better than a window's best by chance a site must be to count as half a sure one.
+#: A site that beats a random window's best by this much is as likely real as not.
 _MARGIN = 1.0
+#: Keeps the exponential of a strong site's log-odds in range.
 _MAX_EXCESS = 30.0
 
 
 @dataclass(frozen=True)
 class CountedSites:
-    """Sites outside repeats, and the position of the word at the centre of each."""
+    """Sites outside repeats, and the position of the k-mer at the centre of each."""
 
     sites: Sites
     kmers: Ints
 
 
 def even(weights: Floats) -> Floats:
-    """Return a matrix of even width, so that a site is centred on one word on both strands."""
+    """Pad a PWM to an even width, so that a site has the same central k-mer on both strands."""
     return np.pad(weights, ((0, len(weights) % 2), (0, 0)))
 
 
 def finder_of(matrices: list[Floats], stricter: float = 0) -> SiteFinder:
-    """Return a finder of the sites that count. A short matrix's best site always does."""
+    """Return a finder of the sites that count. A short PWM's best site always does."""
     best = np.array([weights.max(axis=1).sum() for weights in matrices])
     return SiteFinder(matrices, np.clip(best - 0.1, 1, _WEAKEST + stricter))
 
 
 def counted_sites(finder: SiteFinder, codes: Bytes, kmers: KmerIds) -> CountedSites:
-    """Return the sites whose central word counts."""
+    """Return the sites whose central k-mer counts."""
     sites = finder.find(codes)
     centres = sites.start + (finder.widths[sites.matrix] - KMER_LENGTH) // 2
     kept = np.flatnonzero((centres >= 0) & (kmers[centres] < REPEATED))
@@ -46,16 +47,19 @@ def counted_sites(finder: SiteFinder, codes: Bytes, kmers: KmerIds) -> CountedSi
 
 
 def excess(scores: Floats, boxes: Boxes, taper: Floats) -> Floats:
-    """Return the log-odds that each site, and not chance, is why its window has a site so good."""
+    """Return the log-odds that each site is real, and not the best of its window by chance."""
     places = 2 * taper @ np.diff(boxes.edges)[:, 0]
     return np.minimum(scores - np.log(places) - _MARGIN, _MAX_EXCESS)
 
 
 def affinity(found: CountedSites, matrix: int, length: int, boxes: Boxes, taper: Floats) -> Floats:
-    """Return per window a sum over weak sites that turns into the best site's score for strong."""
-    own = np.flatnonzero(found.sites.matrix == matrix)
-    amounts = np.exp(_TEMPER * excess(found.sites.score[own], boxes, taper))
-    return np.log1p(boxes.sum_at(length, found.kmers[own], amounts, taper))
+    """Return each window's affinity for one PWM: log(1 + the tapered sum of its sites' odds).
+
+    Weak sites add up, while a strong one makes it nearly linear in that site's score.
+    """
+    of_matrix = np.flatnonzero(found.sites.matrix == matrix)
+    amounts = np.exp(_TEMPER * excess(found.sites.score[of_matrix], boxes, taper))
+    return np.log1p(boxes.sum_at(length, found.kmers[of_matrix], amounts, taper))
 
 
 def lone_affinity(scores: Floats, boxes: Boxes, taper: Floats) -> Floats:

@@ -18,8 +18,9 @@ _TRIES_PER_CONTROL = 50
 
 def all_kmers(k: int) -> list[AnyMotif]:
     """Return every k-mer once. A motif occurs on both strands, so its complement is left out."""
-    words = zip(map("".join, product("ACGT", repeat=k)), reverse_complement_kmers(k), strict=True)
-    return [Motif(word, word) for index, (word, mirror) in enumerate(words) if index <= mirror]
+    kmers = map("".join, product("ACGT", repeat=k))
+    mirrors = reverse_complement_kmers(k)
+    return [Motif(kmer, kmer) for index, kmer in enumerate(kmers) if index <= mirrors[index]]
 
 
 def random_like(
@@ -27,8 +28,8 @@ def random_like(
 ) -> list[AnyMotif]:
     """Return distinct motifs as long and as specific as this one; fewer if there are no more.
 
-    Each position has its bases swapped at random, so a plain word gives random words. None has
-    an `identity` that is `avoided`.
+    Each position has its bases swapped at random, so a plain k-mer gives random k-mers. None
+    has an `identity` that is `avoided`.
     """
     controls: dict[Hashable, AnyMotif] = {}
     for _ in range(_TRIES_PER_CONTROL * count):
@@ -42,13 +43,13 @@ def random_like(
 
 
 def identity(motif: AnyMotif) -> Hashable:
-    """Return what two motifs share if they are the same on either strand."""
+    """Return a key that is equal for motifs that are the same, on either strand."""
     frequencies = motif.frequencies().round(6)
     return min(frequencies.tobytes(), frequencies[::-1, ::-1].tobytes())
 
 
 def specificity(motif: AnyMotif) -> Hashable:
-    """Return what two motifs share if the same random ones are like them."""
+    """Return a key that is equal for motifs that differ only in the order of positions or bases."""
     return tuple(sorted(map(tuple, np.sort(motif.frequencies().round(6), axis=1).tolist())))
 
 

@@ -11,7 +11,7 @@ from crescout.base.errors import quoted
 from crescout.base.records import require, stored
 from crescout.motifs.motif import MAX_LENGTH, AnyMotif
 
-#: How often a site departs from a pattern's position, when the pattern is read as a matrix.
+#: How often a site departs from a pattern's position, when the pattern is read as a PWM.
 _SLACK = 0.02
 _CODE_OF_BASES = {bases: code for code, bases in IUPAC.items() if code != "U"}
 
@@ -46,7 +46,8 @@ class Motif(AnyMotif):
         return np.array([[base in IUPAC[code] for base in "ACGT"] for code in self.pattern])
 
     def frequencies(self) -> Floats:
-        allowed, slack = self.allowed(), _SLACK + 0.7 * self.mismatches / len(self)
+        allowed = self.allowed()
+        slack = _SLACK + 0.7 * self.mismatches / len(self)
         return (1 - slack) * allowed / allowed.sum(axis=1, keepdims=True) + slack / 4
 
 

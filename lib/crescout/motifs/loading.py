@@ -21,8 +21,10 @@ from crescout.motifs.motif import MAX_LENGTH, AnyMotif
 
 log = logging.getLogger(__name__)
 
-#: In a model, and in a database that motifs are compared with. JASPAR's whole core fits either.
-MAX_MOTIFS, MAX_DATABASE = 3000, 20_000
+#: The most motifs in a model. JASPAR's whole core fits.
+MAX_MOTIFS = 3000
+#: The most in a database that motifs are compared with.
+MAX_DATABASE = 20_000
 
 
 class _Entry(NamedTuple):
@@ -50,16 +52,22 @@ def load_motifs(
     if names:
         offered = [entry.name for entries in files.values() for entry in entries]
         wanted = {
-            own for name in names for own in matching_names(name, offered, "a motif in a file")
+            match for name in names for match in matching_names(name, offered, "a motif in a file")
         }
-        files = {path: [e for e in entries if e.name in wanted] for path, entries in files.items()}
+        files = {
+            path: [entry for entry in entries if entry.name in wanted]
+            for path, entries in files.items()
+        }
     entries: list[_Entry] = []
     for source in dict.fromkeys(sources):
         if source in files:
             entries += files[source]
         else:
             described = _described(str(source), seed)
-            entries += [_Entry(source, None, m.name, partial(_renamed, m)) for m in described]
+            entries += [
+                _Entry(source, line=None, name=motif.name, make=partial(_renamed, motif))
+                for motif in described
+            ]
     entries = _without_empty(entries)
     if len(entries) > limit:
         problem = f"makes over {limit:,} motifs, the limit; give fewer"
@@ -91,7 +99,7 @@ def _without_empty(entries: list[_Entry]) -> list[_Entry]:
 
 
 def _distinct_names(entries: list[_Entry]) -> list[str]:
-    """Databases and programs repeat the names of matrices. Among patterns, that is a slip."""
+    """Number repeated names of PWMs, which are common in databases; refuse those of patterns."""
     patterns: set[str] = set()
     for entry in entries:
         if entry.is_matrix:
@@ -101,7 +109,8 @@ def _distinct_names(entries: list[_Entry]) -> list[str]:
             raise InputError(entry.source, problem, entry.line)
         patterns.add(entry.name)
     names = named_apart(entry.name for entry in entries)
-    if renamed := [name for name, e in zip(names, entries, strict=True) if name != e.name]:
+    renamed = [name for name, entry in zip(names, entries, strict=True) if name != entry.name]
+    if renamed:
         log.warning(
             "numbered %d of the motifs whose name came before, such as %s",
             len(renamed),
@@ -116,13 +125,23 @@ def matching_names(name: str, offered: Sequence[str], owner: str) -> list[str]:
     HOMER's `CTCF(Zf)/CD4+-CTCF-ChIP-Seq/Homer` goes by `CTCF`.
     Case counts only where it tells motifs apart, as it does for the fly's `dl` and `Dl`.
     """
-    for fold in (str, str.lower):
-        words = [(own, fold(own), *fold(own).split()) for own in offered]
-        stems = [(own, *rest, *(re.split(r"[._(/,]", w)[0] for w in rest)) for own, *rest in words]
-        for aliases in (words, stems):
-            if found := [own for own, *rest in aliases if fold(name) in rest]:
+    for change_case in (str, str.lower):
+        for aliases_of in (_aliases, _aliases_and_stems):
+            wanted = change_case(name)
+            if found := [title for title in offered if wanted in aliases_of(change_case(title))]:
                 return found
     raise UsageError(f"{quoted(name)} is not the name of {owner}; check its spelling")
+
+
+def _aliases(title: str) -> list[str]:
+    """Return a motif's whole name and each of its words."""
+    return [title, *title.split()]
+
+
+def _aliases_and_stems(title: str) -> list[str]:
+    """Return the aliases, and what comes before the first punctuation in each."""
+    aliases = _aliases(title)
+    return aliases + [re.split(r"[._(/,]", alias)[0] for alias in aliases]
 
 
 def _entries(path: FilePath) -> list[_Entry]:
@@ -130,10 +149,10 @@ def _entries(path: FilePath) -> list[_Entry]:
     if holds_matrices(lines):
         return [
             _Entry(
-                path,
-                matrix.line,
-                matrix.name,
-                partial(Matrix.of, weights=matrix.weights, sites=matrix.sites),
+                source=path,
+                line=matrix.line,
+                name=matrix.name,
+                make=partial(Matrix.of, weights=matrix.weights, sites=matrix.sites),
                 is_matrix=True,
                 is_empty=not len(matrix.weights),
             )
@@ -142,8 +161,13 @@ def _entries(path: FilePath) -> list[_Entry]:
     if re.match(r"\s*<(!doctype )?html", "".join(lines), re.I):
         raise InputError(path, "this is a web page; give the motifs as text or XML")
     return [
-        _Entry(path, r.line, r.name, partial(Motif, pattern=r.pattern, mismatches=r.mismatches))
-        for r in parse_patterns(path, lines)
+        _Entry(
+            source=path,
+            line=row.line,
+            name=row.name,
+            make=partial(Motif, pattern=row.pattern, mismatches=row.mismatches),
+        )
+        for row in parse_patterns(path, lines)
     ]
 
 
@@ -153,8 +177,10 @@ def _renamed(motif: AnyMotif, name: str) -> AnyMotif:
 
 
 def _described(text: str, seed: int) -> Sequence[AnyMotif]:
-    if built_in := {name.lower(): own for name, own in BUILT_IN.items()}.get(text.lower()):
-        return built_in
+    """Return the motifs of a source that is not a file."""
+    for name, motifs in BUILT_IN.items():
+        if name.lower() == text.lower():
+            return motifs
     if kmers := re.fullmatch(r"kmers?:(\d{1,9})", text, re.I):
         require_range("the K of kmers:K", int(kmers[1]), 1, MAX_K)
         return all_kmers(int(kmers[1]))

@@ -2,12 +2,13 @@
 
 A table says which IUPAC patterns fit each 8-mer when centred on it. Most positions fit none and
 cost one look-up; the rest are checked in full. Anchoring at the centre yields occurrences in the
-order of their centres, which is the order that every feature needs. Matrices are left to `sites`.
+order of their centres, which is the order that every feature needs. PWMs are left to `sites`.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +28,10 @@ _BLOCK = 1 << 12
 #: The cost of an unknown base: more than any motif allows, so no occurrence covers one.
 _FATAL = 255
 _CACHED_SETS = 16
+#: The columns of the table of patterns.
+_PATTERN_MOTIF, _LENGTH, _MISMATCHES = range(3)
+#: The rows of the table that the kernel fills, in the order of the fields of `Occurrences`.
+_MOTIF, _START, _END, _STRAND = range(4)
 
 
 @dataclass(frozen=True)
@@ -56,10 +61,10 @@ def find_occurrences(motifs: Sequence[AnyMotif], codes: Bytes) -> Occurrences:
     finder = site_finder(tuple(matrices.values()))
     sites = occurrences_of(finder.find(codes), finder)
     both = Occurrences(
-        np.array([*patterns, *matrices])[np.append(found.motif, len(patterns) + sites.motif)],
-        np.append(found.start, sites.start),
-        np.append(found.end, sites.end),
-        np.append(found.strand, sites.strand),
+        motif=np.array([*patterns, *matrices])[np.append(found.motif, len(patterns) + sites.motif)],
+        start=np.append(found.start, sites.start),
+        end=np.append(found.end, sites.end),
+        strand=np.append(found.strand, sites.strand),
     )
     return both[np.argsort(both.start + both.end, kind="stable")]
 
@@ -67,37 +72,63 @@ def find_occurrences(motifs: Sequence[AnyMotif], codes: Bytes) -> Occurrences:
 @lru_cache(_CACHED_SETS)
 def site_finder(matrices: tuple[Matrix, ...]) -> SiteFinder:
     """Return a finder of the matrices' occurrences."""
-    return SiteFinder([m.weights for m in matrices], np.array([m.threshold for m in matrices]))
+    thresholds = np.array([matrix.threshold for matrix in matrices])
+    return SiteFinder([matrix.weights for matrix in matrices], thresholds)
 
 
 def occurrences_of(sites: Sites, finder: SiteFinder) -> Occurrences:
     """Return sites as occurrences, in the order that they have."""
     ends = sites.start + finder.widths[sites.matrix]
-    return Occurrences(sites.matrix, sites.start, ends, sites.is_reverse.astype(np.int64))
+    return Occurrences(
+        motif=sites.matrix, start=sites.start, end=ends, strand=sites.is_reverse.astype(np.int64)
+    )
 
 
 def _match_patterns(motifs: Sequence[Motif], codes: Bytes) -> Occurrences:
     if not motifs:
         return Occurrences(*np.empty((4, 0), np.int64))
-    patterns, costs, is_candidate, first, fitting = _tables(tuple(motifs))
-    scratch = np.empty(_BLOCK, np.int64)
-    found, count, done = np.empty((4, len(codes) // 32 + _BLOCK), np.int64), 0, 0
+    index = _index_patterns(tuple(motifs))
+    candidates = np.empty(_BLOCK, np.int64)
+    found = np.empty((4, len(codes) // 32 + _BLOCK), np.int64)
+    count = done = 0
     while True:
         count, done = _match(
-            codes, done, patterns, costs, is_candidate, first, fitting, scratch, found, count
+            codes=codes,
+            begin=done,
+            patterns=index.patterns,
+            costs=index.costs,
+            is_candidate=index.is_candidate,
+            offsets=index.offsets,
+            fitting=index.fitting,
+            candidates=candidates,
+            found=found,
+            count=count,
         )
         if done >= len(codes):
             return Occurrences(*found[:, :count])
         found = np.concatenate([found, np.empty_like(found)], axis=1)
 
 
+class _PatternIndex(NamedTuple):
+    """IUPAC patterns, and which of them fit each 8-mer."""
+
+    #: Two rows per motif, the forward strand first: its number, length and allowed mismatches.
+    patterns: Ints
+    #: By pattern, position and base: 0 for a match, 1 for a mismatch, or `_FATAL`.
+    costs: Bytes
+    #: By 8-mer: 1 if any pattern fits it.
+    is_candidate: Bytes
+    #: The patterns that fit an 8-mer are `fitting[offsets[kmer] : offsets[kmer + 1]]`.
+    offsets: Ints
+    fitting: Ints
+
+
 @lru_cache(_CACHED_SETS)
-def _tables(motifs: tuple[Motif, ...]) -> tuple[Ints, Bytes, Bytes, Ints, Ints]:
-    """Return the patterns (motif, length, mismatches), their cost per base, and the 8-mer index."""
+def _index_patterns(motifs: tuple[Motif, ...]) -> _PatternIndex:
     # At one anchor, an even pattern's centre comes half a base before an odd one's.
     order = sorted(range(len(motifs)), key=lambda index: len(motifs[index]) % 2)
     patterns = np.array([(i, len(motifs[i]), motifs[i].mismatches) for i in order]).repeat(2, 0)
-    costs = np.full((len(patterns), patterns[:, 1].max(), UNKNOWN + 1), _FATAL, np.uint8)
+    costs = np.full((len(patterns), patterns[:, _LENGTH].max(), UNKNOWN + 1), _FATAL, np.uint8)
     kmers = []
     for row, (index, length, mismatches) in enumerate(patterns):
         cost = ~motifs[index].allowed()
@@ -110,8 +141,13 @@ def _tables(motifs: tuple[Motif, ...]) -> tuple[Ints, Bytes, Bytes, Ints, Ints]:
     rows = np.repeat(np.arange(len(patterns)), [len(fits) for fits in kmers])
     keys = np.concatenate(kmers)
     counts = np.bincount(keys, minlength=_KMERS)
-    fitting = rows[np.argsort(keys, kind="stable")]
-    return patterns, costs, (counts > 0).astype(np.uint8), offsets_of(counts), fitting
+    return _PatternIndex(
+        patterns=patterns,
+        costs=costs,
+        is_candidate=(counts > 0).astype(np.uint8),
+        offsets=offsets_of(counts),
+        fitting=rows[np.argsort(keys, kind="stable")],
+    )
 
 
 @kernel
@@ -139,7 +175,7 @@ def _match(
     patterns: Ints,
     costs: Bytes,
     is_candidate: Bytes,
-    first: Ints,
+    offsets: Ints,
     fitting: Ints,
     candidates: Ints,
     found: Ints,
@@ -152,18 +188,21 @@ def _match(
             centre, kmer = candidates[i] >> 2 * _ANCHOR, candidates[i] & (_KMERS - 1)
             if count + len(patterns) > found.shape[1]:
                 return count, centre
-            for entry in range(first[kmer], first[kmer + 1]):
+            for entry in range(offsets[kmer], offsets[kmer + 1]):
                 row = np.uint64(fitting[entry])
-                length = patterns[row, 1]
+                length = patterns[row, _LENGTH]
                 start = centre - length // 2
                 if start < 0 or start + length > len(codes):
                     continue
                 cost = 0
                 for offset in range(length):
                     cost += costs[row, offset, codes[np.uint64(start + offset)]]
-                found[0, count], found[1, count] = patterns[row, 0], start
-                found[2, count], found[3, count] = start + length, row & 1
-                count += cost <= patterns[row, 2]
+                # Always written, and kept only if it matches: no branch, for speed.
+                found[_MOTIF, count] = patterns[row, _PATTERN_MOTIF]
+                found[_START, count] = start
+                found[_END, count] = start + length
+                found[_STRAND, count] = row & 1
+                count += cost <= patterns[row, _MISMATCHES]
     return count, len(codes)
 
 
@@ -171,7 +210,7 @@ def place_occurrences(tile: Tile, found: Occurrences) -> tuple[Bools, Ints, Inte
     """Return which occurrences are centred in a tile of single bases, their targets and places."""
     centres = (found.start + found.end) // 2
     piece = tile.piece_at(centres)
-    owned = (piece >= 0) & (centres < (tile.first + tile.count)[piece])
+    is_in_tile = (piece >= 0) & (centres < (tile.first + tile.count)[piece])
     shifts = tile.loci(centres) - centres
     places = Intervals(found.start + shifts, found.end + shifts)
-    return owned, tile.target[piece][owned], places[owned]
+    return is_in_tile, tile.target[piece][is_in_tile], places[is_in_tile]

@@ -1,4 +1,4 @@
-"""Position weight matrices."""
+"""Position weight matrices (PWMs)."""
 
 from __future__ import annotations
 
@@ -32,7 +32,8 @@ class Matrix(AnyMotif):
     sites: Floats | None = None
 
     def __post_init__(self) -> None:
-        motif, shape = f"motif {quoted(self.name)}", self.weights.shape
+        motif = f"motif {quoted(self.name)}"
+        shape = self.weights.shape
         require(len(shape) == 2 and shape[1] == 4, f"{motif} needs four bases at each position")
         require(0 < len(self) <= MAX_LENGTH, f"{motif} must be 1 to {MAX_LENGTH} bases long")
         is_in_range = (np.abs(self.weights) <= _MAX_WEIGHT).all() and np.isfinite(self.threshold)
@@ -51,11 +52,11 @@ class Matrix(AnyMotif):
         p_value: float = DEFAULT_P_VALUE,
         sites: Floats | None = None,
     ) -> Matrix:
-        """Return a matrix whose threshold this share of random sites reaches."""
-        return cls(name, weights, 0.0, sites).at_p_value(p_value)
+        """Return a PWM with the threshold that a random site reaches with probability `p_value`."""
+        return cls(name, weights, threshold=0.0, sites=sites).at_p_value(p_value)
 
     def at_p_value(self, p_value: float, bases: Floats = _EQUAL_BASES) -> Matrix:
-        """Return it with the threshold that this share of random sites of these bases reaches."""
+        """Return it with the threshold for `p_value`, in random DNA with these base frequencies."""
         return replace(self, threshold=_threshold(self.weights, p_value, bases))
 
     def __len__(self) -> int:
@@ -92,14 +93,16 @@ def _threshold(weights: Floats, p_value: float, bases: Floats) -> float:
     lowest = weights.min(axis=1, keepdims=True)
     unit = max(float(np.ptp(weights, axis=1).sum()), 1e-9) / _SCORE_STEPS
     steps = np.rint((weights - lowest) / unit).astype(np.int64)
-    chances = np.ones(1)
+    # The distribution of a random site's rounded score, built up a position at a time.
+    probabilities = np.ones(1)
     for column in steps:
-        before, chances = chances, np.zeros(len(chances) + column.max())
+        before = probabilities
+        probabilities = np.zeros(len(probabilities) + column.max())
         for step, share in zip(column, bases, strict=True):
-            chances[step : step + len(before)] += before * share
-    too_common = np.count_nonzero(np.cumsum(chances[::-1]) > p_value)
-    if too_common == len(chances):
+            probabilities[step : step + len(before)] += before * share
+    too_common = np.count_nonzero(np.cumsum(probabilities[::-1]) > p_value)
+    if too_common == len(probabilities):
         return float(weights.max(axis=1).sum()) - 1e-9
     # Halfway across any gap between scores, where rounding cannot move a site over it.
-    step = (too_common - 1 + too_common + np.flatnonzero(chances[too_common:])[0]) / 2
+    step = (too_common - 1 + too_common + np.flatnonzero(probabilities[too_common:])[0]) / 2
     return float(min(lowest.sum() + step * unit, weights.max(axis=1).sum() - 1e-9))

@@ -9,7 +9,7 @@ MAX_LENGTH = 100
 
 
 class AnyMotif(ABC):
-    """An IUPAC pattern or a weight matrix."""
+    """An IUPAC pattern or a PWM."""
 
     name: str
 

@@ -1,4 +1,4 @@
-"""Finding where weight matrices score well, on both strands.
+"""Finding where PWMs score well, on both strands.
 
 Sixteen strands are screened at once, four bases to a look-up, with rounded weights that can only
 overestimate. The few places that pass are then scored exactly.
@@ -17,10 +17,14 @@ from crescout.base.jit import kernel
 from crescout.base.lanes import VECTOR_BYTES, filled, load, not_negative
 
 _LANES = VECTOR_BYTES // 2
+#: Bases per look-up.
 _CHUNK = 4
 #: What a site may lose against the best one, in the screen's units. 25 chunks still fit 16 bits.
 _ALLOWANCE = 1000
 _BLOCK = 1 << 12
+#: The rows of the kernel's table of places, and the columns of its table of passes.
+_STRAND, _START = range(2)
+_FIRST_START, _PASSED_BITS = range(2)
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Sites:
 
 
 class SiteFinder:
-    """Matrices of a weight per position and base, each with the score that makes a site."""
+    """Finds the sites of some PWMs: the places where each scores at least its threshold."""
 
     def __init__(self, matrices: Sequence[Floats], thresholds: Floats) -> None:
         self.widths = np.array([len(matrix) for matrix in matrices], np.int64)
@@ -63,17 +67,34 @@ class SiteFinder:
     def find(self, codes: Bytes) -> Sites:
         """Return the sites in `codes`. None covers an unknown base."""
         size = len(codes) * len(self._weights) // 400 + _BLOCK * len(self._weights)
-        places, scores, count, done = np.empty((2, size), np.int64), np.empty(size), 0, 0
+        places = np.empty((2, size), np.int64)
+        scores = np.empty(size)
+        count = done = 0
         fours = np.zeros(_BLOCK + self._weights.shape[1], np.uint8)
         passes = np.empty((_BLOCK, 2), np.int64)
         while True:
             count, done = _find(
-                codes, done, self._screen, self._chunks, self._weights, self._widths,
-                self._thresholds, fours, passes, places, scores, count,
-            )  # fmt: skip
+                codes=codes,
+                begin=done,
+                screen=self._screen,
+                chunks=self._chunks,
+                weights=self._weights,
+                widths=self._widths,
+                thresholds=self._thresholds,
+                fours=fours,
+                passes=passes,
+                places=places,
+                scores=scores,
+                count=count,
+            )
             if done >= len(codes):
                 strand, start = places[:, :count]
-                return Sites(self._order[strand >> 1], start, (strand & 1) == 1, scores[:count])
+                return Sites(
+                    matrix=self._order[strand >> 1],
+                    start=start,
+                    is_reverse=(strand & 1) == 1,
+                    score=scores[:count],
+                )
             places, scores = np.tile(places, 2), np.tile(scores, 2)
 
 
@@ -113,17 +134,21 @@ def _find(
         for group in range(len(screen)):
             size = min(_BLOCK, len(part))
             for entry in range(_screened(fours, size, screen[group], chunks[group], passes)):
-                first, passed = passes[entry, 0], passes[entry, 1]
+                first = passes[entry, _FIRST_START]
+                passed = passes[entry, _PASSED_BITS]
                 while passed:
                     bit = trailing_zeros(passed)
                     passed &= passed - 1
-                    start, strand = first + bit // _LANES, np.uint64(group * _LANES + bit % _LANES)
+                    start = first + bit // _LANES
+                    strand = np.uint64(group * _LANES + bit % _LANES)
                     width = widths[strand]
                     if start + width <= len(part):
                         score = 0.0
                         for j in range(width):
                             score += weights[strand, j, part[np.uint64(start + j)]]
-                        places[0, count], places[1, count] = strand, block + start
+                        # Always written, and kept only if it is a site: no branch, for speed.
+                        places[_STRAND, count] = strand
+                        places[_START, count] = block + start
                         scores[count] = score
                         count += score >= thresholds[strand]
     return count, len(codes)
@@ -131,7 +156,7 @@ def _find(
 
 @kernel
 def _read_fours(codes: Bytes, fours: Bytes) -> None:
-    """Unknown bases read as A, as do those past the end."""
+    """Write the 4-mer at each position. Unknown bases read as A, as do those past the end."""
     whole = max(min(len(fours), len(codes) - _CHUNK + 1), 0)
     b, c, d = codes[1:], codes[2:], codes[3:]
     for i in range(whole):
@@ -146,12 +171,16 @@ def _read_fours(codes: Bytes, fours: Bytes) -> None:
 def _screened(
     fours: Bytes, size: int, table: NDArray[np.int16], n_chunks: int, passes: Ints
 ) -> int:
-    """Write a start, and a bit per lane of it and the next three, where any passes. Count them."""
+    """Screen four starts at a time, and return how many rows of `passes` that filled.
+
+    A row has the first of the four starts, and a bit for each start and lane that passed.
+    """
     count = np.uint64(0)
     for i in range(0, size, 4):
         a = b = c = d = filled(np.int16(0))
         for chunk in range(n_chunks):
-            row, at = 256 * chunk, np.uint64(i + _CHUNK * chunk)
+            row = 256 * chunk
+            at = np.uint64(i + _CHUNK * chunk)
             a += load(table, row + fours[at])
             b += load(table, row + fours[at + np.uint64(1)])
             c += load(table, row + fours[at + np.uint64(2)])
@@ -162,6 +191,7 @@ def _screened(
             | not_negative(c) << 2 * _LANES
             | not_negative(d) << 3 * _LANES
         )
-        passes[count, 0], passes[count, 1] = i, passed
+        passes[count, _FIRST_START] = i
+        passes[count, _PASSED_BITS] = passed
         count += np.uint64(passed != 0)
     return int(count)

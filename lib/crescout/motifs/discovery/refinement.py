@@ -1,4 +1,4 @@
-"""Growing seeds into weight matrices, from the sites by which positives outnumber negatives."""
+"""Growing seeds into PWMs, from the sites by which positives outnumber negatives."""
 
 from dataclasses import replace
 
@@ -12,12 +12,17 @@ from crescout.motifs.affinities import CountedSites, affinity, counted_sites, ex
 
 WIDTH = 22
 _ROUNDS = 7
+#: How often a site has a seed's base, in the PWM that the first round starts from.
 _SEED_FIDELITY = 0.94
 #: The negatives' sites are taken off the positives', up to this share, so that some remain.
 _MAX_SUBTRACTED = 0.6
-#: A column's chi-squared by chance. Shrinking by it keeps flanks from learning their own noise.
+#: A column's chi-squared by chance. Shrinking by it keeps flanks from learning their table noise.
 _COLUMN_NOISE = 3
-_PSEUDO_SITES, _PSEUDO_SHARE = 1, 0.02
+#: The pseudocount of a column: a number of sites, plus a share of those that it has.
+_PSEUDO_SITES = 1
+_PSEUDO_SHARE = 0.02
+#: Of a motif's versions, the one that leaves out no fold.
+ALL_FOLDS = -1
 
 
 def base_shares(windows: Windows) -> Floats:
@@ -27,52 +32,71 @@ def base_shares(windows: Windows) -> Floats:
 
 
 def refine(
-    seeds: Floats, windows: Windows, taper: Floats, chances: Floats, background: Floats
+    seeds: Floats, windows: Windows, taper: Floats, probabilities: Floats, background: Floats
 ) -> Floats:
     """Return log-odds by seed, version, position and base.
 
-    The first FOLDS versions each leave out a fold's sites, and the last has them all. A window
-    counts by how wrong its chance of being a positive is, so known motifs are not found again. A
-    seed that is wider than WIDTH and a palindrome stays one.
+    The first INNER_FOLDS versions each hold out a fold's sites, and the last has them all. A
+    window counts by how wrong its probability of being a positive is, so known motifs are not
+    found again. A palindromic seed that is wider than WIDTH stays a palindrome.
     """
     fidelity = np.log(4 * np.where(seeds, _SEED_FIDELITY, (1 - _SEED_FIDELITY) / 3))
     width = max(WIDTH, seeds.shape[1])
-    flank, spans = (width - seeds.shape[1]) // 2, _palindromic_spans(seeds) * (width > WIDTH)
+    flank = (width - seeds.shape[1]) // 2
+    spans = _palindromic_spans(seeds) if width > WIDTH else np.zeros(len(seeds), np.int64)
     weights = np.pad(fidelity * seeds.any(axis=2, keepdims=True), ((0, 0), (flank, flank), (0, 0)))
-    codes, boxes = windows.codes.ravel(), windows.boxes
-    profile, errors = boxes.profile(taper), np.abs(windows.is_positive - chances)
+    errors = np.abs(windows.is_positive - probabilities)
     for _ in range(_ROUNDS):
-        found = counted_sites(finder_of(list(weights), stricter=1), codes, windows.kmers.ravel())
-        sites, (row, offset) = found.sites, np.divmod(found.kmers, boxes.step)
-        # Each window has one true site or none; this is the chance that it is this one.
-        odds = profile[offset] * np.exp(excess(sites.score, boxes, taper))
-        pair = row * len(seeds) + sites.matrix
-        amounts = errors[row] * odds / (1 + np.bincount(pair, odds)[pair])
-        part = sites.matrix * INNER_FOLDS + windows.fold[row]
-        counts = np.zeros((2, len(seeds), INNER_FOLDS, width, 4))
-        owner = part + ~windows.is_positive[row] * len(seeds) * INNER_FOLDS
-        _count(codes, sites.start, sites.is_reverse, owner, amounts, counts.reshape(-1, width, 4))
+        counts, squares = _site_counts(weights, windows, taper, errors)
         for seed in np.flatnonzero(spans):
-            own = counts[:, seed, :, : spans[seed]]
-            own[:] = (own + own[..., ::-1, ::-1]) / 2
-        squares = np.bincount(part, amounts**2, len(seeds) * INNER_FOLDS).reshape(
-            -1, INNER_FOLDS, 1, 1
-        )
+            palindrome = counts[:, seed, :, : spans[seed]]
+            palindrome[:] = (palindrome + palindrome[..., ::-1, ::-1]) / 2
         positive, negative = map(_leaving_out_folds, counts)
-        versions = _log_odds(
-            positive, negative, _leaving_out_folds(squares.astype(np.float64)), background
-        )
+        versions = _log_odds(positive, negative, _leaving_out_folds(squares), background)
         weights = np.array(
             [
-                own if span else _centred(own, background)
-                for own, span in zip(versions[:, -1], spans, strict=True)
+                pwm if span else _centred(pwm, background)
+                for pwm, span in zip(versions[:, ALL_FOLDS], spans, strict=True)
             ]
         )
     return versions
 
 
+def _site_counts(
+    weights: Floats, windows: Windows, taper: Floats, errors: Floats
+) -> tuple[Floats, Floats]:
+    """Count the bases at the sites of some PWMs, weighting each window by its error.
+
+    Return the counts by class (positives, then negatives), PWM, fold, position and base; and the
+    sum of the sites' squared weights by PWM and fold.
+    """
+    n_matrices, width, _ = weights.shape
+    codes = windows.codes.ravel()
+    boxes = windows.boxes
+    found = counted_sites(finder_of(list(weights), stricter=1), codes, windows.kmers.ravel())
+    sites = found.sites
+    row, offset = np.divmod(found.kmers, boxes.step)
+    # A window has one true site or none. Each site counts by the probability that it is that one.
+    odds = boxes.profile(taper)[offset] * np.exp(excess(sites.score, boxes, taper))
+    window_and_matrix = row * n_matrices + sites.matrix
+    amounts = errors[row] * odds / (1 + np.bincount(window_and_matrix, odds)[window_and_matrix])
+    matrix_and_fold = sites.matrix * INNER_FOLDS + windows.fold[row]
+    per_class = n_matrices * INNER_FOLDS
+    counts = np.zeros((2, n_matrices, INNER_FOLDS, width, 4))
+    _count(
+        codes=codes,
+        starts=sites.start,
+        is_reverse=sites.is_reverse,
+        table_of_site=matrix_and_fold + np.where(windows.is_positive[row], 0, per_class),
+        amounts=amounts,
+        counts=counts.reshape(-1, width, 4),
+    )
+    squares = np.bincount(matrix_and_fold, amounts**2, per_class).astype(np.float64)
+    return counts, squares.reshape(-1, INNER_FOLDS, 1, 1)
+
+
 def _palindromic_spans(seeds: Floats) -> Ints:
-    """Return how many of each seed's first positions are their own reverse complement, or 0."""
+    """Return how many of each seed's first positions are their table reverse complement, or 0."""
     spans = np.zeros(len(seeds), np.int64)
     for span in (seeds.shape[1] - 1, seeds.shape[1]):
         spans[(seeds[:, :span] == seeds[:, :span][:, ::-1, ::-1]).all(axis=(1, 2))] = span
@@ -86,18 +110,22 @@ def bits_of(weights: Floats, background: Floats) -> Floats:
 
 def _centred(weights: Floats, background: Floats) -> Floats:
     """Shift a motif so that it can grow at both ends: its seed may have been one end of it."""
-    bits, width = bits_of(weights, background), len(weights)
+    bits = bits_of(weights, background)
+    width = len(weights)
     first, last = np.flatnonzero(bits >= bits.max() / 4)[[0, -1]] if bits.max() > 0 else (0, width)
     shift = int((first + last + 1 - width) / 2)
     return np.pad(weights, ((width, width), (0, 0)))[width + shift :][:width]
 
 
 def _leaving_out_folds(sums: Floats) -> Floats:
+    """Turn sums by fold (the second axis) into sums by version."""
     total = sums.sum(axis=1, keepdims=True)
     return np.concatenate([np.maximum(total - sums, 0), total], axis=1)
 
 
 def _log_odds(positive: Floats, negative: Floats, squares: Floats, background: Floats) -> Floats:
+    """Return the log-odds of the positives' surplus of sites, shrunk towards the background."""
+
     def total(counts: Floats) -> Floats:
         return counts.sum(axis=-1, keepdims=True) + 1e-9
 
@@ -112,18 +140,25 @@ def _log_odds(positive: Floats, negative: Floats, squares: Floats, background: F
 
 def held_out_affinities(motifs: list[Floats], windows: Windows, taper: Floats) -> Floats:
     """Return by window and motif the affinity of the version that left out the window's fold."""
-    codes, boxes = windows.codes.ravel(), windows.boxes
-    finder = finder_of([versions[-1] for versions in motifs])
+    codes = windows.codes.ravel()
+    boxes = windows.boxes
+    finder = finder_of([versions[ALL_FOLDS] for versions in motifs])
     found = counted_sites(finder, codes, windows.kmers.ravel())
     stacked = np.zeros((len(motifs), INNER_FOLDS + 1, finder.widths.max(), 4))
     for index, versions in enumerate(motifs):
         stacked[index, :, : versions.shape[1]] = versions
-    sites, scores = found.sites, np.empty(len(found.sites))
+    sites = found.sites
+    scores = np.empty(len(sites))
     version = sites.matrix * (INNER_FOLDS + 1) + windows.fold[found.kmers // boxes.step]
     _rescore(
-        codes, sites.start, sites.is_reverse, finder.widths[sites.matrix], version,
-        stacked.reshape(-1, *stacked.shape[2:]), scores,
-    )  # fmt: skip
+        codes=codes,
+        starts=sites.start,
+        is_reverse=sites.is_reverse,
+        widths=finder.widths[sites.matrix],
+        version=version,
+        weights=stacked.reshape(-1, *stacked.shape[2:]),
+        scores=scores,
+    )
     found = CountedSites(replace(sites, score=scores), found.kmers)
     columns = [affinity(found, index, len(codes), boxes, taper) for index in range(len(motifs))]
     return np.column_stack(columns)
@@ -131,18 +166,24 @@ def held_out_affinities(motifs: list[Floats], windows: Windows, taper: Floats) -
 
 @kernel
 def _base(codes: Bytes, start: int, width: int, is_reverse: bool, position: int) -> np.uint64:
+    """Return the base at a position of a site, read along the site's strand."""
     base = codes[np.uint64(start + (width - 1 - position if is_reverse else position))]
     return np.uint64(3 - base if is_reverse else base)
 
 
 @kernel
 def _count(
-    codes: Bytes, starts: Ints, is_reverse: Bools, owner: Ints, amounts: Floats, counts: Floats
+    codes: Bytes,
+    starts: Ints,
+    is_reverse: Bools,
+    table_of_site: Ints,
+    amounts: Floats,
+    counts: Floats,
 ) -> None:
     for site in range(len(starts)):
-        own = counts[owner[site]]
-        for i in range(len(own)):
-            own[i, _base(codes, starts[site], len(own), is_reverse[site], i)] += amounts[site]
+        table = counts[table_of_site[site]]
+        for i in range(len(table)):
+            table[i, _base(codes, starts[site], len(table), is_reverse[site], i)] += amounts[site]
 
 
 @kernel
@@ -156,7 +197,8 @@ def _rescore(
     scores: Floats,
 ) -> None:
     for site in range(len(starts)):
-        own, score = weights[version[site]], 0.0
+        pwm = weights[version[site]]
+        score = 0.0
         for i in range(widths[site]):
-            score += own[i, _base(codes, starts[site], widths[site], is_reverse[site], i)]
+            score += pwm[i, _base(codes, starts[site], widths[site], is_reverse[site], i)]
         scores[site] = score

@@ -1,4 +1,4 @@
-"""Enriched words, from which motif discovery starts."""
+"""Enriched k-mers, from which motif discovery starts."""
 
 import numpy as np
 
@@ -6,23 +6,26 @@ from crescout.base.arrays import Floats, Ints
 from crescout.kmers.reading import KMER_LENGTH, canonical_kmers
 from crescout.kmers.windows import INNER_FOLDS, Windows
 
-#: The positions of a word that each shape of seed ignores.
+#: The positions of a k-mer that each shape of seed ignores.
 _SHAPES = (), (7,), (0, 7), (3,), (2,), (3, 4), (3, 7), (2, 7)
 _PER_SHAPE = 60
 #: Two seeds are alike if, at some shift, their matches outweigh their mismatches by this much.
-_ALIKE, _MISMATCH = 4.5, 1.5
+_ALIKE = 4.5
+#: What a mismatch costs, where a match gains 1.
+_MISMATCH = 1.5
 
 
-def enriched_seeds(windows: Windows, taper: Floats, chances: Floats, count: int) -> Floats:
-    """Return unlike seeds, as a 1 for each base that they ask for, by seed, position and base.
+def enriched_seeds(windows: Windows, taper: Floats, probabilities: Floats, count: int) -> Floats:
+    """Return `count` dissimilar seeds, one-hot by seed, position and base; a gap is all 0.
 
-    A seed is enriched if it is in more positives than their `chances` of being one explain.
+    A seed is enriched if it is in more positives than their `probabilities` of being one explain.
     """
-    values = np.pad(expectations(windows, chances), ((0, 0), (0, INNER_FOLDS - 3)))
-    words, profile = canonical_kmers(KMER_LENGTH)[1], windows.boxes.profile(taper)
+    values = np.pad(expectations(windows, probabilities), ((0, 0), (0, INNER_FOLDS - 3)))
+    ids = canonical_kmers(KMER_LENGTH).ids
+    profile = windows.boxes.profile(taper)
     # A palindrome is on both strands. In these units a tapered count varies as a plain one does.
-    scale = 2 / np.bincount(words)[words] * profile.sum() / (profile @ profile)
-    sums = (windows.spread(taper, values)[words, :3].T * scale).reshape(3, *(4,) * KMER_LENGTH)
+    scale = 2 / np.bincount(ids)[ids] * profile.sum() / (profile @ profile)
+    sums = (windows.spread(taper, values)[ids, :3].T * scale).reshape(3, *(4,) * KMER_LENGTH)
     scores, seeds = [], []
     for ignored in _SHAPES:
         shaped = sums.sum(axis=tuple(1 + i for i in ignored), keepdims=True)
@@ -36,14 +39,15 @@ def enriched_seeds(windows: Windows, taper: Floats, chances: Floats, count: int)
     return ranked[unlike(ranked, count)]
 
 
-def expectations(windows: Windows, chances: Floats) -> Floats:
-    """Return by window what it adds to a word's surplus, to its deficit and to their variance."""
-    surplus, deficit = windows.is_positive * (1 - chances), ~windows.is_positive * chances
-    return np.column_stack([surplus, deficit, chances * (1 - chances)])
+def expectations(windows: Windows, probabilities: Floats) -> Floats:
+    """Return by window what it adds to a k-mer's surplus, to its deficit and to their variance."""
+    surplus = windows.is_positive * (1 - probabilities)
+    deficit = ~windows.is_positive * probabilities
+    return np.column_stack([surplus, deficit, probabilities * (1 - probabilities)])
 
 
 def enrichment(surplus: Floats, deficit: Floats, variance: Floats) -> Floats:
-    """Return z-scores. A rare word's count is skewed, so its own surplus adds to the variance."""
+    """Return z-scores. A rare k-mer's count is skewed, so its surplus adds to the variance."""
     return (surplus - deficit) / np.sqrt(variance + 0.35 * surplus + 0.5)
 
 
@@ -51,7 +55,8 @@ def unlike(seeds: Floats, count: int) -> Ints:
     """Return the first seeds of which no two are alike, on either strand."""
     padded = np.pad(seeds, ((0, 0), (KMER_LENGTH // 2, KMER_LENGTH // 2), (0, 0)))
     shifted = np.lib.stride_tricks.sliding_window_view(padded, seeds.shape[1], axis=1)
-    is_free, chosen = np.ones(len(seeds), np.bool_), np.empty(0, np.int64)
+    is_free = np.ones(len(seeds), np.bool_)
+    chosen = np.empty(0, np.int64)
     while is_free.any() and len(chosen) < count:
         chosen = np.append(chosen, is_free.argmax())
         seed = seeds[chosen[-1]]
