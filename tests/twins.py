@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import combinations_with_replacement, product
+from typing import NamedTuple
 
 from helpers import reverse_complement
 
@@ -12,34 +13,56 @@ ALLOWED = {
 DINUCLEOTIDES = ["".join(pair) for pair in product("ACGT", repeat=2)]
 
 
+class Occurrence(NamedTuple):
+    motif: int
+    start: int
+    end: int
+
+
+class StrandedOccurrence(NamedTuple):
+    motif: int
+    start: int
+    end: int
+    #: 1 on the forward strand, and -1 on the reverse.
+    sign: int
+
+
+def listed(found):
+    """Return the library's `Occurrences` as the twins list them."""
+    return list(map(Occurrence, found.motif.tolist(), found.start.tolist(), found.end.tolist()))
+
+
 def occurrences(motifs, text):
-    """Return (motif, start, end) for each match on either strand."""
-    return [own[:3] for own in stranded_occurrences(motifs, text)]
+    """Return each match on either strand."""
+    return [
+        Occurrence(site.motif, site.start, site.end) for site in stranded_occurrences(motifs, text)
+    ]
 
 
 def stranded_occurrences(motifs, text):
-    """Return (motif, start, end, 1 or -1) for each match."""
+    """Return each match, with its strand."""
     found = []
     for index, motif in enumerate(motifs):
         for start in range(len(text) - len(motif) + 1):
             site = text[start : start + len(motif)]
             for sign, strand in ((1, site), (-1, reverse_complement(site))):
                 misses = sum(
-                    b not in ALLOWED[c] for b, c in zip(strand, motif.pattern, strict=True)
+                    base not in ALLOWED[code]
+                    for base, code in zip(strand, motif.pattern, strict=True)
                 )
                 if misses <= motif.mismatches and "N" not in site:
-                    found.append((index, start, start + len(motif), sign))
+                    found.append(StrandedOccurrence(index, start, start + len(motif), sign))
     return found
 
 
 def centre(occurrence):
-    return (occurrence[1] + occurrence[2]) / 2
+    return (occurrence.start + occurrence.end) / 2
 
 
 def pair_counts(found):
     pairs = combinations_with_replacement(found, 2)
     return Counter(
-        tuple(sorted((a[0], b[0]))) for a, b in pairs if abs(centre(a) - centre(b)) <= 219
+        tuple(sorted((a.motif, b.motif))) for a, b in pairs if abs(centre(a) - centre(b)) <= 219
     )
 
 
@@ -47,11 +70,11 @@ def context(text, found, index, n_motifs):
     """Return the motif counts and the 16 dinucleotide frequencies around one occurrence."""
     middle = centre(found[index])
     others = found[:index] + found[index + 1 :]
-    counts = Counter(other[0] for other in others if abs(centre(other) - middle) < 250)
+    counts = Counter(other.motif for other in others if abs(centre(other) - middle) < 250)
     part = text[max(int(middle) - 250, 0) : int(middle) + 251]
-    words = [part[i : i + 2] for i in range(len(part) - 1) if "N" not in part[i : i + 2]]
-    both = Counter(words + [reverse_complement(word) for word in words])
-    return [counts[m] for m in range(n_motifs)] + [both[d] / len(words) for d in DINUCLEOTIDES]
+    kmers = [part[i : i + 2] for i in range(len(part) - 1) if "N" not in part[i : i + 2]]
+    both = Counter(kmers + [reverse_complement(kmer) for kmer in kmers])
+    return [counts[m] for m in range(n_motifs)] + [both[d] / len(kmers) for d in DINUCLEOTIDES]
 
 
 def merge(windows):

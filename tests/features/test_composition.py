@@ -26,13 +26,12 @@ def slow_repeats(text):
 
 
 def test_code_counts_equal_str_count(rng):
-    texts, places = (
-        [random_dna(rng, 500, 0.1) for _ in range(3)],
-        random_intervals(rng, 30, longest=200),
-    )
+    texts = [random_dna(rng, 500, 0.1) for _ in range(3)]
+    places = random_intervals(rng, 30, longest=200)
     counts = composition.code_counts(Sequences.from_strings(texts), places, SMALL_CHUNKS)
     assert counts.tolist() == [
-        [texts[c][a:b].count(x) for x in "ACGTN"] for c, a, b in triples(places)
+        [texts[chrom][start:end].count(base) for base in "ACGTN"]
+        for chrom, start, end in triples(places)
     ]
 
 
@@ -54,7 +53,8 @@ def test_gaps_equal_a_regular_expression(rng):
 
 
 def test_kmer_counts_equal_a_counter(rng):
-    texts, k = [random_dna(rng, n, 0.03) for n in (300, 2, 170)], int(rng.integers(1, 5))
+    texts = [random_dna(rng, length, 0.03) for length in (300, 2, 170)]
+    k = int(rng.integers(1, 5))
     strands = texts + [reverse_complement(text) for text in texts]
     expected = Counter(text[i : i + k] for text in strands for i in range(len(text)))
     source = Sequences.from_strings(texts)

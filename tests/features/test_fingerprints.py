@@ -11,10 +11,10 @@ def test_every_copy_is_found_where_str_find_has_it(rng):
     prints = fingerprints.fingerprint(Sequences.from_strings(wanted))
     found = fingerprints.find_copies(prints, genome, genome.whole(), Workers(2, 100))
     assert sorted(zip(found.sequence.tolist(), triples(found.places), strict=True)) == [
-        (index, (chrom, at, at + len(own)))
-        for index, own in enumerate(wanted)
+        (index, (chrom, at, at + len(sequence)))
+        for index, sequence in enumerate(wanted)
         for chrom, text in enumerate(texts)
-        if (at := max(text.find(own), text.find(reverse_complement(own)))) >= 0
+        if (at := max(text.find(sequence), text.find(reverse_complement(sequence)))) >= 0
     ]
 
 

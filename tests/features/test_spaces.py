@@ -59,7 +59,7 @@ def test_every_space_of_moccas_has_a_worked_case():
         "TRAP",
         "tracks",
         "transitions",
-        "words",
+        "kmers",
     }
 
 
@@ -70,7 +70,7 @@ def test_a_case_worked_by_hand(name):
 
 
 def gap(a, b):
-    return max(a[1] - b[2], b[1] - a[2], 0)
+    return max(a.start - b.end, b.start - a.end, 0)
 
 
 def apart(a, b):
@@ -78,7 +78,7 @@ def apart(a, b):
 
 
 def twin_of_pairs(kind, found, first, second):
-    of_first, of_second = ([own for own in found if own[0] == m] for m in (first, second))
+    of_first, of_second = ([site for site in found if site.motif == m] for m in (first, second))
     pairs = list(combinations(of_first, 2) if first == second else product(of_first, of_second))
     close = [(a, b) for a, b in pairs if apart(a, b) <= 60]
     if kind == "nPair":
@@ -87,25 +87,27 @@ def twin_of_pairs(kind, found, first, second):
         return sum(cos(2 * pi * apart(a, b) / 14) for a, b in close)
     if kind == "sin":
         signed = [
-            apart(a, b) if first == second else a[3] * (centre(b) - centre(a)) for a, b in close
+            apart(a, b) if first == second else a.sign * (centre(b) - centre(a)) for a, b in close
         ]
         return sum(sin(2 * pi * distance / 14) for distance in signed)
     if kind == "PEDI":
         shifted = [apart(a, b) + 3 for a, b in product(of_first, of_second)]
         return sum(wave(distance, 14) for distance in shifted if distance <= 60)
-    return sum(wave(apart(a, b) + 5.25 * (a[3] != b[3]), 10.5) for a, b in close)
+    return sum(wave(apart(a, b) + 5.25 * (a.sign != b.sign), 10.5) for a, b in close)
 
 
 def twin_of_distances(kind, found, first, second, text):
     partners = [
-        [(a, b) for b in found if b is not a and second in (b[0], None)]
+        [(a, b) for b in found if b is not a and second in (b.motif, None)]
         for a in found
-        if a[0] == first
+        if a.motif == first
     ]
     if kind == "nOccPair":
-        return sum(any(apart(*pair) <= 60 for pair in own) for own in partners) / known(text)
+        return sum(any(apart(*pair) <= 60 for pair in pairs) for pairs in partners) / known(text)
     summary, measure = {"MDP": (min, apart), "MDD": (max, gap), "MDM": (mean, gap)}[kind[:3]]
-    return mean([summary(measure(*pair) for pair in own) for own in partners if own] or [len(text)])
+    return mean(
+        [summary(measure(*pair) for pair in pairs) for pairs in partners if pairs] or [len(text)]
+    )
 
 
 def known(text):
@@ -113,18 +115,23 @@ def known(text):
 
 
 def twin(name, found, text):
-    kind, motifs = name.split(":")[0], range(len(MOTIFS))
+    kind = name.split(":")[0]
+    motifs = range(len(MOTIFS))
     if kind.startswith("MD") or kind == "nOccPair":
         pairs = product(motifs, [None] if kind.endswith("A") else motifs)
         return [twin_of_distances(kind, found, a, b, text) for a, b in pairs]
     if kind == "nOcc":
-        counts = [sum(own[0] == motif for own in found) for motif in motifs]
+        counts = [sum(site.motif == motif for site in found) for motif in motifs]
     elif kind == "GC":
         counts = [text.count("G") + text.count("C")]
     elif kind == "spectrum":
         seen = [text[i : i + 3] for i in range(len(text) - 2)]
-        words = [w for w in map("".join, product("ACGT", repeat=3)) if w <= reverse_complement(w)]
-        counts = [seen.count(word) + seen.count(reverse_complement(word)) for word in words]
+        kmers = [
+            kmer
+            for kmer in map("".join, product("ACGT", repeat=3))
+            if kmer <= reverse_complement(kmer)
+        ]
+        counts = [seen.count(kmer) + seen.count(reverse_complement(kmer)) for kmer in kmers]
     else:
         counts = [
             twin_of_pairs(part, found, a, b)
@@ -150,15 +157,18 @@ def text(rng):
 
 def test_each_window_equals_the_twin(rng, text, monkeypatch):
     monkeypatch.setattr(spaces, "_BLOCK_VALUES", 1000)  # forces several blocks
-    window, step = int(rng.integers(20, 250)), int(rng.choice([3, 11, 300]))
-    found, expected = twins.stranded_occurrences(MOTIFS, text), []
+    window = int(rng.integers(20, 250))
+    step = int(rng.choice([3, 11, 300]))
+    found = twins.stranded_occurrences(MOTIFS, text)
+    expected = []
     for start in range(0, len(text) - window + 1, step):
-        inside = [own for own in found if start <= own[1] and own[2] <= start + window]
+        inside = [site for site in found if start <= site.start and site.end <= start + window]
         expected.append([v for n in NAMES for v in twin(n, inside, text[start : start + window])])
     values = features_of(NAMES, MOTIFS, text, window, step)
     np.testing.assert_allclose(values, expected, atol=1e-7)
 
-    features, weights = FeatureSet(NAMES, MOTIFS), rng.normal(size=values.shape[1])
+    features = FeatureSet(NAMES, MOTIFS)
+    weights = rng.normal(size=values.shape[1])
     weighed = features.weigh(features.stretch(encode(text), window, step), weights)
     np.testing.assert_allclose(weighed, values @ weights, atol=1e-6)
 

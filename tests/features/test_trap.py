@@ -11,7 +11,8 @@ from helpers import random_dna, reverse_complement
 
 def affinity(counts, text, gc, r0):
     """TRAP as its formulas read."""
-    counts, shares = (counts + 1).tolist(), [1 - gc, gc, gc, 1 - gc]
+    counts = (counts + 1).tolist()
+    shares = [1 - gc, gc, gc, 1 - gc]
 
     def bound(site):
         energy = 0
@@ -39,20 +40,22 @@ def test_windows_equal_the_formulas(rng):
     counts = [rng.poisson(rng.choice([0.3, 20], (rng.integers(1, 25), 4))) for _ in range(11)]
     motifs = [
         Matrix.of(
-            "m", np.log((4 * own + 1) / (own.sum(axis=1)[:, None] + 1)), sites=1.0 * own.sum(axis=1)
+            "m",
+            np.log((4 * pwm_counts + 1) / (pwm_counts.sum(axis=1)[:, None] + 1)),
+            sites=1.0 * pwm_counts.sum(axis=1),
         )
-        for own in counts
+        for pwm_counts in counts
     ]
-    gc, r0 = rng.choice([0.5, 0.41]), rng.choice([0, 1.793])
-    text, window, step = (
-        random_dna(rng, 200, 0.01),
-        int(rng.integers(10, 90)),
-        int(rng.choice([17, 95])),
-    )
+    gc = rng.choice([0.5, 0.41])
+    r0 = rng.choice([0, 1.793])
+    text = random_dna(rng, 200, 0.01)
+    window = int(rng.integers(10, 90))
+    step = int(rng.choice([17, 95]))
     features = FeatureSet([f"TRAP:{gc}:{r0}"], motifs)
     (values,) = features.blocks(features.stretch(encode(text), window, step))
     parts = [text[start : start + window] for start in range(0, 201 - window, step)]
     expected = [
-        [affinity(own, p, gc, r0) / len(p.replace("N", "")) for p in parts] for own in counts
+        [affinity(pwm_counts, part, gc, r0) / len(part.replace("N", "")) for part in parts]
+        for pwm_counts in counts
     ]
     np.testing.assert_allclose(values, expected, rtol=1e-5, atol=1e-13)

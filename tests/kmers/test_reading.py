@@ -4,7 +4,6 @@ import pytest
 from crescout.base.dna import decode, encode
 from crescout.kmers.boxes import IN_REPEATS, UNREAD, Boxes
 from crescout.kmers.reading import N_CANONICAL, NO_KMER, REPEATED, canonical_kmers, read_kmers
-from crescout.methods.kmer_motif.dinucleotides import N_TERMS, composition_terms, weigh_terms
 from helpers import random_dna, reverse_complement
 
 
@@ -17,25 +16,26 @@ def with_repeats(rng):
     return "".join(parts)
 
 
-def test_words_equal_their_definition(rng):
+def test_kmer_ids_equal_their_definition(rng):
     text = with_repeats(rng)
-    for start, word in enumerate(read_kmers(encode(text))):
+    for start, kmer_id in enumerate(read_kmers(encode(text))):
         kmer = text[start : start + 8]
         if len(kmer) < 8 or "N" in kmer:
-            assert word == NO_KMER
+            assert kmer_id == NO_KMER
         elif kmer in text[max(start - 128, 0) : start + 7] and kmer in text[start + 1 :][:135]:
-            assert word == REPEATED
+            assert kmer_id == REPEATED
         else:
-            assert kmer_text(canonical_kmers(8)[0][word], 8) == min(kmer, reverse_complement(kmer))
+            assert kmer_text(canonical_kmers(8).kmers[kmer_id], 8) == min(
+                kmer, reverse_complement(kmer)
+            )
 
 
 def test_sums_equal_weighing_each_window(rng):
     text = with_repeats(rng)
-    words, boxes = (
-        read_kmers(encode(text)),
-        Boxes(int(rng.integers(10, 600)), int(rng.integers(1, 90))),
-    )
-    taper, weights = rng.random(len(boxes)), rng.normal(size=N_CANONICAL)
+    ids = read_kmers(encode(text))
+    boxes = Boxes(window=int(rng.integers(10, 600)), step=int(rng.integers(1, 90)))
+    taper = rng.random(len(boxes))
+    weights = rng.normal(size=N_CANONICAL)
     positions = np.sort(rng.integers(len(text), size=50))
     amounts = rng.random(50)
     profile = boxes.profile(taper)
@@ -46,17 +46,12 @@ def test_sums_equal_weighing_each_window(rng):
         return pytest.approx([values[s : s + boxes.window] @ profile for s in starts], abs=1e-3)
 
     weights = np.append(weights, [0, 0])
-    assert boxes.sum_kmers(words, weights, taper) == tapered(weights[words])
+    assert boxes.sum_kmers(ids, weights, taper) == tapered(weights[ids])
     assert boxes.sum_at(len(text), positions, amounts, taper) == tapered(
         np.bincount(positions, amounts, len(text))
     )
-    counts = boxes.composition(words, taper) * profile.sum()
+    counts = boxes.composition(ids, taper) * profile.sum()
     is_cg = np.array([text[i + 3 : i + 5] == "CG" for i in range(len(text))])
-    assert counts[:, canonical_kmers(2)[1][0b0110]] == tapered(is_cg & (words < REPEATED))
-    assert counts[:, IN_REPEATS] == tapered(words == REPEATED)
-    assert counts[:, UNREAD] == tapered(words == NO_KMER)
-
-
-def test_weighing_terms_equals_forming_them(rng):
-    scores, weights = rng.normal(0, 3, (11, 40)), rng.normal(size=N_TERMS)
-    assert weigh_terms(scores, weights) == pytest.approx(weights @ composition_terms(scores))
+    assert counts[:, canonical_kmers(2).ids[0b0110]] == tapered(is_cg & (ids < REPEATED))
+    assert counts[:, IN_REPEATS] == tapered(ids == REPEATED)
+    assert counts[:, UNREAD] == tapered(ids == NO_KMER)

@@ -9,12 +9,12 @@ from crescout.learners.bart import fit_bart
 def test_it_recovers_the_true_probabilities(rng):
     columns, tests = rng.normal(size=(2, 6, 1500))
 
-    def chances(x):
-        return ndtr(1.5 * (x[0] > 0) * (x[1] > 0) + np.sin(2 * x[2]) - 0.8)
+    def probabilities(features):
+        return ndtr(1.5 * (features[0] > 0) * (features[1] > 0) + np.sin(2 * features[2]) - 0.8)
 
-    labels = rng.random(1500) < chances(columns)
-    model = fit_bart(columns[:, labels], columns[:, ~labels], 50, 300, rng)
-    assert np.abs(model.decide(tests) + 0.5 - chances(tests)).mean() < 0.09
+    labels = rng.random(1500) < probabilities(columns)
+    model = fit_bart(columns[:, labels], columns[:, ~labels], n_trees=50, n_sweeps=300, rng=rng)
+    assert np.abs(model.decide(tests) + 0.5 - probabilities(tests)).mean() < 0.09
     assert model.importances[:3].sum() > model.importances[3:].sum()
 
 
@@ -28,10 +28,17 @@ def test_one_tree_on_one_bit_has_the_exact_posterior(n_high):
         weights = norm.pdf(grid, 0, 1.5) * ndtr(grid) ** positives * ndtr(-grid) ** negatives
         return weights.sum() * (grid[1] - grid[0]), weights @ ndtr(grid) / weights.sum()
 
-    (low, _), (high, mean), (together, _) = (evidence(*own) for own in (*counts, (20, 20)))
+    (low, _), (high, mean), (together, _) = (evidence(*classes) for classes in (*counts, (20, 20)))
     odds = 0.95 * (1 - 0.95 / 4) ** 2 / 0.05 * low * high / together
-    first, second = (np.repeat([0.0, 1.0], own)[None] for own in counts.T)
-    model = fit_bart(first, second, 1, 12_000, np.random.default_rng(0), n_kept=12_000)
+    positives, negatives = (np.repeat([0.0, 1.0], by_bit)[None] for by_bit in counts.T)
+    model = fit_bart(
+        positives,
+        negatives,
+        n_trees=1,
+        n_sweeps=12_000,
+        rng=np.random.default_rng(0),
+        n_kept=12_000,
+    )
     share = odds / (1 + odds)
     assert (model.forest.sizes == 3).mean() == pytest.approx(share, abs=0.03)
     assert model.decide(np.ones((1, 1))) == pytest.approx(share * (mean - 0.5), abs=0.01)

@@ -22,9 +22,10 @@ def grown(rng, n_trees=30, threads=1, **options):
 
 
 def walk(forest, example):
-    leaves, ends = [], np.cumsum(forest.sizes)
+    leaves = []
+    ends = np.cumsum(forest.sizes)
     for features, values in zip(
-        *(np.split(own, ends[:-1]) for own in (forest.features, forest.values)), strict=True
+        *(np.split(column, ends[:-1]) for column in (forest.features, forest.values)), strict=True
     ):
         node = 0
         while features[node] != LEAF:
@@ -35,21 +36,23 @@ def walk(forest, example):
 
 
 def test_the_predictor_equals_walking_each_tree(rng):
-    forest, (columns, _) = grown(rng), problem(rng, 2500)
+    forest = grown(rng)
+    columns, _ = problem(rng, 2500)
     scores = forest.decide(columns)
-    assert scores[::100] == pytest.approx([walk(forest, own) for own in columns.T[::100]])
+    assert scores[::100] == pytest.approx([walk(forest, example) for example in columns.T[::100]])
     assert forest.is_positive(columns).tolist() == (scores > 0).tolist()
 
 
 def test_it_is_as_accurate_as_scikit_learns(rng):
-    (columns, labels), (tests, truth) = problem(rng, 800), problem(rng, 2000)
-    ours = fit_forest(columns[:, labels], columns[:, ~labels], 100, rng, Workers(1))
-    theirs = RandomForestClassifier(50, min_samples_split=11, random_state=0).fit(columns.T, labels)
-    expected = roc_auc_score(truth, theirs.predict_proba(tests.T)[:, 1])
-    assert roc_auc_score(truth, ours.decide(tests)) > max(expected - 0.02, 0.85)
-    assert ours.decide(tests).mean() + 0.5 == pytest.approx(truth.mean(), abs=0.05)
-    assert ours.importances[:2].min() > 2 * ours.importances[2:].max()
-    assert ours.importances[-1] == 0
+    columns, labels = problem(rng, 800)
+    tests, truth = problem(rng, 2000)
+    forest = fit_forest(columns[:, labels], columns[:, ~labels], 100, rng, Workers(1))
+    peer = RandomForestClassifier(50, min_samples_split=11, random_state=0).fit(columns.T, labels)
+    expected = roc_auc_score(truth, peer.predict_proba(tests.T)[:, 1])
+    assert roc_auc_score(truth, forest.decide(tests)) > max(expected - 0.02, 0.85)
+    assert forest.decide(tests).mean() + 0.5 == pytest.approx(truth.mean(), abs=0.05)
+    assert forest.importances[:2].min() > 2 * forest.importances[2:].max()
+    assert forest.importances[-1] == 0
 
 
 def test_threads_do_not_change_it_and_depth_is_limited():

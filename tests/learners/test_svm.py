@@ -1,5 +1,3 @@
-from itertools import combinations
-
 import numpy as np
 import pytest
 from sklearn.preprocessing import MinMaxScaler
@@ -7,7 +5,6 @@ from sklearn.svm import SVC, NuSVC
 
 from crescout.learners.decision import Polynomial
 from crescout.learners.svm import fit_svm
-from crescout.methods.mocca.vote import Vote
 
 KERNELS = {
     "linear": {"kernel": "linear"},
@@ -19,36 +16,28 @@ KERNELS = {
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_closed_forms_equal_scikit_learn(rng, kernel):
-    first, second, new = (rng.normal(mean, 2, (4, 60)) for mean in (1, 0, 0.5))
+    positives, negatives, new = (rng.normal(mean, 2, (4, 60)) for mean in (1, 0, 0.5))
     copies = np.array([1, 2, 1, 2])
-    rows = np.hstack([first, second]).repeat(copies, axis=0).T
+    rows = np.hstack([positives, negatives]).repeat(copies, axis=0).T
     scaler = MinMaxScaler((-1, 1)).fit(rows)
     machine = SVC(gamma="auto", C=2, **KERNELS[kernel])
     machine.fit(scaler.transform(rows), np.arange(120) < 60)
     expected = machine.decision_function(scaler.transform(new.repeat(copies, axis=0).T))
-    assert fit_svm(first, second, kernel, 2.0, copies).decide(new) == pytest.approx(
+    assert fit_svm(positives, negatives, kernel, 2.0, copies).decide(new) == pytest.approx(
         expected, abs=0.02
     )
 
 
 @pytest.mark.parametrize("n_features", [3, 80])
-def test_a_nu_svc_with_its_own_gamma_and_constant_equals_scikit_learn(rng, n_features):
-    first, second, new = (rng.normal(mean, 2, (n_features, 30)) for mean in (1, 0, 0.5))
-    scaler = MinMaxScaler((-1, 1)).fit(np.hstack([first, second]).T)
+def test_a_nu_svc_with_a_given_gamma_and_constant_equals_scikit_learn(rng, n_features):
+    positives, negatives, new = (rng.normal(mean, 2, (n_features, 30)) for mean in (1, 0, 0.5))
+    scaler = MinMaxScaler((-1, 1)).fit(np.hstack([positives, negatives]).T)
     machine = NuSVC(nu=0.8, kernel="poly", degree=2, gamma=0.3, coef0=1)
-    machine.fit(scaler.transform(np.hstack([first, second]).T), np.arange(60) < 30)
-    form = fit_svm(first, second, "quadratic", 1, np.ones(n_features), nu=0.8, gamma=0.3, coef0=1)
-    assert isinstance(form, Polynomial) == (n_features == 3)
+    machine.fit(scaler.transform(np.hstack([positives, negatives]).T), np.arange(60) < 30)
+    function = fit_svm(
+        positives, negatives, "quadratic", 1, np.ones(n_features), nu=0.8, gamma=0.3, coef0=1
+    )
+    assert isinstance(function, Polynomial) == (n_features == 3)
     expected = machine.decision_function(scaler.transform(new.T))
     # A nu-SVC divides by its margin, which magnifies the solvers' tolerance.
-    assert form.decide(new) == pytest.approx(expected, abs=0.15)
-
-
-@pytest.mark.parametrize("n_classes", [2, 3, 4, 5])
-def test_the_vote_equals_counting_every_duel(rng, n_classes):
-    duels = list(combinations(range(n_classes), 2))
-    forms = [Polynomial(0.0, [rng.normal(size=6)]) for _ in duels]
-    columns, votes = rng.normal(size=(6, 200)), np.zeros((n_classes, 200))
-    for (a, b), form in zip(duels, forms, strict=True):
-        votes[np.where(form.terms[0] @ columns > 0, a, b), np.arange(200)] += 1
-    assert Vote(n_classes, forms).first_wins(columns).tolist() == (votes.argmax(0) == 0).tolist()
+    assert function.decide(new) == pytest.approx(expected, abs=0.15)

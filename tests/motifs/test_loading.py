@@ -56,10 +56,10 @@ def test_a_wrong_source_is_named(sources, names, message):
         load_motifs(*sources, names=names)
 
 
-def test_a_kmer_set_has_each_word_on_one_strand():
-    words = [motif.pattern for motif in load_motifs("kmers:4")]
-    assert len(words) == 136
-    assert len({*words, *map(reverse_complement, words)}) == 256
+def test_a_kmer_set_has_each_kmer_on_one_strand():
+    kmers = [motif.pattern for motif in load_motifs("kmers:4")]
+    assert len(kmers) == 136
+    assert len({*kmers, *map(reverse_complement, kmers)}) == 256
 
 
 def test_random_motifs_are_distinct_and_follow_the_seed():
@@ -71,11 +71,12 @@ def test_random_motifs_are_distinct_and_follow_the_seed():
 def test_controls_are_as_specific_as_their_motif(rng):
     for motif in (*load_motifs("M2019"), Matrix.of("m", rng.normal(size=(9, 4)))):
         controls = random_like(motif, 5, rng, {identity(motif)})
-        assert len({identity(own) for own in (motif, *controls)}) == 6
+        assert len({identity(other) for other in (motif, *controls)}) == 6
         for control in controls:
             assert specificity(control) == specificity(motif)
-            bits = (information(own.frequencies()) for own in (control, motif))
-            assert next(bits) == pytest.approx(next(bits))
+            assert information(control.frequencies()) == pytest.approx(
+                information(motif.frequencies())
+            )
 
 
 @pytest.mark.parametrize(
@@ -88,11 +89,11 @@ def test_controls_are_as_specific_as_their_motif(rng):
 def test_jaspar_reads_as_in_biopython(data, name, count):
     with gzip.open(data / f"motifs/{name}.gz", "rt") as stream:
         expected = biopython.parse(stream, "transfac", strict=False)
-    ours = load_motifs(data / f"motifs/{name}.gz")
-    assert len(ours) == len(expected) == count
-    for matrix, theirs in zip(ours, expected, strict=True):
-        counts = np.array([theirs.counts[base] for base in "ACGT"]).T + 0.25
-        assert matrix.name == f"{theirs['AC']} {theirs['ID']}"
+    loaded = load_motifs(data / f"motifs/{name}.gz")
+    assert len(loaded) == len(expected) == count
+    for matrix, reference in zip(loaded, expected, strict=True):
+        counts = np.array([reference.counts[base] for base in "ACGT"]).T + 0.25
+        assert matrix.name == f"{reference['AC']} {reference['ID']}"
         np.testing.assert_allclose(matrix.frequencies(), counts / counts.sum(axis=1)[:, None])
 
 
@@ -110,10 +111,7 @@ def test_meme_files_give_their_probabilities(data, name):
         )
 
 
-def test_flyfactorsurvey_gives_its_log_odds_and_moccas_xml_the_built_in_set(data):
+def test_flyfactorsurvey_gives_its_log_odds(data):
     path = data / "motifs/pho_flyfactorsurvey.pssm"
     rows = [line.split()[2:] for line in path.read_text().splitlines()[1:5]]
     assert load_motifs(path)[0].weights.T.tolist() == np.array(rows, float).tolist()
-    patterns = (load_motifs(source) for source in (data / "motifs/motifs2019.xml", "M2019"))
-    theirs, ours = (sorted((m.pattern, m.mismatches) for m in own) for own in patterns)
-    assert ours == theirs

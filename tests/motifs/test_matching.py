@@ -14,6 +14,5 @@ def test_occurrences_equal_the_twin(rng):
         motifs.append(Motif(pattern, pattern, int(rng.integers(2))))
     text = random_dna(rng, int(rng.choice([0, 3, 60, 9000])), 0.01)
     found = find_occurrences(motifs, encode(text))
-    ours = zip(found.motif.tolist(), found.start.tolist(), found.end.tolist(), strict=True)
-    assert sorted(ours) == sorted(twins.occurrences(motifs, text))
+    assert sorted(twins.listed(found)) == sorted(twins.occurrences(motifs, text))
     assert (np.diff(found.start + found.end) >= 0).all()

@@ -23,7 +23,8 @@ def rows(values, form="{}"):
 
 def labelled(form):
     return "".join(
-        form.format(b, " ".join(map(str, own))) for b, own in zip("ACGT", COUNTS.T, strict=True)
+        form.format(base, " ".join(map(str, counts)))
+        for base, counts in zip("ACGT", COUNTS.T, strict=True)
     )
 
 
@@ -81,16 +82,16 @@ def test_a_broken_matrix_is_named(text, message, tmp_path):
 def test_real_files_read_as_in_biopython(data, name, form):
     with (data / "formats" / name).open() as stream:
         expected = [*biopython.parse(stream, form, strict=False)]
-    for ours, theirs in zip(load_motifs(data / "formats" / name), expected, strict=True):
-        counts = np.array([theirs.counts[base] for base in "ACGT"]).T
+    for loaded, reference in zip(load_motifs(data / "formats" / name), expected, strict=True):
+        counts = np.array([reference.counts[base] for base in "ACGT"]).T
         totals = counts.sum(axis=1, keepdims=True)
         allowance = 1 / max(totals.min(), 100 * (totals.min() < 2))  # for the pseudocount
-        assert ours.frequencies() == pytest.approx(counts / totals, abs=allowance)
+        assert loaded.frequencies() == pytest.approx(counts / totals, abs=allowance)
 
 
 def test_sites_equal_scoring_every_place(rng):
     matrices = [rng.normal(size=(rng.integers(1, 30), 4)) for _ in range(rng.integers(1, 20))]
-    thresholds = np.array([rng.uniform(0.3, 1.1) * own.max(axis=1).sum() for own in matrices])
+    thresholds = np.array([rng.uniform(0.3, 1.1) * pwm.max(axis=1).sum() for pwm in matrices])
     text = random_dna(rng, rng.choice([3, 40, 4200]), unknown=0.01)
     expected = {
         (index, start, is_reverse)
@@ -106,7 +107,8 @@ def test_sites_equal_scoring_every_place(rng):
 
 
 def test_a_threshold_passes_the_share_of_sites_that_was_asked(rng):
-    weights, p_value = rng.normal(size=(6, 4)), 10 ** rng.uniform(-3, -1)
+    weights = rng.normal(size=(6, 4))
+    p_value = 10 ** rng.uniform(-3, -1)
     scores = np.array([score(weights, site) for site in product("ACGT", repeat=6)])
     passing = np.count_nonzero(scores >= Matrix.of("m", weights, p_value).threshold)
     assert passing == pytest.approx(p_value * 4096, abs=3)

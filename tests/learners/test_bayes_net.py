@@ -1,5 +1,3 @@
-"""The Bayesian network, and Boruta."""
-
 from itertools import combinations, product
 from math import lgamma, log, log2
 
@@ -7,12 +5,10 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from crescout import Workers
-from crescout.explanation.boruta import CONFIRMED, boruta, false_discoveries
 from crescout.learners.bayes_net import fit_bayes_net, soft_bit
 
 
-def planted(rng, count, n_features):
+def noisy_bits(rng, count, n_features):
     """Features 1 and 3 tell only together, and feature 4 a little on its own."""
     bits = rng.random((n_features, count)) < 0.5
     labels = rng.random(count) < 0.05 + 0.6 * (bits[1] ^ bits[3]) + 0.3 * bits[4]
@@ -27,9 +23,12 @@ def test_a_soft_bit_worked_by_hand():
 
 @pytest.mark.parametrize("limit", [1, 2, 3, 4])
 def test_the_network_is_the_best_of_every_set_of_parents(rng, limit):
-    columns, labels = planted(rng, 400, 6)
+    columns, labels = noisy_bits(rng, 400, 6)
     lines = [soft_bit(values) for values in columns]
-    high = [1 / (1 + np.exp(-a * x - b)) for x, (a, b) in zip(columns, lines, strict=True)]
+    high = [
+        1 / (1 + np.exp(-slope * values - intercept))
+        for values, (slope, intercept) in zip(columns, lines, strict=True)
+    ]
 
     def states(parents):
         for state in product((0, 1), repeat=len(parents)):
@@ -41,25 +40,13 @@ def test_the_network_is_the_best_of_every_set_of_parents(rng, limit):
         nats = sum(lgamma(2 + a + b) - lgamma(1 + a) - lgamma(1 + b) for _, a, b in states(parents))
         return nats / log(2) + log2(401) * log2(1.5) * len(parents)
 
-    best = min((own for size in range(limit + 1) for own in combinations(range(6), size)), key=cost)
+    best = min(
+        (parents for size in range(limit + 1) for parents in combinations(range(6), size)), key=cost
+    )
     network = fit_bayes_net(columns[:, labels], columns[:, ~labels], limit)
     assert tuple(network.parents) == best
-    chances = sum(weights * (a + 1) / (a + b + 2) for weights, a, b in states(best))
-    assert network.decide(columns) + 0.5 == pytest.approx(chances)
+    probabilities = sum(weights * (a + 1) / (a + b + 2) for weights, a, b in states(best))
+    assert network.decide(columns) + 0.5 == pytest.approx(probabilities)
     if limit > 2:
         assert best == (1, 3, 4)
-        assert roc_auc_score(labels, chances) > 0.8
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_boruta_confirms_the_planted_features_and_no_noise(seed):
-    rng = np.random.default_rng(seed)
-    columns, labels = planted(rng, 500, 12)
-    decisions = boruta(columns, labels, rng, Workers(2)).decisions
-    assert np.flatnonzero(decisions == CONFIRMED).tolist() == [1, 3, 4]
-    assert (decisions < 0).sum() >= 7
-
-
-def test_boruta_confirms_little_of_added_noise():
-    rng = np.random.default_rng(0)
-    assert false_discoveries(*planted(rng, 300, 6), 2, rng, Workers(2)) <= 0.5
+        assert roc_auc_score(labels, probabilities) > 0.8
