@@ -143,9 +143,20 @@ def twin(name, found, text):
 
 
 NAMES = [
-    "nOcc", "nPair:60", "nOccPair:60", "MDP", "MDPA", "MDD", "MDDA", "MDM", "nPair2D:60:14",
-    "PEDI:60:14:3", "nPairDH:60", "GC", "spectrum:3",
-]  # fmt: skip
+    "nOcc",
+    "nPair:60",
+    "nOccPair:60",
+    "MDP",
+    "MDPA",
+    "MDD",
+    "MDDA",
+    "MDM",
+    "nPair2D:60:14",
+    "PEDI:60:14:3",
+    "nPairDH:60",
+    "GC",
+    "spectrum:3",
+]
 
 
 @pytest.fixture

@@ -19,7 +19,8 @@ MIN_GAP = 10
 _MAX_UNIT = 6
 _MIN_REPEATED = 12
 _GAP_BLOCK = 256
-_C, _G = 1, 2
+_C = 1
+_G = 2
 #: The code of a base that is soft-masked or in a simple repeat, once bases are turned into flags.
 _FLAGGED = 1
 

@@ -293,7 +293,7 @@ def _log_odds_of_split(
 
 @kernel
 def _is_kind(nodes: Fixed, node: int, is_twig: bool) -> bool:
-    """Return whether a node is a leaf_of or, with `is_twig`, the parent of two."""
+    """Return whether a node is a leaf or, with `is_twig`, the parent of two."""
     if is_twig:
         return 2 * node < _NODES and nodes[2 * node] == LEAF and nodes[2 * node + 1] == LEAF
     return nodes[node] == LEAF

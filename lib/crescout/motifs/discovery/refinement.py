@@ -16,7 +16,7 @@ _ROUNDS = 7
 _SEED_FIDELITY = 0.94
 #: The negatives' sites are taken off the positives', up to this share, so that some remain.
 _MAX_SUBTRACTED = 0.6
-#: A column's chi-squared by chance. Shrinking by it keeps flanks from learning their table noise.
+#: A column's chi-squared by chance. Shrinking by it keeps flanks from learning their own noise.
 _COLUMN_NOISE = 3
 #: The pseudocount of a column: a number of sites, plus a share of those that it has.
 _PSEUDO_SITES = 1
@@ -96,7 +96,7 @@ def _site_counts(
 
 
 def _palindromic_spans(seeds: Floats) -> Ints:
-    """Return how many of each seed's first positions are their table reverse complement, or 0."""
+    """Return how many of each seed's first positions are their own reverse complement, or 0."""
     spans = np.zeros(len(seeds), np.int64)
     for span in (seeds.shape[1] - 1, seeds.shape[1]):
         spans[(seeds[:, :span] == seeds[:, :span][:, ::-1, ::-1]).all(axis=(1, 2))] = span
