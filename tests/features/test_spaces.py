@@ -59,7 +59,7 @@ def test_every_space_of_moccas_has_a_worked_case():
         "TRAP",
         "tracks",
         "transitions",
-        "kmers",
+        "words",
     }
 
 

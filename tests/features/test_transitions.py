@@ -12,7 +12,7 @@ from helpers import random_dna
 
 def test_frequencies_equal_counting_one_strand(rng):
     texts = [random_dna(rng, length, 0.02) for length in (*rng.integers(1, 900, 9), 2)]
-    features = FeatureSet(["transitions:3", "kmers:4"], [])
+    features = FeatureSet(["transitions:3", "words:4"], [])
     columns = features.of_sequences(Sequences.from_strings(texts), Workers(2), is_whole=True)
     for text, values in zip(texts, columns.T, strict=True):
         counts = Counter(text[i : i + k] for k in range(1, 5) for i in range(len(text) - k + 1))
