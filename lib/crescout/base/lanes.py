@@ -72,7 +72,7 @@ def filled(typing: Any, value: Any) -> Any:
 
 
 @intrinsic
-def not_negative(typing: Any, lanes: Any) -> Any:
+def non_negative(typing: Any, lanes: Any) -> Any:
     """Return a bit for each lane of integers, set if it is at least 0."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -16,7 +16,7 @@ from crescout.formats.genbank import is_genbank
 from crescout.formats.genbank_features import genbank_regions
 from crescout.formats.gene_loci import GeneModels
 from crescout.formats.gff3_genes import gff3_genes
-from crescout.formats.gff_features import feature_table, spans_of
+from crescout.formats.gff_features import gff_rows, spans_of
 from crescout.formats.gtf_genes import gtf_genes, is_gtf
 from crescout.formats.inputs import read_bytes
 from crescout.formats.region_columns import Bed, Gff
@@ -118,7 +118,7 @@ def _read_rows(path: FilePath) -> Regions:
 
 
 def _gff_genes(source: Regions) -> GeneModels:
-    features = feature_table(source)
+    features = gff_rows(source)
     return gtf_genes(source.path, features) if is_gtf(features) else gff3_genes(source, features)
 
 

@@ -25,7 +25,7 @@ ID_PREFIX = "^[Gg]ene:"
 
 
 def is_kind(*kinds: str) -> pl.Expr:
-    """Return whether a row of a `feature_table` is of one of these kinds."""
+    """Return whether a row of a `gff_rows` is of one of these kinds."""
     return pl.any_horizontal(pl.col("kind") == kind for kind in kinds)
 
 
@@ -34,7 +34,7 @@ def feature_key() -> pl.Expr:
     return pl.coalesce("ID", pl.format("row\t{}", "row"))
 
 
-def feature_table(regions: Regions) -> pl.DataFrame:
+def gff_rows(regions: Regions) -> pl.DataFrame:
     """Return the rows of a GFF3 or GTF file, with their number (`row`), loci and `kind`."""
     spans = regions.intervals.widened_points()
     types = regions.columns[Gff.TYPE].fill_null("")

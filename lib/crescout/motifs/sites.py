@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from crescout.base.arrays import Bools, Bytes, Floats, Ints
 from crescout.base.dna import UNKNOWN
 from crescout.base.jit import kernel
-from crescout.base.lanes import VECTOR_BYTES, filled, load, not_negative
+from crescout.base.lanes import VECTOR_BYTES, filled, load, non_negative
 
 _LANES = VECTOR_BYTES // 2
 #: Bases per look-up.
@@ -186,10 +186,10 @@ def _screened(
             c += load(table, row + fours[at + np.uint64(2)])
             d += load(table, row + fours[at + np.uint64(3)])
         passed = (
-            not_negative(a)
-            | not_negative(b) << _LANES
-            | not_negative(c) << 2 * _LANES
-            | not_negative(d) << 3 * _LANES
+            non_negative(a)
+            | non_negative(b) << _LANES
+            | non_negative(c) << 2 * _LANES
+            | non_negative(d) << 3 * _LANES
         )
         passes[count, _FIRST_START] = i
         passes[count, _PASSED_BITS] = passed
