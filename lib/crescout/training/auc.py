@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
-from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
-from crescout.base.arrays import Floats
+from crescout.base.arrays import Bools, Floats
 
 
 class Aucs(NamedTuple):
@@ -40,6 +40,20 @@ def measure_aucs(positives: Floats, negatives: Floats, ratio: float | None) -> A
         roc=roc_auc_score(labels, scores),
         chance=len(positives) / weights.sum(),
     )
+
+
+class Cut(NamedTuple):
+    """The two neighbouring scores between which a threshold lies."""
+
+    lowest_called: float
+    highest_uncalled: float
+
+
+def best_cut(is_positive: Bools, scores: Floats) -> Cut:
+    """Return where sensitivity plus specificity is highest (Youden 1950)."""
+    false_rate, true_rate, levels = roc_curve(is_positive, scores, drop_intermediate=False)
+    best = 1 + int(np.argmax((true_rate - false_rate)[1:]))  # the first level calls nothing
+    return Cut(float(levels[best]), float(levels[min(best + 1, len(levels) - 1)]))
 
 
 def estimate(values: Floats, test_to_train: float, lowest: float) -> Estimate:

@@ -1,11 +1,11 @@
 """How well held-out scores part two classes, and whether chance or a confound would do as well."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from crescout.base.arrays import Floats
+from crescout.base.arrays import Bools, Floats
 from crescout.base.classes import ByClass
 from crescout.learners.logistic import fit_logistic
 from crescout.model.held_out import HeldOutScores
@@ -16,6 +16,7 @@ _LEAD = 3.0
 #: A confound that leads chance by fewer standard errors than this explains nothing.
 _CONFOUND_LEAD = 2.0
 _MIN_WITH_TRAIT = 5
+_TRAIT_PENALTY = 0.1
 GC, REPEATS, LENGTH = "GC content", "repeat share", "length"
 _ADVICE = {
     GC: "Its predictions may be just regions of like GC content; try --background genomic-gc.",
@@ -98,12 +99,22 @@ def _lead(gains: list[Floats], n_positives: float, n_negatives: float) -> float:
     return float(gains[0].mean() / (np.sqrt(variance) + 1e-12))
 
 
+def fit_trait(values: Floats, is_positive: Bools) -> Callable[[Floats], Floats]:
+    """Return the log-odds of a positive by one trait, be the positives' high, low or in between."""
+    centre = values.mean()
+
+    def terms(trait: Floats) -> Floats:
+        return np.column_stack([trait, (trait - centre) ** 2])
+
+    intercept, weights = fit_logistic(terms(values), is_positive, _TRAIT_PENALTY)
+    return lambda trait: intercept + terms(trait) @ weights
+
+
 def trait_scores(positives: Floats, negatives: Floats) -> tuple[Floats, Floats]:
-    """Score both classes by one trait alone, be the positives' high, low or in between."""
-    values = np.append(positives, negatives)
-    terms = np.column_stack([values, (values - values.mean()) ** 2])
-    _, weights = fit_logistic(terms, np.arange(len(values)) < len(positives), 0.1)
-    return terms[: len(positives)] @ weights, terms[len(positives) :] @ weights
+    """Score both classes by one trait alone."""
+    is_positive = np.repeat([True, False], [len(positives), len(negatives)])
+    score = fit_trait(np.append(positives, negatives), is_positive)
+    return score(positives), score(negatives)
 
 
 def accuracy_warnings(held_out: ByClass[HeldOutScores], subject: str = "The model") -> list[str]:

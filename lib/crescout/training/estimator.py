@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics import roc_curve
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from crescout.base.arrays import Floats, Ints
@@ -19,6 +18,7 @@ from crescout.model.registry import DEFAULT_METHOD
 from crescout.model.scoring import score_sequences
 from crescout.model.settings import DEFAULT_SEED, Settings
 from crescout.motifs.motif import AnyMotif
+from crescout.training.auc import best_cut
 from crescout.training.train import train
 
 
@@ -62,11 +62,7 @@ class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             for own in self.model_.training.held_out
         ]
         is_positive = np.repeat([True, False], [len(own) for own in held_out])
-        false, true, thresholds = roc_curve(
-            is_positive, np.concatenate(held_out), drop_intermediate=False
-        )
-        best = 1 + np.argmax((true - false)[1:])
-        self.threshold_ = float(thresholds[best : best + 2].mean())
+        self.threshold_ = float(np.mean(best_cut(is_positive, np.concatenate(held_out))))
         return self
 
     def decision_function(self, X: Iterable[str]) -> Floats:
