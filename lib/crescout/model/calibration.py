@@ -27,7 +27,7 @@ class Coverage:
 @stored("curve")
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """What to expect at each of a rising series of thresholds."""
+    """What to expect at each of a series of thresholds, in ascending order."""
 
     thresholds: Floats
     #: Of all calls, known ones too. Never falls as the threshold rises. NaN if it has no basis.
@@ -44,10 +44,12 @@ class Curve:
 
     def __post_init__(self) -> None:
         columns = [self.precision, self.recall, self.new_calls, self.known_calls]
-        columns += [] if self.new_precision is None else [self.new_precision]
+        if self.new_precision is not None:
+            columns.append(self.new_precision)
         require(not self.coverage or self.coverage.bases.shape == self.recall.shape, "ragged")
         require(self.thresholds.ndim == 1 and len(self.thresholds), "a curve needs thresholds")
-        require(all(c.shape == self.thresholds.shape for c in columns), "a curve is ragged")
+        for column in columns:
+            require(column.shape == self.thresholds.shape, "a curve is ragged")
 
     def row_of(self, scores: Floats | float) -> np.ndarray:
         """Return the row of the highest threshold that each score reaches; -1 under the lowest."""
@@ -73,7 +75,7 @@ class Calibration:
     held_out: int
     #: Signatures of the chromosomes of the genome that the precision is about.
     genome: Hashes
-    #: And of the tracks that the model read there.
+    #: The levels of the tracks that the model read in that genome.
     tracks: list[TrackLevel] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     #: Known elements that were given for calibration, on chromosomes numbered as in `genome`.
@@ -99,7 +101,8 @@ class Calibration:
     def precision_beside(self, scores: Floats, is_known: Bools) -> Floats:
         """Return for each new call the precision of the new calls that score as well, or NaN.
 
-        The published protocol knows nothing of new calls, so its figure stands beside all.
+        The published protocol does not tell new calls from known ones, so against Markov sequence
+        every call gets the precision of all calls.
         """
         rows = self.curve.row_of(scores)
         if self.background == "markov":

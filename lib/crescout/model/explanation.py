@@ -1,4 +1,4 @@
-"""What a scorer can say of itself: its weights, and what makes up a score."""
+"""The records that explain a scorer: its weights, and the contributions to a score."""
 
 from __future__ import annotations
 
@@ -11,8 +11,12 @@ from crescout.base.arrays import Floats, Ints, expand_ranges
 from crescout.features.spaces import Name
 from crescout.motifs.matching import Occurrences
 
-#: A factor of the score; the score's change per standard deviation; a share of a forest's gains.
-WEIGHT, EFFECT, IMPORTANCE = "weight", "effect", "importance"
+#: The measures of a feature. A weight multiplies the feature in the score.
+WEIGHT = "weight"
+#: The change in the score per standard deviation of the feature.
+EFFECT = "effect"
+#: The feature's share of a forest's gains.
+IMPORTANCE = "importance"
 #: With more features than this, their pairs are too many to explain.
 MAX_PAIRED = 60
 

@@ -1,4 +1,4 @@
-"""What a method scored on sequences that it did not see, kept to judge other scores by."""
+"""The scores of held-out sequences, which a model keeps as a reference for new scores."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -34,7 +34,9 @@ class HeldOutScores:
     def reordered(self, order: Ints) -> "HeldOutScores":
         """Return it with the sequences in another order."""
         columns: dict[str, Any] = {
-            name: own[order] for name, own in vars(self).items() if isinstance(own, np.ndarray)
+            name: column[order]
+            for name, column in vars(self).items()
+            if isinstance(column, np.ndarray)
         }
         return replace(self, **columns)
 
@@ -42,7 +44,7 @@ class HeldOutScores:
 @stored("background-scores")
 @dataclass(frozen=True, eq=False)
 class BackgroundScores:
-    """Evenly spaced quantiles of the best score in negative sequence, by rising length."""
+    """Evenly spaced quantiles of the best score in negative sequence, by ascending length."""
 
     lengths: Ints
     quantiles: Floats
@@ -63,10 +65,12 @@ class BackgroundScores:
         result = np.full(len(scores), np.nan)
         is_known = (lengths >= self.lengths[0]) & (lengths <= self.lengths[-1]) & ~np.isnan(scores)
         place = np.interp(np.log(lengths[is_known]), np.log(self.lengths), range(len(self.lengths)))
-        shorter, longer, share = np.floor(place).astype(int), np.ceil(place).astype(int), place % 1
-        own, below = scores[is_known], np.zeros(len(place))
+        shorter, longer = np.floor(place).astype(int), np.ceil(place).astype(int)
+        toward_longer = place % 1
+        known_scores = scores[is_known]
+        below = np.zeros(len(place))
         for quantile in self.quantiles.T:
-            level = quantile[shorter] + share * (quantile[longer] - quantile[shorter])
-            below += np.where(np.isclose(level, own), 0.5, level < own)
+            level = quantile[shorter] + toward_longer * (quantile[longer] - quantile[shorter])
+            below += np.where(np.isclose(level, known_scores), 0.5, level < known_scores)
         result[is_known] = 100 * below / self.quantiles.shape[1]
         return result

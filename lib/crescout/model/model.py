@@ -31,7 +31,7 @@ class TrainingPlaces:
 
     chromosomes: list[str]
     signatures: Hashes
-    #: Every copy of a positive, and which positive each is. Its own place is its first.
+    #: Every copy of a positive, and which positive each is. The first copy is where it was given.
     positives: Intervals
     positive_index: Ints
     negatives: Intervals
@@ -62,7 +62,8 @@ class TrainingRecord:
     warnings: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        count, index = len(self.fingerprints), self.places.positive_index
+        count = len(self.fingerprints)
+        index = self.places.positive_index
         require(len(self.held_out_classes) > 1, "no negatives were tested")
         for scores in (self.held_out_scores, self.held_out_in_context):
             require(count and scores.shape == (count,), "a score per positive")

@@ -36,8 +36,11 @@ class TrainingSample:
     ) -> TrainingSample:
         """Return at most 1,000 examples of each class."""
         classes = np.flatnonzero(is_positive), np.flatnonzero(~is_positive)
-        kept = np.concatenate([own[evenly_spaced(len(own), _MAX_PER_CLASS)] for own in classes])
-        numbers = np.unique(groups[kept], return_inverse=True)[1]
+        kept = np.concatenate([rows[evenly_spaced(len(rows), _MAX_PER_CLASS)] for rows in classes])
+        _, renumbered = np.unique(groups[kept], return_inverse=True)
         return cls(
-            names, np.ascontiguousarray(values[:, kept], np.float32), is_positive[kept], numbers
+            names=names,
+            values=np.ascontiguousarray(values[:, kept], np.float32),
+            is_positive=is_positive[kept],
+            groups=renumbered,
         )

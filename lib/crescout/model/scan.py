@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,21 @@ Result = TypeVar("Result")
 
 #: The score of a window that may not be called.
 UNSCORED = -np.inf
+
+
+class BestWindows(NamedTuple):
+    """The best score in each target, and the first window that has it."""
+
+    scores: Floats
+    windows: Intervals
+
+
+class BestOfPieces(NamedTuple):
+    """For each piece of a tile: its target, its best score, and where that window starts."""
+
+    targets: Ints
+    scores: Floats
+    loci: Ints
 
 
 @dataclass(frozen=True)
@@ -39,13 +54,14 @@ class ScoredTile:
         indices = np.flatnonzero(self.scores >= max(threshold, np.finfo(np.float64).min))
         return self.windows(indices), self.scores[indices]
 
-    def best_of_pieces(self) -> tuple[Ints, Floats, Ints]:
-        """Return each piece's target, its best score, and the locus of the first such window."""
+    def best_of_pieces(self) -> BestOfPieces:
+        """Return the best window of each piece; of equal ones, the first."""
         first = self.tile.first
         best = np.maximum.reduceat(self.scores, first)
         spread = np.repeat(best, np.diff(first, append=len(self.scores)))
         peaks = first[0] + np.flatnonzero(self.scores[first[0] :] == spread)
-        return self.tile.target, best, self.windows(peaks[np.searchsorted(peaks, first)]).lo
+        first_peaks = peaks[np.searchsorted(peaks, first)]
+        return BestOfPieces(self.tile.target, best, self.windows(first_peaks).lo)
 
 
 @dataclass(frozen=True)
@@ -93,27 +109,29 @@ class Scanner:
     def _on_gaps(self, tile: Tile, n_windows: int) -> Intervals:
         """Return the ranges of the tile's windows that touch an assembly gap."""
         starts, ends = find_gaps(tile.codes)
-        first, after = self.grid.count(starts), np.minimum(-(-ends // self.step), n_windows)
+        first = self.grid.count(starts)
+        after = np.minimum(-(-ends // self.step), n_windows)
         return Intervals(np.minimum(first, after), after).merged()
 
     def best_windows(
         self, source: SequenceSource, targets: Intervals, *, in_genome: bool
-    ) -> tuple[Floats, Intervals]:
+    ) -> BestWindows:
         """Return the best score in each target, and the first window that has it."""
-        parts = [(targets.lo[:0], np.empty(0), targets.lo[:0])]
+        parts = [BestOfPieces(targets.lo[:0], np.empty(0), targets.lo[:0])]  # if there is no tile
         parts += self.map(
             ScoredTile.best_of_pieces, source, targets, "Scoring", in_genome=in_genome
         )
         target, scores, loci = (np.concatenate(column) for column in zip(*parts, strict=True))
         order = np.lexsort((-scores, target))
         best = order[run_starts(target[order])]
-        return scores[best], Intervals(loci[best], np.minimum(loci[best] + self.window, targets.hi))
+        window_ends = np.minimum(loci[best] + self.window, targets.hi)
+        return BestWindows(scores[best], Intervals(loci[best], window_ends))
 
     def best_scores(self, sequences: Sequences) -> Floats:
         """Return each sequence's best score. A short one is scored as a partly empty window."""
         if isinstance(self.scorer, WholeScorer):
             return self.scorer.score_whole(sequences, self.workers)
-        return self.best_windows(sequences, sequences.whole(), in_genome=False)[0]
+        return self.best_windows(sequences, sequences.whole(), in_genome=False).scores
 
 
 def require_windows(scorer: Scorer, source: SequenceSource) -> None:

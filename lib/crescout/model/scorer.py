@@ -81,24 +81,25 @@ class Scorer(ABC):
     ) -> Contributions:
         """Return what makes up the scores, at least at `positions`.
 
-        A score that is no sum has no parts. A base then adds what is lost if it is unknown, and an
-        occurrence the mean of its bases.
+        This is the fallback for a score that is not a sum of parts. A base contributes what the
+        score loses when that base is masked, and an occurrence the mean of its bases.
         """
         found = find_occurrences(self.used_motifs(), codes)
         centred = found[np.isin((found.start + found.end) // 2, positions)]
-        positions = np.union1d(
-            positions, expand_ranges(centred.start, centred.end - centred.start)[1]
-        )
-        width, per_base = window + 2 * self.context, np.zeros(len(codes))
-        rows = sliding_window_view(np.pad(codes, width, constant_values=UNKNOWN), width)
+        _, in_occurrences = expand_ranges(centred.start, centred.end - centred.start)
+        positions = np.union1d(positions, in_occurrences)
+        width = window + 2 * self.context
+        per_base = np.zeros(len(codes))
+        all_rows = sliding_window_view(np.pad(codes, width, constant_values=UNKNOWN), width)
         for batch in np.array_split(positions, len(positions) * width // _BATCH_BASES + 1):
-            own, starts = rows[batch + width - width // 2], batch - width // 2
+            starts = batch - width // 2
+            rows = all_rows[starts + width]
             signal = laid_out(
                 tracks, Intervals(starts, starts + width), width * np.arange(len(batch))
             )
-            per_base[batch] = self.score_rows(own, window, signal)
-            own[:, width // 2] = UNKNOWN
-            per_base[batch] -= self.score_rows(own, window, signal)
+            per_base[batch] = self.score_rows(rows, window, signal)
+            rows[:, width // 2] = UNKNOWN
+            per_base[batch] -= self.score_rows(rows, window, signal)
         before = np.append(0, per_base.cumsum())
         means = (before[found.end] - before[found.start]) / (found.end - found.start)
         return Contributions(per_base, found, means)
@@ -112,6 +113,8 @@ class Scorer(ABC):
 
 
 class _EitherStrand(Scorer):
+    """Scores both strands with a stranded scorer, and keeps each window's higher score."""
+
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
 
@@ -127,7 +130,7 @@ class _EitherStrand(Scorer):
     ) -> Floats:
         forward = self._scorer.score_windows(codes, window, step, tracks)
         padded = np.append(codes, np.full((window - len(codes)) % step, UNKNOWN, np.uint8))
-        mirrored = {name: own.mirrored(len(padded)) for name, own in tracks.items()}
+        mirrored = {name: track.mirrored(len(padded)) for name, track in tracks.items()}
         reverse = self._scorer.score_windows(reverse_complement(padded), window, step, mirrored)
         return np.maximum(forward, reverse[::-1][: len(forward)])
 

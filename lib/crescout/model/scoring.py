@@ -1,5 +1,6 @@
 """Scoring given sequences by their best window."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,21 +32,45 @@ def score_sequences(
 
     A sequence shorter than the window is scored whole, and an empty one gets NaN.
     """
-    lengths = source.lengths if intervals is None else intervals.lengths
-    scores, starts = np.empty(len(lengths)), np.empty(len(lengths), np.int64)
-    batches = offsets_of(lengths)[:-1] // _BATCH_BASES
     if isinstance(scanner.scorer, WholeScorer):
-        for batch in run_slices(batches):
-            places = (source.whole() if intervals is None else intervals)[batch]
-            scores[batch] = scanner.best_scores(source.fetch(places, ()))
-        scores[lengths == 0] = np.nan
-        return SequenceScores(scores, 0 * lengths, lengths, lengths, lengths < 0)
-    for batch in [slice(None)] if intervals is None else run_slices(batches):
+        return _score_whole(scanner, source, source.whole() if intervals is None else intervals)
+    lengths = source.lengths if intervals is None else intervals.lengths
+    scores = np.empty(len(lengths))
+    starts = np.empty(len(lengths), np.int64)
+    for batch in [slice(None)] if intervals is None else _batches(lengths):
         part = source if intervals is None else source.fetch(intervals[batch], ())
-        scores[batch], windows = scanner.best_windows(part, part.whole(), in_genome=False)
-        starts[batch] = windows.start
+        best = scanner.best_windows(part, part.whole(), in_genome=False)
+        scores[batch] = best.scores
+        starts[batch] = best.windows.start
     sizes = np.minimum(lengths, scanner.window)
     if scanner.scorer.is_density:
         scores *= scanner.window / np.maximum(sizes, 1)
     scores[lengths == 0] = np.nan
-    return SequenceScores(scores, starts, starts + sizes, lengths, lengths < scanner.window)
+    return SequenceScores(
+        scores=scores,
+        window_starts=starts,
+        window_ends=starts + sizes,
+        lengths=lengths,
+        is_short=lengths < scanner.window,
+    )
+
+
+def _score_whole(scanner: Scanner, source: SequenceSource, intervals: Intervals) -> SequenceScores:
+    """Score with a model that has no window, so that each sequence is its own best window."""
+    lengths = intervals.lengths
+    scores = np.empty(len(lengths))
+    for batch in _batches(lengths):
+        scores[batch] = scanner.best_scores(source.fetch(intervals[batch], ()))
+    scores[lengths == 0] = np.nan
+    return SequenceScores(
+        scores=scores,
+        window_starts=np.zeros_like(lengths),
+        window_ends=lengths,
+        lengths=lengths,
+        is_short=np.zeros(len(lengths), np.bool_),
+    )
+
+
+def _batches(lengths: Ints) -> Iterable[slice]:
+    """Return runs of sequences that are small enough to hold in memory together."""
+    return run_slices(offsets_of(lengths)[:-1] // _BATCH_BASES)

@@ -11,6 +11,7 @@ from crescout.model.scorer import Scorer
 
 log = logging.getLogger(__name__)
 
+#: A track whose typical value differs from training by more than this factor earns a warning.
 _SCALE_FACTOR = 3.0
 
 
@@ -18,7 +19,7 @@ def levels_in(scorer: Scorer, genome: SequenceSource | None) -> list[TrackLevel]
     """Return the level of each track that a scorer reads."""
     names = scorer.signals.tracks if scorer.signals else []
     tracks = (genome.tracks.get(name) for name in names if genome is not None)
-    return [own.level for own in tracks if own and own.level]
+    return [track.level for track in tracks if track and track.level]
 
 
 def are_same(known: Sequence[TrackLevel], scorer: Scorer, genome: SequenceSource) -> bool:

@@ -60,7 +60,7 @@ def fit_features(
             features.titles(), columns, training_set.is_positive, training_set.groups
         )
     scorer_class = WholeFeatureScorer if settings.is_whole else FeatureScorer
-    return scorer_class(features, decision, FeatureSpread.of(columns), sample)
+    return scorer_class(features, decision, spread=FeatureSpread.of(columns), sample=sample)
 
 
 def _fit_learner(

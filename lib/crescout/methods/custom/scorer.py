@@ -24,19 +24,19 @@ from crescout.motifs.motif import AnyMotif
 _BATCH_VALUES = 1 << 22
 
 
-@stored("feature-scorer")
+@stored("feature-scorer", decision="form")
 @dataclass(frozen=True, eq=False)
 class FeatureScorer(Scorer):
     """A decision function of a window's features."""
 
     features: FeatureSet
-    form: DecisionFunction
+    decision: DecisionFunction
     spread: FeatureSpread
     sample: TrainingSample | None
 
     def __post_init__(self) -> None:
-        sizes = {len(self.features), self.form.n_features, len(self.spread)}
-        require(len(sizes) == 1, "the form does not fit the features")
+        sizes = {len(self.features), self.decision.n_features, len(self.spread)}
+        require(len(sizes) == 1, "the decision function does not fit the features")
 
     @property
     def context(self) -> int:
@@ -44,12 +44,10 @@ class FeatureScorer(Scorer):
 
     @property
     def _weights(self) -> Floats | None:
-        """The form's weights, if it is linear."""
-        return (
-            self.form.terms[0]
-            if isinstance(self.form, Polynomial) and self.form.is_linear
-            else None
-        )
+        """The decision function's weights, if it is linear."""
+        if isinstance(self.decision, Polynomial) and self.decision.is_linear:
+            return self.decision.terms[0]
+        return None
 
     @property
     def signals(self) -> Signals | None:
@@ -74,30 +72,35 @@ class FeatureScorer(Scorer):
     ) -> Floats:
         stretch = self.features.stretch(codes, window, step, tracks)
         if self._weights is not None:
-            at_zero = self.form.decide(np.zeros((len(self.features), 1)))
+            at_zero = self.decision.decide(np.zeros((len(self.features), 1)))
             return self.features.weigh(stretch, self._weights) + at_zero
-        return np.concatenate([np.empty(0), *map(self.form.decide, self.features.blocks(stretch))])
+        scores = map(self.decision.decide, self.features.blocks(stretch))
+        return np.concatenate([np.empty(0), *scores])
 
     def explain(self) -> list[Weights]:
-        if (importances := self.form.importances) is not None:
+        if (importances := self.decision.importances) is not None:
             return self._by_space(IMPORTANCE, importances)
         if self._weights is not None:
             effects = self._weights * self.spread.deviations
             return self._by_space(WEIGHT, self._weights) + self._by_space(EFFECT, effects)
-        groups = self._by_space(EFFECT, self.spread.effects(self.form.decide))
+        groups = self._by_space(EFFECT, self.spread.effects(self.decision.decide))
         if len(self.features) > MAX_PAIRED:
             return groups
         pairs = list(combinations_with_replacement(self.features.titles(), 2))
-        values = self.spread.pair_effects(self.form.decide)
+        values = self.spread.pair_effects(self.decision.decide)
         return [*groups, Weights("feature pairs", EFFECT, pairs, values)]
 
     def _by_space(self, measure: str, values: Floats) -> list[Weights]:
+        """Group a value per feature by the features' spaces."""
         motifs = [motif.name for motif in self.features.motifs]
         parts = zip(self.features.spaces.items(), self.features.split(values), strict=True)
-        return [Weights(title, measure, space.names(motifs), own) for (title, space), own in parts]
+        return [
+            Weights(title, measure, space.names(motifs), of_space)
+            for (title, space), of_space in parts
+        ]
 
 
-@stored("whole-feature-scorer")
+@stored("whole-feature-scorer", decision="form")
 @dataclass(frozen=True, eq=False)
 class WholeFeatureScorer(FeatureScorer, WholeScorer):
     """A decision function of a whole sequence's features."""
@@ -110,6 +113,6 @@ class WholeFeatureScorer(FeatureScorer, WholeScorer):
             columns = self.features.of_sequences(
                 sequences.fetch(sequences.whole()[rows], ()), Workers(1), is_whole=True
             )
-            return self.form.decide(columns)
+            return self.decision.decide(columns)
 
         return np.concatenate(list(workers.map(score, batches)))

@@ -42,12 +42,13 @@ class EpiScorer(Scorer):
         self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
     ) -> Floats:
         features = self.svm.features
-        stretch, scores = features.stretch(codes, window, step), [np.empty(0)]
-        scores += (
-            own.sum(axis=0) * self.svm.form.is_positive(own) for own in features.blocks(stretch)
-        )
-        is_rich = GcShare().values(stretch)[:, 0] >= self.min_gc - 1e-9
-        return np.rint(np.concatenate(scores) / stretch.per_base) * is_rich
+        stretch = features.stretch(codes, window, step)
+        frequencies = [np.empty(0)]
+        for block in features.blocks(stretch):
+            frequencies.append(block.sum(axis=0) * self.svm.decision.is_positive(block))
+        counts = np.rint(np.concatenate(frequencies) / stretch.per_base)
+        is_gc_rich = GcShare().values(stretch)[:, 0] >= self.min_gc - 1e-9
+        return counts * is_gc_rich
 
     def explain(self) -> list[Weights]:
         return self.svm.explain()

@@ -69,7 +69,8 @@ def _bounded(scores: Floats) -> Floats:
 @kernel
 def _standardise(shares: Floats, background: Floats, spreads: Floats, scores: Floats) -> None:
     for i in range(N_DINUCLEOTIDES):
-        centre, scale = np.sqrt(background[i]), 1 / spreads[i]
+        centre = np.sqrt(background[i])
+        scale = 1 / spreads[i]
         for window in range(len(shares)):
             missing = shares[window, IN_REPEATS] + shares[window, UNREAD]
             share = shares[window, i] + missing * background[i]

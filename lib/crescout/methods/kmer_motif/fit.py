@@ -92,7 +92,12 @@ def fit(training_set: TrainingSet, settings: KmerMotif) -> KmerMotifScorer:
         kmer_taper=weights["k-mers"] / (weights["k-mers"].sum() or 1),
         taper=taper,
         motifs=[
-            WeightedMotif(motif.name, motif.frequencies, np.array(motif.versions[-1]), weight)
+            WeightedMotif(
+                name=motif.name,
+                frequencies=motif.frequencies,
+                site_weights=np.array(motif.versions[-1]),
+                weight=weight,
+            )
             for motif, weight in zip(motifs, weights["motifs"].tolist(), strict=True)
             if weight > 0
         ],

@@ -1,6 +1,6 @@
-"""The default method: words, motifs and composition, each weighed by distance from the centre.
+"""The default method: k-mers, motifs and composition, each weighed by distance from the centre.
 
-`kmer_motif_fit` trains it. A score is the log-odds of a positive against a negative.
+`fit.py` trains it. A score is the log-odds of a positive against a negative.
 """
 
 from dataclasses import dataclass, replace
@@ -36,8 +36,9 @@ from crescout.motifs.motif import AnyMotif
 from crescout.motifs.sites import SiteFinder
 
 #: Windows and bases scored at a time, so that their arrays stay in the processor's cache.
-_BLOCK_WINDOWS, _BLOCK_BASES = 1 << 13, 1 << 18
-#: The core of a window holds this share of the words' weight.
+_BLOCK_WINDOWS = 1 << 13
+_BLOCK_BASES = 1 << 18
+#: The core of a window holds this share of the k-mers' weight.
 _CORE_SHARE = 2 / 3
 #: The score of a window that is nothing like any positive.
 _UNLIKE = -10.0
@@ -69,12 +70,13 @@ class WeightedMotif:
 )
 @dataclass(frozen=True, eq=False)
 class KmerMotifScorer(Scorer):
-    """Sums the weights of a window's words, its motifs' affinities and its composition's terms."""
+    """Sums the weights of a window's k-mers, its motifs' affinities and its composition's terms."""
 
     intercept: float
     kmer_weights: Floats
-    #: Per box: for the words, and for all else.
+    #: The weight of each box, for the k-mers.
     kmer_taper: Floats
+    #: The weight of each box, for the motifs and the composition.
     taper: Floats
     motifs: list[WeightedMotif]
     scale: CompositionScale
@@ -85,7 +87,7 @@ class KmerMotifScorer(Scorer):
     sample: TrainingSample | None = None
 
     def __post_init__(self) -> None:
-        require(self.kmer_weights.shape in ((N_CANONICAL,), (N_KMERS,)), "a weight per word")
+        require(self.kmer_weights.shape in ((N_CANONICAL,), (N_KMERS,)), "a weight per k-mer")
         require(self.term_weights.shape == (N_TERMS,), "a weight per term")
         require(self.taper.ndim == 1 and self.taper.shape == self.kmer_taper.shape, "two tapers")
         require(
@@ -93,7 +95,8 @@ class KmerMotifScorer(Scorer):
             "a taper",
         )
         numbers = self.intercept, self.kmer_weights, self.kmer_taper, self.taper, self.term_weights
-        require(all((np.abs(n) < _MAX_WEIGHT).all() for n in numbers), "a weight is out of range")
+        for values in numbers:
+            require((np.abs(values) < _MAX_WEIGHT).all(), "a weight is out of range")
 
     def fits(self, window: int) -> bool:
         is_in_range = KMER_LENGTH <= window <= MAX_BOXED_WINDOW
@@ -123,6 +126,7 @@ class KmerMotifScorer(Scorer):
 
     @cached_property
     def _weight_of_number(self) -> Floats:
+        """The weight of each number that `read_kmers` gives; 0 for those that are no k-mer."""
         return np.insert(self.kmer_weights, REPEATED, [0, 0])
 
     @cached_property
@@ -133,8 +137,9 @@ class KmerMotifScorer(Scorer):
         self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
     ) -> Floats:
         require(self.fits(window), "the model was not trained for this window")
-        boxes, kmers = Boxes(window, step), read_kmers(codes)
-        weighed = read_kmers(codes, is_stranded=True) if self.is_stranded else kmers
+        boxes = Boxes(window, step)
+        kmers = read_kmers(codes)
+        weighed_kmers = read_kmers(codes, is_stranded=True) if self.is_stranded else kmers
         found = counted_sites(self._finder, codes, kmers)
         scores = np.full(boxes.count(len(codes)), self.intercept)
         for index, motif in enumerate(self.motifs):
@@ -142,33 +147,33 @@ class KmerMotifScorer(Scorer):
         per_block = min(_BLOCK_WINDOWS, _BLOCK_BASES // step + 1)
         for first in range(0, len(scores), per_block):
             block = scores[first : first + per_block]
-            own = slice(first * step, (first + len(block) - 1) * step + window)
-            standard = self.scale.standardised(boxes.composition(kmers[own], self.taper))
-            block += boxes.sum_kmers(weighed[own], self._weight_of_number, self.kmer_taper)
+            bases = slice(first * step, (first + len(block) - 1) * step + window)
+            standard = self.scale.standardised(boxes.composition(kmers[bases], self.taper))
+            block += boxes.sum_kmers(weighed_kmers[bases], self._weight_of_number, self.kmer_taper)
             block += weigh_terms(standard, self.term_weights)
             if self.signal_terms:
                 starts = step * np.arange(first, first + len(block))
                 block += self.signal_terms.weigh(tracks, Intervals(starts, starts + window))
-            # A sum only grows with more of the same, so decayed repeats would top the list.
+            # Decayed repeats would get the highest sums, so a window whose composition is far from
+            # that of every positive is pulled down to _UNLIKE.
             doubt = np.clip(2 * ((standard**2).sum(axis=0) / self.outlier_distance - 1), 0, 1)
             block -= doubt * np.maximum(block - _UNLIKE, 0)
         return scores
 
     def explain(self) -> list[Weights]:
-        motifs = [motif.name for motif in self.motifs], np.array([m.weight for m in self.motifs])
-        pairs = kmer_names(2)
-        singles, products = np.split(self.term_weights, [len(pairs)])
+        motif_names = [motif.name for motif in self.motifs]
+        motif_weights = np.array([motif.weight for motif in self.motifs])
+        kmers = kmer_names(KMER_LENGTH, self.is_stranded)
+        dinucleotides = kmer_names(2)
+        pairs = list(combinations_with_replacement(dinucleotides, 2))
+        of_dinucleotides, of_pairs = np.split(self.term_weights, [len(dinucleotides)])
         boxes = ["whole window", "central half", "central quarter", "central eighth"]
-        groups = [
-            *(self.signal_terms.explain() if self.signal_terms else []),
-            Weights.of("motifs", WEIGHT, *motifs),
-            Weights.of(
-                "words", WEIGHT, kmer_names(KMER_LENGTH, self.is_stranded), self.kmer_weights
-            ),
-            Weights.of("dinucleotides", EFFECT, pairs, singles),
-            Weights(
-                "dinucleotide pairs", WEIGHT, [*combinations_with_replacement(pairs, 2)], products
-            ),
+        groups = self.signal_terms.explain() if self.signal_terms else []
+        groups += [
+            Weights.of("motifs", WEIGHT, motif_names, motif_weights),
+            Weights.of("words", WEIGHT, kmers, self.kmer_weights),
+            Weights.of("dinucleotides", EFFECT, dinucleotides, of_dinucleotides),
+            Weights("dinucleotide pairs", WEIGHT, pairs, of_pairs),
             Weights.of("taper", WEIGHT, boxes[: len(self.taper)], self.taper),
         ]
         return [group for group in groups if group.names]
@@ -187,5 +192,5 @@ class KmerMotifScorer(Scorer):
         weights = (
             self._weight_of_number[read_kmers(codes, self.is_stranded)] * self.kmer_taper.sum()
         )
-        by_words = np.convolve(weights, np.full(KMER_LENGTH, 1 / KMER_LENGTH))[: len(codes)]
-        return replace(parts, per_base=parts.per_base + by_words)
+        by_kmers = np.convolve(weights, np.full(KMER_LENGTH, 1 / KMER_LENGTH))[: len(codes)]
+        return replace(parts, per_base=parts.per_base + by_kmers)

@@ -1,7 +1,7 @@
 """What signal adds to the default model: a quadratic in its means, on a scale from -1 to 1.
 
-That scale is half rank, which tames any skew, and half size, which keeps the gap between on and
-off. The products let one mark depend on another.
+That scale is half the value's rank, which removes any skew, and half its size, which keeps the gap
+between a mark that is present and one that is absent. The products let one mark depend on another.
 """
 
 from __future__ import annotations
@@ -17,10 +17,12 @@ from crescout.base.tracks import Tracks
 from crescout.features.signals import Signals
 from crescout.model.explanation import WEIGHT, Weights
 
+#: The scale is interpolated between this many quantiles of the training windows.
 _KNOTS = 33
 #: With more signals than this, only squares are added and no products of two.
 _MAX_PAIRED = 20
-_LINEAR_PENALTY, _PRODUCT_PENALTY = 3.0, 30.0
+_LINEAR_PENALTY = 3.0
+_PRODUCT_PENALTY = 30.0
 
 
 def box_means(signals: Signals, tracks: Tracks, windows: Intervals) -> Floats:
@@ -28,7 +30,8 @@ def box_means(signals: Signals, tracks: Tracks, windows: Intervals) -> Floats:
     inset = 3 * windows.lengths // 8
     centres = Intervals(windows.lo + inset, windows.hi - inset)
     of_centres = [
-        tracks[n].means(centres, skip_uncovered=signals.skips_uncovered) for n in signals.tracks
+        tracks[name].means(centres, skip_uncovered=signals.skips_uncovered)
+        for name in signals.tracks
     ]
     return np.vstack([signals.means(tracks, windows), *of_centres])
 
@@ -36,7 +39,7 @@ def box_means(signals: Signals, tracks: Tracks, windows: Intervals) -> Floats:
 @stored("signal-terms")
 @dataclass(frozen=True, eq=False)
 class SignalTerms:
-    """Per row of `box_means`, rising values and their ranks from -1 to 1; a weight per term."""
+    """Per row of `box_means`, ascending values and their ranks from -1 to 1; a weight per term."""
 
     signals: Signals
     knots: list[Floats]
@@ -57,12 +60,12 @@ class SignalTerms:
         knots, ranks = [], []
         for values in means:
             quantiles = np.quantile(values, levels, method="inverted_cdf", weights=counts)
-            own, tie = np.unique([values.min(), *quantiles, values.max()], return_inverse=True)
-            knots.append(own)
-            sizes = np.interp(own, quantiles[[0, -1]], [0, 1])
+            distinct, tie = np.unique([values.min(), *quantiles, values.max()], return_inverse=True)
+            knots.append(distinct)
+            sizes = np.interp(distinct, quantiles[[0, -1]], [0, 1])
             ranks.append(np.bincount(tie, [0, *levels, 1]) / np.bincount(tie) + sizes - 1)
-        n_terms = len(means) + len(_products(len(signals.names), len(means))[0])
-        return cls(signals, knots, ranks, np.zeros(n_terms))
+        first_factors, _ = _products(len(signals.names), len(means))
+        return cls(signals, knots, ranks, weights=np.zeros(len(means) + len(first_factors)))
 
     @property
     def _names(self) -> list[str]:
@@ -74,29 +77,31 @@ class SignalTerms:
 
     @property
     def penalties(self) -> Floats:
-        return np.repeat(
-            [_LINEAR_PENALTY, _PRODUCT_PENALTY], [len(self.knots), len(self._pairs[0])]
-        )
+        first_factors, _ = self._pairs
+        return np.repeat([_LINEAR_PENALTY, _PRODUCT_PENALTY], [len(self.knots), len(first_factors)])
 
     def _ranked(self, means: Floats) -> Floats:
         return np.array(list(map(np.interp, means, self.knots, self.ranks)))
 
     def terms(self, means: Floats) -> Floats:
         """Return a row per term, from `box_means`."""
-        ranked, (a, b) = self._ranked(means), self._pairs
-        return np.vstack([ranked, ranked[a] * ranked[b]])
+        ranked = self._ranked(means)
+        first, second = self._pairs
+        return np.vstack([ranked, ranked[first] * ranked[second]])
 
     def weigh(self, tracks: Tracks, windows: Intervals) -> Floats:
         """Return what the signal adds to each window's score."""
         ranked = self._ranked(box_means(self.signals, tracks, windows))
-        linear, square = self.weights[: len(ranked)], np.zeros((len(ranked), len(ranked)))
+        linear = self.weights[: len(ranked)]
+        square = np.zeros((len(ranked), len(ranked)))
         square[self._pairs] = self.weights[len(ranked) :]
         return np.einsum("ij,ij->j", square @ ranked + linear[:, None], ranked)
 
     def explain(self) -> list[Weights]:
         """Return the weights of the ranks, and of their products."""
-        names, (linear, products) = self._names, np.split(self.weights, [len(self.knots)])
-        pairs = [(names[a], names[b]) for a, b in zip(*self._pairs, strict=True)]
+        names = self._names
+        linear, products = np.split(self.weights, [len(self.knots)])
+        pairs = [(names[first], names[second]) for first, second in zip(*self._pairs, strict=True)]
         return [
             Weights.of("tracks", WEIGHT, names, linear),
             Weights("track pairs", WEIGHT, pairs, products),
@@ -105,5 +110,5 @@ class SignalTerms:
 
 def _products(n_signals: int, n_rows: int) -> tuple[Ints, Ints]:
     """Return every row with itself, and the signals' means in the whole window with each other."""
-    a, b = np.triu_indices(n_signals if n_signals <= _MAX_PAIRED else 0, 1)
-    return np.append(np.arange(n_rows), a), np.append(np.arange(n_rows), b)
+    first, second = np.triu_indices(n_signals if n_signals <= _MAX_PAIRED else 0, 1)
+    return np.append(np.arange(n_rows), first), np.append(np.arange(n_rows), second)

@@ -17,23 +17,29 @@ from crescout.base.records import stored
 from crescout.kmers.reading import canonical_kmers, kmer_names
 from crescout.motifs.matching import Occurrences
 
+#: An occurrence's context reaches this many bases to each side of its centre.
 RADIUS = 250
 _KEPT, _COLUMN_OF_DINUCLEOTIDE = canonical_kmers(2)
 _COPIES = np.bincount(_COLUMN_OF_DINUCLEOTIDE)
 _DINUCLEOTIDES = len(_KEPT)
 _GC_OF_DINUCLEOTIDE = np.isin([_KEPT // 4, _KEPT % 4], [1, 2]).mean(axis=0)
-# Five running counts share a word. They overflow, but a difference over one context is exact.
-_PER_WORD, _BITS = 5, 12
-_RING, _READ_AHEAD = 2048, 1024
+#: Five running counts are packed into one 64-bit integer, so two integers hold all ten. They
+#: overflow, but a difference over one context is exact.
+_PER_PACK = 5
+_BITS = 12
+#: The running counts of the last so many bases are kept, in a ring buffer.
+_RING = 2048
+_READ_AHEAD = 1024
+#: The most feature values that are held at a time.
 _MAX_VALUES = 1 << 20
 
 
 def _increments() -> Hashes:
-    """Return what each pair of codes adds to the two words; nothing if either is unknown."""
+    """Return what each pair of codes adds to the two packs; nothing if either is unknown."""
     table = np.zeros((8, 8, 2), np.uint64)
     for dinucleotide, column in enumerate(_COLUMN_OF_DINUCLEOTIDE.tolist()):
-        word, field = divmod(column, _PER_WORD)
-        table[dinucleotide // 4, dinucleotide % 4, word] = 1 << (_BITS * field)
+        pack, field = divmod(column, _PER_PACK)
+        table[dinucleotide // 4, dinucleotide % 4, pack] = 1 << (_BITS * field)
     return table.reshape(64, 2)
 
 
@@ -77,16 +83,27 @@ class Surroundings:
 def _contexts_by_motif(
     codes: Bytes, occurrences: Occurrences, n_motifs: int
 ) -> Iterator[tuple[int, Ints, Floats]]:
-    centres = occurrences.start + occurrences.end
+    doubled_centres = occurrences.start + occurrences.end
     n_features = n_motifs + _DINUCLEOTIDES
-    ring, nearby = np.empty((_RING, 2), np.uint64), np.empty(n_motifs, np.int64)
+    ring = np.empty((_RING, 2), np.uint64)
+    nearby = np.empty(n_motifs, np.int64)
     block = _MAX_VALUES // n_features
     for first in range(0, len(occurrences), block):
         motifs = occurrences.motif[first : first + block]
         offsets = offsets_of(np.bincount(motifs, minlength=n_motifs))
-        features, indices = np.empty((n_features, len(motifs))), np.empty(len(motifs), np.int64)
-        slots = offsets[:-1].copy()
-        _contexts(codes, occurrences.motif, centres, first, slots, ring, nearby, features, indices)
+        features = np.empty((n_features, len(motifs)))
+        indices = np.empty(len(motifs), np.int64)
+        _contexts(
+            codes=codes,
+            motif=occurrences.motif,
+            doubled_centres=doubled_centres,
+            first=first,
+            slots=offsets[:-1].copy(),
+            ring=ring,
+            nearby=nearby,
+            features=features,
+            indices=indices,
+        )
         for motif in np.flatnonzero(np.diff(offsets)).tolist():
             columns = slice(offsets[motif], offsets[motif + 1])
             yield motif, indices[columns], features[:, columns]
@@ -122,7 +139,8 @@ def _contexts(
     left = first
     while left > 0 and doubled_centres[first] - doubled_centres[left - 1] < 2 * RADIUS:
         left -= 1
-    right, counted = left, 0
+    right = left
+    counted = 0
     for i in range(first, first + len(indices)):
         while right < len(motif) and doubled_centres[right] - doubled_centres[i] < 2 * RADIUS:
             nearby[motif[right]] += 1
@@ -134,20 +152,23 @@ def _contexts(
         slots[motif[i]] += 1
         indices[column] = i
         for m in range(n_motifs):
-            features[m, column] = nearby[m] - (m == motif[i])
+            features[m, column] = nearby[m] - (m == motif[i])  # not the occurrence itself
 
         begin = max(doubled_centres[i] // 2 - RADIUS, 0)
         end = min(doubled_centres[i] // 2 + RADIUS, len(codes) - 1)
         if counted < end:
-            start, counted = max(counted, begin), min(end + _READ_AHEAD, len(codes) - 1)
+            start = max(counted, begin)
+            counted = min(end + _READ_AHEAD, len(codes) - 1)
             _run_counts(codes, start, counted, ring)
         low = np.int64(ring[end % _RING, 0] - ring[begin % _RING, 0])
         high = np.int64(ring[end % _RING, 1] - ring[begin % _RING, 1])
-        mask, total = (1 << _BITS) - 1, 0
-        for field in range(_PER_WORD):
+        mask = (1 << _BITS) - 1
+        total = 0
+        for field in range(_PER_PACK):
             total += int((low + high) >> (_BITS * field) & mask)
         share = 1 / max(total, 1)
-        for field in range(_PER_WORD):
-            shift, row = _BITS * field, np.uint64(n_motifs + field)
+        for field in range(_PER_PACK):
+            shift = _BITS * field
+            row = np.uint64(n_motifs + field)
             features[row, column] = (low >> shift & mask) * share
-            features[row + np.uint64(_PER_WORD), column] = (high >> shift & mask) * share
+            features[row + np.uint64(_PER_PACK), column] = (high >> shift & mask) * share

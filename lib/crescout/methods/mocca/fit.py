@@ -14,7 +14,7 @@ from crescout.learners.effects import FeatureSpread
 from crescout.methods import learners
 from crescout.methods.mocca.contexts import RADIUS, Surroundings
 from crescout.methods.mocca.scorer import MoccaScorer
-from crescout.methods.mocca.settings import CONTEXTS, RfMocca, SvmMocca
+from crescout.methods.mocca.settings import RfMocca, SvmMocca
 from crescout.methods.mocca.vote import Vote
 from crescout.methods.occurrences import (
     ClassOccurrences,
@@ -55,7 +55,12 @@ def fit(training_set: TrainingSet, settings: SvmMocca | RfMocca) -> MoccaScorer:
             f"{settings.method} ({kind}) takes at most {MAX_MOTIFS[kind]} motifs; give fewer"
         )
     classes = occurrences_by_class(training_set, motifs, RADIUS)
-    surroundings = Surroundings(len(motifs), *(part in settings.context for part in CONTEXTS))
+    surroundings = Surroundings(
+        n_motifs=len(motifs),
+        has_motifs="motifs" in settings.context,
+        has_dinucleotides="dinucleotides" in settings.context,
+        has_gc="gc" in settings.context,
+    )
     if isinstance(settings, SvmMocca):
         most = _MAX_DRAFT_EXAMPLES if training_set.is_draft else learners.MAX_SVM_EXAMPLES
         examples = _examples(classes, surroundings, most)

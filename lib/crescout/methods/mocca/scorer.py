@@ -1,5 +1,5 @@
 """SVM-MOCCA and RF-MOCCA (Bredesen and Rehmsmeier 2019 and 2021): classify each motif occurrence
-by its surroundings, then score the density of the positive ones. `mocca_fit` trains them.
+by its surroundings, then score the density of the positive ones. `fit.py` trains them.
 """
 
 from dataclasses import dataclass
@@ -46,9 +46,12 @@ class MoccaScorer(OccurrenceScorer):
         require(self.motifs and len(counts) == 1, "a vote per motif")
         require(self.weights.shape == (len(self.motifs),), "a weight per motif")
         require((np.abs(self.weights) < 1000).all(), "a weight is out of range")
-        sizes = [form.n_features for vote in self.votes for form in vote.forms]
+        sizes = [decision.n_features for vote in self.votes for decision in vote.decisions]
         sizes += map(len, self.spreads)
-        require(set(sizes) == {len(self.surroundings.copies)}, "a form does not fit the features")
+        require(
+            set(sizes) == {len(self.surroundings.copies)},
+            "a decision function does not fit the features",
+        )
 
     @property
     def context(self) -> int:
@@ -88,16 +91,17 @@ class MoccaScorer(OccurrenceScorer):
         names = self.surroundings.names(motifs)
         groups = [Weights.of("motifs", WEIGHT, motifs, self.weights)]
         for motif, vote, spread in zip(motifs, self.votes, self.spreads, strict=True):
-            if not vote.forms:
-                continue
-            group = f"around {motif}"
-            if (importances := vote.forms[0].importances) is not None:
-                groups.append(Weights.of(group, IMPORTANCE, names, importances))
-                continue
-            groups.append(Weights.of(group, EFFECT, names, spread.effects(vote.lead)))
-            if len(names) <= MAX_PAIRED and not all(form.is_linear for form in vote.forms):
-                both = list(combinations_with_replacement(names, 2))
-                groups.append(
-                    Weights(f"pairs {group}", EFFECT, both, spread.pair_effects(vote.lead))
-                )
+            if vote.decisions:
+                groups += _explain_vote(f"around {motif}", names, vote, spread)
         return groups
+
+
+def _explain_vote(group: str, names: list[str], vote: Vote, spread: FeatureSpread) -> list[Weights]:
+    """Return how much each feature, and each pair if that applies, matters to one motif's vote."""
+    if (importances := vote.decisions[0].importances) is not None:
+        return [Weights.of(group, IMPORTANCE, names, importances)]
+    effects = Weights.of(group, EFFECT, names, spread.effects(vote.lead))
+    if len(names) > MAX_PAIRED or all(decision.is_linear for decision in vote.decisions):
+        return [effects]
+    pairs = list(combinations_with_replacement(names, 2))
+    return [effects, Weights(f"pairs {group}", EFFECT, pairs, spread.pair_effects(vote.lead))]

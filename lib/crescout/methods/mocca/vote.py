@@ -11,41 +11,44 @@ from crescout.base.records import require, stored
 from crescout.learners.decision import DecisionFunction
 
 
-@stored("vote")
+@stored("vote", decisions="forms")
 @dataclass(frozen=True, eq=False)
 class Vote:
-    """One form per pair of classes, in the order of `combinations`, positive for the earlier class.
+    """A decision function per pair of classes, which is positive for the earlier class.
 
-    With no classes the first never wins; alone, it always does.
+    The pairs are in the order of `combinations`, so those of the first class come first. With no
+    classes the first never wins; alone, it always does.
     """
 
     n_classes: int
-    forms: list[DecisionFunction]
+    decisions: list[DecisionFunction]
 
     def __post_init__(self) -> None:
-        require(len(self.forms) == comb(self.n_classes, 2), "a vote needs a form per pair")
+        require(len(self.decisions) == comb(self.n_classes, 2), "a decision function per pair")
 
     def first_wins(self, columns: Floats) -> Bools:
         """Return for each column whether no class gets more votes than the first."""
-        rivals = self.n_classes - 1
-        if rivals < 1:
-            return np.full(columns.shape[1], rivals == 0)
-        beaten = np.array([form.is_positive(columns) for form in self.forms[:rivals]])
-        own = beaten.sum(axis=0)
-        wins = own == rivals
-        # Under half of its duels cannot win and all of them must; only the rest need the others.
-        undecided = np.flatnonzero((2 * own >= rivals) & ~wins)
+        n_rivals = self.n_classes - 1
+        if n_rivals < 1:
+            return np.full(columns.shape[1], n_rivals == 0)
+        beaten = np.array([decision.is_positive(columns) for decision in self.decisions[:n_rivals]])
+        first_votes = beaten.sum(axis=0)
+        wins = first_votes == n_rivals
+        # A class that beats every rival wins, and one that beats under half of them loses. Only
+        # the columns in between need the duels among the rivals.
+        undecided = np.flatnonzero((2 * first_votes >= n_rivals) & ~wins)
         if len(undecided):
-            columns, votes = columns[:, undecided], (~beaten[:, undecided]).astype(np.int64)
-            for (a, b), form in zip(
-                combinations(range(rivals), 2), self.forms[rivals:], strict=True
-            ):
-                a_wins = form.is_positive(columns)
-                votes[a] += a_wins
-                votes[b] += ~a_wins
-            wins[undecided] = own[undecided] >= votes.max(axis=0)
+            columns = columns[:, undecided]
+            rival_votes = (~beaten[:, undecided]).astype(np.int64)
+            pairs = combinations(range(n_rivals), 2)
+            for (earlier, later), decision in zip(pairs, self.decisions[n_rivals:], strict=True):
+                earlier_wins = decision.is_positive(columns)
+                rival_votes[earlier] += earlier_wins
+                rival_votes[later] += ~earlier_wins
+            wins[undecided] = first_votes[undecided] >= rival_votes.max(axis=0)
         return wins
 
     def lead(self, columns: Floats) -> Floats:
         """Return the mean decision value of the first class against each other one."""
-        return np.mean([form.decide(columns) for form in self.forms[: self.n_classes - 1]], axis=0)
+        against_rivals = self.decisions[: self.n_classes - 1]
+        return np.mean([decision.decide(columns) for decision in against_rivals], axis=0)

@@ -56,7 +56,8 @@ class PairScorer(Scorer):
     def score_windows(
         self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
     ) -> Floats:
-        sums, columns = WindowSums(len(codes), window, step), np.zeros(self.weights.shape, np.int64)
+        sums = WindowSums(len(codes), window, step)
+        columns = np.zeros(self.weights.shape, np.int64)  # every pair adds to the one sum
         self.rule.add(sums, find_occurrences(self.motifs, codes), columns, self.weights)
         return sums.per_kb()
 
