@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from crescout import Dataset, Settings, accuracies, cross_validate, train
+from crescout.base.classes import ByClass
 from crescout.examples.lengths import covering_pieces, pieces_like, shared_lengths
 from helpers import random_dna, unplaced, with_site
 
@@ -48,14 +49,14 @@ def test_the_window_is_not_that_of_the_shortest():
 
 def test_pieces_cover_the_positives_and_have_one_mix_of_lengths(rng):
     positives, negatives = lengths(rng), rng.integers(2000, 5000, 150)
-    kept, of_negatives = shared_lengths([positives, negatives])
+    kept, of_negatives = shared_lengths(ByClass(positives, [negatives]))
     assert kept.tolist() == positives.tolist()
     pieces = covering_pieces(positives, np.minimum(kept, 500))
     covered = pieces.merged()
     assert (np.bincount(covered.chrom, covered.lengths) >= 0.95 * positives).all()
     others = pieces_like(negatives, pieces.lengths)
     assert (others.end <= negatives[others.chrom]).all()
-    for ours, theirs in ((kept, of_negatives), (pieces.lengths, others.lengths)):
-        assert np.quantile(theirs, [0.1, 0.5, 0.9]) == pytest.approx(
-            np.quantile(ours, [0.1, 0.5, 0.9]), rel=0.05
+    for in_positives, in_negatives in ((kept, of_negatives), (pieces.lengths, others.lengths)):
+        assert np.quantile(in_negatives, [0.1, 0.5, 0.9]) == pytest.approx(
+            np.quantile(in_positives, [0.1, 0.5, 0.9]), rel=0.05
         )

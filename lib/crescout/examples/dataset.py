@@ -65,7 +65,8 @@ class Dataset:
         workers: Workers | None = None,
     ) -> "Dataset":
         """Find the examples in the genome, and leave out those that are excluded."""
-        workers, excluded = workers or Workers(), excluded or Intervals.none()
+        workers = workers or Workers()
+        excluded = excluded or Intervals.none()
 
         def with_tracks(examples: Examples, copies: Located) -> tuple[Examples, Located]:
             if genome and genome.tracks:
@@ -75,17 +76,24 @@ class Dataset:
         positives, copies = with_tracks(*locate_every_copy(positives, genome, workers))
         is_dropped = positives.is_placed & positives.places.overlaps(excluded)
         positives = positives.dropping(is_dropped, "overlap an excluded region")
-        clean = [
-            with_tracks(*locate(own, genome, workers))[0]
-            .outside(excluded, "an excluded region")
-            .outside(copies.places, "a positive")
-            for own in negatives
-        ]
+
+        def cleaned(examples: Examples) -> Examples:
+            examples, _ = with_tracks(*locate(examples, genome, workers))
+            examples = examples.outside(excluded, "an excluded region")
+            return examples.outside(copies.places, "a positive")
+
         return cls(
-            positives, clean, genome, copies.of_kept(~is_dropped), excluded, coding,
-            assume_same_species, start_sites or Intervals.none(),
-            repeats_of(genome, workers) if outside_repeats else Intervals.none(), groups or {},
-        )  # fmt: skip
+            positives=positives,
+            negatives=[cleaned(examples) for examples in negatives],
+            genome=genome,
+            copies=copies.of_kept(~is_dropped),
+            excluded=excluded,
+            coding=coding,
+            assume_same_species=assume_same_species,
+            start_sites=start_sites or Intervals.none(),
+            repeats=repeats_of(genome, workers) if outside_repeats else Intervals.none(),
+            groups=groups or {},
+        )
 
     def distinct(self) -> "Dataset":
         """Return it with each element once, so that none counts twice in a fit or a figure."""
@@ -103,7 +111,9 @@ class Dataset:
         return replace(
             self,
             positives=without_repeated(self.positives, chosen),
-            negatives=[without_repeated(own, representatives(own)) for own in self.negatives],
+            negatives=[
+                without_repeated(examples, representatives(examples)) for examples in self.negatives
+            ],
             copies=copies.of_kept(chosen == np.arange(len(chosen))),
         )
 
@@ -112,8 +122,8 @@ class Dataset:
         """The pairs among the positives and negatives that are related by sequence or by name."""
         classes = list(self.classes)
         compared = [
-            own.resized(np.maximum(own.sequences.lengths, _MIN_COMPARED), self.genome)
-            for own in classes
+            examples.resized(np.maximum(examples.sequences.lengths, _MIN_COMPARED), self.genome)
+            for examples in classes
         ]
         return np.hstack([sequence_links(compared), named_links(classes, self.groups)])
 
@@ -135,7 +145,7 @@ class Dataset:
         if self.genome is None and not settings.background and not self.negatives:
             raise UsageError("negatives are needed: give --genome to draw them, or --negatives")
         kinds = settings.negative_kinds(bool(self.negatives))
-        # A method's own kinds give way where they cannot be made; those that were named do not.
+        # A default kind is dropped if it cannot be made; one that the user named is an error.
         optional = set(kinds) - set(settings.background)
         if self.positives.sequences.tracks:
             kinds = [kind for kind in kinds if kind not in optional or kind.startswith("genomic")]
@@ -146,14 +156,15 @@ class Dataset:
         return kinds
 
     def tested_kinds(self, settings: Settings) -> list[str]:
-        """Return those, and GC-matched windows beside real ones, which differ in GC content too."""
+        """Return the kinds to test against. Genomic negatives bring GC-matched ones with them."""
         kinds = self.negative_kinds(settings)
         return [*kinds, "genomic-gc"] if "genomic" in kinds and "genomic-gc" not in kinds else kinds
 
     def require_used(self, methods: Sequence[Settings]) -> None:
         """Refuse the options and the signal that none of the methods would use."""
         require_used(methods)
-        if self.positives.sequences.tracks and not any(own.reads_signal for own in methods):
+        any_reads_signal = any(settings.reads_signal for settings in methods)
+        if self.positives.sequences.tracks and not any_reads_signal:
             raise UsageError(
                 f"{methods[0].label} reads no signal; leave out --track and --table, or use "
                 "kmer-motif, enhancer-epi, enhancer-all or the feature space 'tracks'"
@@ -161,7 +172,7 @@ class Dataset:
 
     def _require_signal(self, kinds: Sequence[str]) -> None:
         tracks = self.positives.sequences.tracks.values()
-        if kinds and any(isinstance(own, RowValues) for own in tracks):
+        if kinds and any(isinstance(track, RowValues) for track in tracks):
             raise UsageError("negatives that are made have no rows in --table; give --negatives")
         if not all(kind.startswith("genomic") for kind in kinds) or not (kinds or self.negatives):
             raise UsageError("only real windows have signal; use --background genomic")
@@ -170,9 +181,10 @@ class Dataset:
         self, kinds: Sequence[str], windows: Examples, markov_order: int, workers: Workers
     ) -> NegativeMaker:
         """Return a maker of these kinds of negatives that also avoids the positives' `windows`."""
-        found, total = np.count_nonzero(self.positives.is_placed), len(self.positives)
         uses_genome = self.genome is not None and set(kinds) - set(DERIVED_KINDS)
         if uses_genome and self.is_foreign and not self.assume_same_species:
+            found = np.count_nonzero(self.positives.is_placed)
+            total = len(self.positives)
             raise CrescoutError(
                 f"only {found} of {total} positives are in the genome, so a model could learn the "
                 "species in place of the element; give their own genome as --genome and this one "
@@ -181,7 +193,13 @@ class Dataset:
         avoided = Intervals.concatenate(
             [self.copies.places, windows.known_places, self.excluded, self.repeats]
         )
-        return NegativeMaker(self.genome, avoided, self.coding, markov_order, workers)
+        return NegativeMaker(
+            genome=self.genome,
+            avoided=avoided,
+            coding=self.coding,
+            markov_order=markov_order,
+            workers=workers,
+        )
 
     def at_one_length(
         self, window: int, *, is_stranded: bool = False
@@ -192,14 +210,13 @@ class Dataset:
         positives' median, whichever is more, but regions do not outgrow the sequences that cannot
         grow. Those stay whole, for `lengths.py` to deal with.
         """
-        classes = list(self.classes)
         length = min(max(window, self.median_length), MAX_WINDOW)
 
         def can_grow(examples: Examples) -> Bools:
             """A sequence that was found in the genome may lie on either strand of it."""
             return examples.is_placed & (not is_stranded or examples.strands is not None)
 
-        for examples in classes:
+        for examples in self.classes:
             reachable = np.where(can_grow(examples), length, examples.sequences.lengths)
             length = min(length, max(longest_usual(reachable), self.median_length))
 
@@ -213,18 +230,21 @@ class Dataset:
         positives = resized(self.positives, np.full(len(self.positives), length))
         wanted = np.where(can_grow(positives), length, positives.sequences.lengths)
         negatives = [
-            resized(own, lengths_like(own.sequences.lengths, wanted)) for own in self.negatives
+            resized(examples, lengths_like(examples.sequences.lengths, wanted))
+            for examples in self.negatives
         ]
-        return _named_apart([positives, *negatives]), length
+        return _named_apart(ByClass(positives, negatives)), length
 
     def whole(self) -> tuple[ByClass[Examples], int]:
         """Return the classes as they are, and a length that nearly all of each class reach."""
-        classes = list(self.classes)
-        length = min(np.quantile(own.sequences.lengths, 0.1, method="lower") for own in classes)
-        return _named_apart(classes), int(np.clip(length, MIN_WINDOW, MAX_WINDOW))
+        length = min(
+            np.quantile(examples.sequences.lengths, 0.1, method="lower")
+            for examples in self.classes
+        )
+        return _named_apart(self.classes), int(np.clip(length, MIN_WINDOW, MAX_WINDOW))
 
 
-def _named_apart(classes: list[Examples]) -> ByClass[Examples]:
+def _named_apart(classes: ByClass[Examples]) -> ByClass[Examples]:
     """Number the classes whose files have one name."""
     names = named_apart(examples.name for examples in classes)
     return ByClass.of(

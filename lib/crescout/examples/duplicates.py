@@ -29,8 +29,10 @@ def _at_one_place(examples: Examples) -> list[list[int]]:
     centres = places.lo + (places.lengths // 2 if examples.summits is None else examples.summits)
     order = np.lexsort((centres, examples.is_reverse))
     clusters: list[list[int]] = []
-    columns = (own.tolist() for own in (places.lo, places.hi, centres, examples.is_reverse))
-    starts, ends, middles, is_reverse = columns
+    # Lists, since a Python loop indexes them faster than arrays.
+    starts, ends = places.lo.tolist(), places.hi.tolist()
+    middles = centres.tolist()
+    is_reverse = examples.is_reverse.tolist()
 
     def is_same(first: int, later: int) -> bool:
         shared = min(ends[first], ends[later]) - max(starts[first], starts[later])

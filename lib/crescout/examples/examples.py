@@ -6,7 +6,9 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,7 +22,13 @@ from crescout.features.composition import masked_share
 from crescout.formats.fasta import Fasta, is_fasta
 from crescout.formats.inputs import open_input, read_rest
 
+if TYPE_CHECKING:
+    from crescout.formats.regions import Regions
+
 log = logging.getLogger(__name__)
+
+#: Loaded by name, so that reading FASTA does not wait for polars to be imported.
+_REGION_FILES = "crescout.formats.regions"
 
 
 @dataclass(frozen=True)
@@ -44,30 +52,32 @@ class Examples:
     @classmethod
     def concatenate(cls, parts: Sequence[Examples]) -> Examples:
         """Return the examples of all the parts, under the name of the last."""
-        is_placed = np.concatenate([own.is_placed for own in parts])
+        is_placed = np.concatenate([part.is_placed for part in parts])
         summits = [
-            own.sequences.lengths // 2 if own.summits is None else own.summits for own in parts
+            part.sequences.lengths // 2 if part.summits is None else part.summits for part in parts
         ]
-        has_summits = is_placed.all() and any(own.summits is not None for own in parts)
+        has_summits = is_placed.all() and any(part.summits is not None for part in parts)
         strands = [
-            np.ones(len(own), np.int64) if own.strands is None else own.strands for own in parts
+            np.ones(len(part), np.int64) if part.strands is None else part.strands for part in parts
         ]
-        cases = [own.lower_case for own in parts if own.lower_case is not None]
+        has_strands = any(part.strands is not None for part in parts)
+        lower_case = [part.lower_case for part in parts if part.lower_case is not None]
         return cls(
-            parts[-1].name,
-            Sequences.concatenate([own.sequences for own in parts]),
-            Intervals.concatenate(own.places for own in parts),
-            is_placed,
-            np.concatenate(summits) if has_summits else None,
-            np.concatenate(strands) if any(own.strands is not None for own in parts) else None,
-            np.concatenate(cases) if len(cases) == len(parts) else None,
+            name=parts[-1].name,
+            sequences=Sequences.concatenate([part.sequences for part in parts]),
+            places=Intervals.concatenate(part.places for part in parts),
+            is_placed=is_placed,
+            summits=np.concatenate(summits) if has_summits else None,
+            strands=np.concatenate(strands) if has_strands else None,
+            lower_case=np.concatenate(lower_case) if len(lower_case) == len(parts) else None,
         )
 
     @classmethod
     def unplaced(cls, name: str, sequences: Sequences) -> Examples:
-        """Return examples from nowhere in particular."""
+        """Return examples that have no place in a genome."""
         nowhere = np.zeros(len(sequences), np.int64)
-        return cls(name, sequences, Intervals(nowhere, nowhere), nowhere > 0)
+        is_placed = np.zeros(len(sequences), np.bool_)
+        return cls(name, sequences, Intervals(nowhere, nowhere), is_placed)
 
     @classmethod
     def placed(
@@ -134,7 +144,9 @@ class Examples:
 
     @property
     def _rows(self) -> Tracks:
-        return {k: v for k, v in self.sequences.tracks.items() if isinstance(v, RowValues)}
+        """The tracks that come from a table's rows, and so do not change with the place."""
+        tracks = self.sequences.tracks
+        return {name: track for name, track in tracks.items() if isinstance(track, RowValues)}
 
     def resized(self, length: int | Ints, genome: SequenceSource | None) -> Examples:
         """Return the examples cut to a length about their centres, or grown to it if placed."""
@@ -189,14 +201,12 @@ def open_sequences(
         return
     if not content.strip():
         raise InputError(path, "is empty; give FASTA, BED or GFF")
-    # FASTA need not wait for polars.
-    from crescout.formats.regions import off_genome_warning, parse_regions
-
-    regions = parse_regions(path, content, may_be_empty=may_be_empty)
+    region_files = import_module(_REGION_FILES)
+    regions: Regions = region_files.parse_regions(path, content, may_be_empty=may_be_empty)
     if genome is None:
         raise InputError(path, "holds intervals, not sequences; add --genome")
     intervals, kept = regions.on_genome(genome, is_quiet=True)
-    warnings = () if kept.all() else (off_genome_warning(name or path, kept),)
+    warnings = () if kept.all() else (region_files.off_genome_warning(name or path, kept),)
     for warning in warnings:
         log.warning("%s", warning)
     intervals = intervals.widened_points().clipped(genome.lengths)
@@ -206,7 +216,14 @@ def open_sequences(
         return None if offsets is None else offsets[kept]
 
     names = regions.names.filter(kept).to_list()
-    yield Selection(genome, intervals, names, summits, regions.strands[kept], warnings)
+    yield Selection(
+        source=genome,
+        intervals=intervals,
+        names=names,
+        summits=summits,
+        strands=regions.strands[kept],
+        warnings=warnings,
+    )
 
 
 def load_examples(

@@ -6,11 +6,10 @@ the same mix of lengths, and *trained* on pieces that have the same mix of lengt
 A site may lie anywhere in a positive, so to test long positives, short negatives are joined.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from crescout.base.arrays import Ints, expand_ranges
+from crescout.base.arrays import Floats, Ints, expand_ranges
+from crescout.base.classes import ByClass
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import Sequences
 
@@ -31,20 +30,24 @@ def lengths_like(lengths: Ints, others: Ints) -> Ints:
     return np.sort(others)[(2 * ranks + 1) * len(others) // (2 * len(lengths))]
 
 
-def shared_lengths(classes: Sequence[Ints]) -> list[Ints]:
+def shared_lengths(classes: ByClass[Ints]) -> ByClass[Ints]:
     """Return the most that each sequence can keep if all classes are to have the same mix."""
-    if all(_have_one_mix(classes[0], lengths) for lengths in classes[1:]):
-        return list(classes)
-    return [
-        np.min([lengths_like(lengths, others) for others in classes], axis=0) for lengths in classes
-    ]
+    if all(_have_one_mix(classes.positives, lengths) for lengths in classes.negatives):
+        return classes
+    return classes.map(
+        lambda lengths: np.min([lengths_like(lengths, others) for others in classes], axis=0)
+    )
 
 
 def _have_one_mix(first: Ints, second: Ints) -> bool:
     """Return whether they differ no more than two samples would, by Kolmogorov and Smirnov."""
     levels = np.union1d(first, second)
-    below = [np.searchsorted(np.sort(own), levels, "right") / len(own) for own in (first, second)]
-    return np.abs(below[0] - below[1]).max() < _KS_LIMIT * np.sqrt(1 / len(first) + 1 / len(second))
+
+    def share_up_to_levels(lengths: Ints) -> Floats:
+        return np.searchsorted(np.sort(lengths), levels, "right") / len(lengths)
+
+    distance = np.abs(share_up_to_levels(first) - share_up_to_levels(second)).max()
+    return distance < _KS_LIMIT * np.sqrt(1 / len(first) + 1 / len(second))
 
 
 def joined_like(sequences: Sequences, others: Ints) -> Sequences:
@@ -71,6 +74,7 @@ def pieces_like(lengths: Ints, other_pieces: Ints) -> Intervals:
 def _spread(lengths: Ints, counts: Ints, piece_lengths: Ints) -> Intervals:
     """Lay each sequence's pieces evenly from end to end, or a lone one in the middle."""
     owner, ordinal = expand_ranges(np.zeros_like(counts), counts)
-    slack, gaps = lengths[owner] - piece_lengths, counts[owner] - 1
+    slack = lengths[owner] - piece_lengths
+    gaps = counts[owner] - 1
     starts = np.where(gaps > 0, slack * ordinal // np.maximum(gaps, 1), slack // 2)
     return Intervals.of(owner, starts, starts + piece_lengths)

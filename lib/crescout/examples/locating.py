@@ -37,13 +37,14 @@ class Located:
 
     def first_copies(self) -> "Located":
         """Return one copy of each element: its own place, if that is among them."""
-        first = np.unique(self.element, return_index=True)[1]
+        _, first = np.unique(self.element, return_index=True)
         return Located(self.places[first], self.element[first])
 
     def of_kept(self, is_kept: Bools) -> "Located":
         """Return the copies of some of the elements, numbered anew."""
-        own = is_kept[self.element]
-        return Located(self.places[own], (np.cumsum(is_kept) - 1)[self.element[own]])
+        new_number = np.cumsum(is_kept) - 1
+        is_kept_copy = is_kept[self.element]
+        return Located(self.places[is_kept_copy], new_number[self.element[is_kept_copy]])
 
     def __add__(self, other: "Located") -> "Located":
         places = Intervals.concatenate([self.places, other.places])
@@ -59,12 +60,10 @@ def locate(
     prints = fingerprint(examples.sequences)
     copies, best = best_copies(prints, find_copies(prints, genome, genome.whole(), workers))
     found = copies.sequence[best]
-    lo, hi, is_placed = (
-        examples.places.lo.copy(),
-        examples.places.hi.copy(),
-        examples.is_placed.copy(),
-    )
-    lo[found], hi[found], is_placed[found] = copies.places.lo[best], copies.places.hi[best], True
+    lo, hi = examples.places.lo.copy(), examples.places.hi.copy()
+    lo[found], hi[found] = copies.places.lo[best], copies.places.hi[best]
+    is_placed = examples.is_placed.copy()
+    is_placed[found] = True
     log.info("%s: found %d of %d in the genome", examples.name, len(found), len(examples))
     placed = replace(examples, places=Intervals(lo, hi), is_placed=is_placed)
     return placed, Located(copies.places, copies.sequence)
@@ -87,8 +86,8 @@ def locate_every_copy(
     if genome is None or not examples.is_placed.any():
         return placed, located
     found = _copies_in(fingerprint_examples(examples, genome), genome, genome.whole(), workers)
-    own = examples.places[found.element]
-    is_elsewhere = (found.places.hi <= own.lo) | (found.places.lo >= own.hi)
+    originals = examples.places[found.element]
+    is_elsewhere = (found.places.hi <= originals.lo) | (found.places.lo >= originals.hi)
     return placed, located + Located(found.places[is_elsewhere], found.element[is_elsewhere])
 
 
@@ -117,11 +116,11 @@ def record_places(
         return Intervals.of(np.searchsorted(used, places.chrom), places.start, places.end)
 
     return TrainingPlaces(
-        [genome.names[chrom] for chrom in used] if genome else [],
-        chromosome_signatures(genome)[used] if genome else np.empty(0, np.uint64),
-        renumbered(positives.places),
-        positives.element,
-        renumbered(negatives),
+        chromosomes=[genome.names[chrom] for chrom in used] if genome else [],
+        signatures=chromosome_signatures(genome)[used] if genome else np.empty(0, np.uint64),
+        positives=renumbered(positives.places),
+        positive_index=positives.element,
+        negatives=renumbered(negatives),
     )
 
 
@@ -136,7 +135,8 @@ def training_positives_in(
 
     On the chromosomes that training used, their places are on record. Others are searched.
     """
-    recorded, prints = training.places, training.fingerprints
+    recorded = training.places
+    prints = training.fingerprints
     row, chrom = equal_pairs(recorded.signatures[recorded.positives.chrom], signatures)
     places = Intervals.of(chrom, recorded.positives.start[row], recorded.positives.end[row])
     reach = int(prints.lengths.max())

@@ -48,6 +48,7 @@ def _walk(
         state = np.uint64(states[sequence])
         for i in range(offsets[sequence], offsets[sequence + 1]):
             draw = rng.random()
+            # The number of bounds that the draw has passed; summed without branches, for speed.
             base = (
                 (draw >= bounds[state, 0]) + (draw >= bounds[state, 1]) + (draw >= bounds[state, 2])
             )

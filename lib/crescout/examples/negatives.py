@@ -23,7 +23,8 @@ log = logging.getLogger(__name__)
 #: Kinds that are fitted to the positives, and so must be made anew inside each fold.
 DERIVED_KINDS = ("markov", "shuffle")
 #: Negatives are held in memory.
-MAX_COUNT, MAX_BASES = 10**7, 4 * 10**9
+MAX_COUNT = 10**7
+MAX_BASES = 4 * 10**9
 
 
 def repeats_of(genome: SequenceSource | None, workers: Workers) -> Intervals:
@@ -78,7 +79,9 @@ class NegativeMaker:
             traits = {
                 name: self._trait(name, like, self.genome)[templates] for name in sorted(match)
             }
-            places = sample_windows(self.genome, allowed, lengths, traits, rng, self.workers)
+            places = sample_windows(
+                self.genome, allowed, lengths=lengths, traits=traits, rng=rng, workers=self.workers
+            )
             made = Examples.placed(kind, self.genome, places)
         if not len(made):
             raise CrescoutError(
@@ -103,6 +106,7 @@ class NegativeMaker:
         return Examples.unplaced(kind, chain.sample(lengths, rng, kind))
 
     def _trait(self, name: str, like: Examples, genome: SequenceSource) -> Floats:
+        """Return each positive's GC content or repeat share, for its negatives to match."""
         if name == "GC content":
             return gc_share(code_counts(like.sequences, like.sequences.whole(), self.workers))
         if not like.is_placed.any():
@@ -125,7 +129,8 @@ class NegativeMaker:
         starts = np.empty_like(lengths)
         starts[order] = offsets_of(lengths[order])[:-1] + spare
         # Fragments and exons are both intervals of the joined sequence; their overlaps are read.
-        fragments, edges = Intervals(starts, starts + lengths), offsets_of(exons.lengths)
+        fragments = Intervals(starts, starts + lengths)
+        edges = offsets_of(exons.lengths)
         fragment, exon = fragments.overlap_pairs(Intervals(edges[:-1], edges[1:]))
         shift = exons.lo[exon] - edges[exon]
         parts = Intervals(

@@ -19,7 +19,7 @@ from crescout.examples.examples import Examples
 from crescout.examples.lengths import joined_like, longest_usual, shared_lengths
 from crescout.examples.negatives import DERIVED_KINDS
 from crescout.examples.relatives import groups_from, place_links
-from crescout.examples.splits import Split
+from crescout.examples.splits import Split, end_to_end
 from crescout.model.settings import MIN_WINDOW, Settings
 
 #: The most genomic negatives that a method may train on, beyond one per positive.
@@ -215,11 +215,11 @@ def _given_classes(
         return classes, None, length
     window = settings.window_for(data.median_length)
     classes, length = data.at_one_length(window, is_stranded=settings.is_stranded)
-    lengths = [examples.sequences.lengths for examples in classes]
+    lengths = classes.map(lambda examples: examples.sequences.lengths)
     all_grew = all(examples.is_placed.all() for examples in classes) and not settings.is_stranded
     shortened = None
-    if not all_grew and np.ptp(np.concatenate(lengths)):
-        shared = ByClass.of(shared_lengths(lengths))
+    if not all_grew and np.ptp(end_to_end(lengths)):
+        shared = shared_lengths(lengths)
         shortened = ByClass.of(
             examples.resized(kept, None) for examples, kept in zip(classes, shared, strict=True)
         )

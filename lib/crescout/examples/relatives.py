@@ -21,7 +21,9 @@ log = logging.getLogger(__name__)
 Links = Ints
 
 #: Alignment scores. A shared binding site scores up to 25, but spans too little of a sequence.
-_FAINT_SCORE, _CLEAR_SCORE, _NEAR_EXACT_SCORE = 25, 40, 64
+_FAINT_SCORE = 25
+_CLEAR_SCORE = 40
+_NEAR_EXACT_SCORE = 64
 _NEAR_EXACT_IDENTITY = 0.93
 #: Partial likeness that joins more than this share of the examples is a common repeat, such as Alu.
 _MAX_PARTIAL_FAMILY = 0.1
@@ -49,7 +51,8 @@ def groups_from(classes: Sequence[Examples], links: Links) -> list[Ints]:
 
 def _components(links: Links, count: int) -> Ints:
     graph = coo_array((np.ones(links.shape[1]), tuple(links)), shape=(count, count))
-    return connected_components(graph, directed=False)[1].astype(np.int64)
+    _, component = connected_components(graph, directed=False)
+    return component.astype(np.int64)
 
 
 def place_links(classes: Sequence[Examples]) -> Links:
@@ -65,13 +68,13 @@ def sequence_links(classes: Sequence[Examples]) -> Links:
     """Link copies, orthologues and sequences that overlap, on either strand."""
     sequences = Sequences.concatenate([examples.sequences for examples in classes])
     found = align_similar(sequences)
-    links, scores, spans = np.stack([found.first, found.second]), found.scores, found.spans
+    links = np.stack([found.first, found.second])
+    scores, spans = found.scores, found.spans
     is_mostly_aligned = (3 * spans >= 2 * found.shorter) | (2 * spans >= found.longer)
     is_near_exact = (scores >= _NEAR_EXACT_SCORE) & (scores >= _NEAR_EXACT_IDENTITY * spans)
     is_certain = (is_mostly_aligned & (scores >= _CLEAR_SCORE)) | is_near_exact
-    is_partial = ((3 * spans >= found.shorter) & (scores >= _FAINT_SCORE)) | (
-        scores >= _NEAR_EXACT_SCORE
-    )
+    is_partly_aligned = (3 * spans >= found.shorter) & (scores >= _FAINT_SCORE)
+    is_partial = is_partly_aligned | (scores >= _NEAR_EXACT_SCORE)
     family = _components(links[:, is_certain | is_partial], len(sequences))
     is_small = np.bincount(family)[family[found.first]] <= _MAX_PARTIAL_FAMILY * len(sequences)
     return links[:, is_certain | (is_partial & is_small)]

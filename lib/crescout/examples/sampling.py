@@ -18,8 +18,11 @@ log = logging.getLogger(__name__)
 BIN_WIDTH = {"GC content": 0.02, "repeat share": 0.1}
 #: Lengths within this factor of each other are drawn from one pool of slots.
 _LENGTH_FACTOR = 1.2
-#: Candidates tried per wanted window before a looser match is taken, and the bases that may cost.
-_MAX_CANDIDATES, _MAX_CANDIDATE_BASES = 100, 10**9
+#: Candidates tried per wanted window before a looser match is taken.
+_MAX_CANDIDATES = 100
+#: Fewer are tried if they would hold more bases than this.
+_MAX_CANDIDATE_BASES = 10**9
+#: The user is warned if a larger share of the windows match only loosely.
 _NOTABLE_SHARE_LOOSE = 0.05
 
 
@@ -42,6 +45,7 @@ def sample_windows(
     n_loose = 0
 
     def measure(slots: Intervals) -> tuple[Intervals, Floats]:
+        """Return the slots without an assembly gap, and their traits in units of bins."""
         counts = code_counts(genome, slots, workers)
         shares = [
             (gc_share(counts) if name == "GC content" else masked_share(genome, slots, workers))
@@ -55,7 +59,8 @@ def sample_windows(
         members = np.flatnonzero(pools == pool)
         size = int(lengths[members].max())
         slots, loose = _fill(_Slots(allowed, size, rng), wanted[:, members], measure)
-        filled, n_loose = members[slots >= 0], n_loose + loose
+        n_loose += loose
+        filled = members[slots >= 0]
         starts[filled] = slots[slots >= 0] + (size - lengths[filled]) // 2
         allowed, _ = allowed.without(Intervals(starts[filled], starts[filled] + lengths[filled]))
     if n_loose > _NOTABLE_SHARE_LOOSE * len(lengths):
@@ -68,7 +73,8 @@ class _Slots:
     """The allowed stretches, each cut into slots of one size from a random phase."""
 
     def __init__(self, allowed: Intervals, size: int, rng: np.random.Generator) -> None:
-        self.size, self._rng = size, rng
+        self.size = size
+        self._rng = rng
         self._origins = allowed.lo + rng.integers(allowed.lengths % size + 1)
         self._offsets = offsets_of(allowed.lengths // size)
 
@@ -90,8 +96,10 @@ def _fill(
     count = wanted.shape[1]
     budget = min(_MAX_CANDIDATES * (count + 10), max(_MAX_CANDIDATE_BASES // slots.size, 2 * count))
     queue = slots.draw(budget)
-    candidates, traits = Intervals.none(), wanted[:, :0]
-    choice, drawn = np.full(count, -1), 0
+    candidates = Intervals.none()
+    traits = wanted[:, :0]
+    choice = np.full(count, -1)
+    drawn = 0
     while drawn < len(queue) and (choice < 0).any():
         batch = queue[drawn : 3 * drawn + count + 10]
         drawn += len(batch)
@@ -109,13 +117,14 @@ def _pair_within_bins(wanted: Floats, offered: Floats, choice: Ints) -> None:
     """Give each wanted column that has no choice yet an unused offered one from its own bin."""
     waiting = np.flatnonzero(choice < 0)
     unused = np.setdiff1d(np.arange(offered.shape[1]), choice)
-    places = 128 ** np.arange(len(wanted))
+    place_values = 128 ** np.arange(len(wanted))
 
     def tickets(traits: Floats) -> Ints:
-        bins = places @ traits.astype(np.int64)
+        """Number the columns so that the nth wanted and the nth offered of a bin are equal."""
+        bins = place_values @ traits.astype(np.int64)
         return bins << 32 | ranks_within(bins)
 
-    _, mine, theirs = np.intersect1d(
+    _, in_waiting, in_unused = np.intersect1d(
         tickets(wanted[:, waiting]), tickets(offered[:, unused]), return_indices=True
     )
-    choice[waiting[mine]] = unused[theirs]
+    choice[waiting[in_waiting]] = unused[in_unused]

@@ -1,7 +1,7 @@
 """Shuffling sequences so that every dinucleotide count is kept (Altschul and Erickson 1985).
 
 A sequence is a walk that uses each edge of its dinucleotide graph once. Choosing a random tree of
-last exits, and a random order for the other edges, gives every such walk the same chance.
+last exits, and a random order for the other edges, makes every such walk equally probable.
 """
 
 import numpy as np

@@ -12,6 +12,7 @@ from crescout.examples.examples import Examples
 
 log = logging.getLogger(__name__)
 
+#: The mark is averaged over this many bases on each side of a locus's end.
 _REACH = 1000
 
 
@@ -21,13 +22,12 @@ def with_strands(examples: Examples, mark: Track, genome: SequenceSource) -> Exa
         return examples  # sequences are on their own strand already
     places = examples.places
     inward = np.minimum(_REACH, places.lengths // 2)
-    left, right = (
-        mark.means(Intervals(edge, edge).extended(before, after).clipped(genome.lengths))
-        for edge, before, after in ((places.lo, _REACH, inward), (places.hi, inward, _REACH))
-    )
-    strands = np.where(examples.strands != 0, examples.strands, np.sign(left - right)).astype(
-        np.int64
-    )
+    around_left = Intervals(places.lo, places.lo).extended(_REACH, inward)
+    around_right = Intervals(places.hi, places.hi).extended(inward, _REACH)
+    left = mark.means(around_left.clipped(genome.lengths))
+    right = mark.means(around_right.clipped(genome.lengths))
+    by_mark = np.sign(left - right)
+    strands = np.where(examples.strands != 0, examples.strands, by_mark).astype(np.int64)
     told = np.count_nonzero(strands != examples.strands)
     log.info("%s: told the strand of %d of %d from the mark", examples.name, told, len(examples))
     return replace(examples, strands=strands)

@@ -21,33 +21,40 @@ class UnknownGenome(SequenceSource):
 
     def __init__(self, table: FeatureTable) -> None:
         ends: dict[str, int] = {}
-        for key in table.keys:
-            if not isinstance(key, str):
-                ends[key[0]] = max(ends.get(key[0], 0), key[2])
+        for chrom, _, end in _places_in(table):
+            ends[chrom] = max(ends.get(chrom, 0), end)
         super().__init__(list(ends), np.array(list(ends.values()), np.int64) + MAX_WINDOW)
 
     def read(self, first: int, last: int) -> Bytes:
         return np.full(last - first, UNKNOWN, np.uint8)
 
 
+def _places_in(table: FeatureTable) -> list[tuple[str, int, int]]:
+    """Return the chromosome, start and end of the rows that are known by place, not by name."""
+    return [key for key in table.keys if not isinstance(key, str)]
+
+
 def with_rows(examples: Examples, table: FeatureTable, genome: SequenceSource | None) -> Examples:
     """Return the examples with each one's row of the table, found by its place or its name."""
     names: Sequence[str] = [] if genome is None else genome.names
-    theirs = list(dict.fromkeys(key[0] for key in table.keys if not isinstance(key, str)))
-    number_of = dict(zip(theirs, match_names(table.path, theirs, names).tolist(), strict=True))
+    table_chroms = list(dict.fromkeys(chrom for chrom, _, _ in _places_in(table)))
+    numbers = match_names(table.path, table_chroms, names).tolist()
+    number_of = dict(zip(table_chroms, numbers, strict=True))
 
     def as_loaded(key: Key) -> Key:
-        if isinstance(key, str) or genome is None or (number := number_of[key[0]]) < 0:
+        """Give a place the genome's name for its chromosome, and clip it as examples are."""
+        if isinstance(key, str) or genome is None:
             return key
-        return names[number], key[1], min(key[2], int(genome.lengths[number]))
+        chrom, start, end = key
+        if (number := number_of[chrom]) < 0:
+            return key
+        return names[number], start, min(end, int(genome.lengths[number]))
 
     row_of = {as_loaded(key): row for row, key in enumerate(table.keys)}
     keys: list[Key] = list(examples.sequences.names)
-    if theirs and examples.is_placed.all():
-        columns = (
-            own.tolist()
-            for own in (examples.places.chrom, examples.places.start, examples.places.end)
-        )
+    if table_chroms and examples.is_placed.all():
+        places = examples.places
+        columns = places.chrom.tolist(), places.start.tolist(), places.end.tolist()
         keys = [(names[chrom], start, end) for chrom, start, end in zip(*columns, strict=True)]
     if lost := [key for key in keys if key not in row_of]:
         raise InputError(
