@@ -1,4 +1,4 @@
-"""Areas under the curves of one split, and their mean over splits that share training data."""
+"""The PR AUC and ROC AUC of one split, and their mean over splits that share training data."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from crescout.base.arrays import Bools, Floats
 
 
 class Aucs(NamedTuple):
-    """The areas under the curves of one split."""
+    """The PR AUC and ROC AUC of one split."""
 
     #: Average precision.
     pr: float
@@ -34,7 +34,8 @@ def measure_aucs(positives: Floats, negatives: Floats, ratio: float | None) -> A
     """Return average precision, ROC AUC and chance, with negatives weighted to `ratio` if given."""
     labels = np.arange(len(positives) + len(negatives)) < len(positives)
     scores = np.concatenate([positives, negatives])
-    weights = np.where(labels, 1, 1 if ratio is None else ratio * len(positives) / len(negatives))
+    negative_weight = 1 if ratio is None else ratio * len(positives) / len(negatives)
+    weights = np.where(labels, 1, negative_weight)
     return Aucs(
         pr=average_precision_score(labels, scores, sample_weight=weights),
         roc=roc_auc_score(labels, scores),
@@ -67,4 +68,6 @@ def estimate(values: Floats, test_to_train: float, lowest: float) -> Estimate:
     error = float(np.sqrt(values.var(ddof=1) * (1 / len(values) + test_to_train)))
     margin = stats.t.ppf(0.975, len(values) - 1) * error
     p_value = 2 * stats.t.sf(abs(mean) / error, len(values) - 1) if error else float(mean == 0)
-    return Estimate(mean, max(mean - margin, lowest), min(mean + margin, 1), p_value)
+    return Estimate(
+        mean, low=max(mean - margin, lowest), high=min(mean + margin, 1), p_value=p_value
+    )

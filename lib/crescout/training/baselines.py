@@ -1,7 +1,8 @@
 """How well held-out scores part two classes, and whether chance or a confound would do as well."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -15,15 +16,52 @@ from crescout.model.model import Model
 _LEAD = 3.0
 #: A confound that leads chance by fewer standard errors than this explains nothing.
 _CONFOUND_LEAD = 2.0
+#: A trait is a baseline only if it is known for this many of each class, or for all.
 _MIN_WITH_TRAIT = 5
 _TRAIT_PENALTY = 0.1
-GC, REPEATS, LENGTH = "GC content", "repeat share", "length"
+GC = "GC content"
+REPEATS = "repeat share"
+LENGTH = "length"
 _ADVICE = {
     GC: "Its predictions may be just regions of like GC content; try --background genomic-gc.",
     REPEATS: "Its predictions may be just regions with as few, or as many, repeats. If your "
     "elements avoid repeats, as peaks of uniquely mapped reads do, try --outside-repeats.",
     LENGTH: "It may have learned only that one class is longer; match the classes in length.",
 }
+
+
+@dataclass(frozen=True)
+class _Placements:
+    """For each sequence, the share of its pairs with the other class that a score ranks rightly."""
+
+    positives: Floats
+    negatives: Floats
+
+    @classmethod
+    def of(cls, positives: Floats, negatives: Floats) -> Self:
+        """Return the placements of some scores. A tie counts as half."""
+
+        def share_below(scores: Floats, others: Floats) -> Floats:
+            ranked = np.sort(others)
+            below = np.searchsorted(ranked, scores, "left")
+            not_above = np.searchsorted(ranked, scores, "right")
+            return (below + not_above) / (2 * len(others))
+
+        return cls(share_below(positives, negatives), 1 - share_below(negatives, positives))
+
+    @property
+    def roc_auc(self) -> float:
+        return float(self.positives.mean())
+
+    def lead(self, rival: Self, n_positives: float, n_negatives: float) -> float:
+        """Return the gain in ROC AUC over a rival, in standard errors."""
+        positive_gains = self.positives - rival.positives
+        negative_gains = self.negatives - rival.negatives
+        variance = positive_gains.var() / n_positives + negative_gains.var() / n_negatives
+        return float(positive_gains.mean() / (np.sqrt(variance) + 1e-12))
+
+
+_CHANCE = _Placements(np.array(0.5), np.array(0.5))
 
 
 @dataclass(frozen=True)
@@ -47,22 +85,26 @@ class AucComparison:
 
 
 def compare_auc(positives: HeldOutScores, negatives: HeldOutScores) -> AucComparison:
-    """Compare the areas as DeLong et al. 1988 do."""
-    placements = _placements(positives.scores, negatives.scores)
-    gains = [shares - 0.5 for shares in placements]
-    traits = {GC: (positives.gc, negatives.gc)}
+    """Compare the model's ROC AUC with chance and with each trait's, as DeLong et al. 1988 do."""
+    classes = ByClass(positives, [negatives])
+    by_model = _Placements.of(positives.scores, negatives.scores)
+    traits = {GC: ByClass(positives.gc, [negatives.gc])}
     if positives.repeat_share is not None and negatives.repeat_share is not None:
-        traits[REPEATS] = positives.repeat_share, negatives.repeat_share
+        traits[REPEATS] = ByClass(positives.repeat_share, [negatives.repeat_share])
     if positives.lengths is not None and negatives.lengths is not None:
-        traits[LENGTH] = np.log1p(positives.lengths), np.log1p(negatives.lengths)
+        traits[LENGTH] = ByClass(np.log1p(positives.lengths), [np.log1p(negatives.lengths)])
+
+    def is_known_enough(values: Floats) -> bool:
+        return np.isfinite(values).sum() >= min(_MIN_WITH_TRAIT, len(values))
+
     return AucComparison(
-        negatives.name,
-        float(placements[0].mean()),
-        _lead(gains, positives.distinct, negatives.distinct) > _LEAD,
-        [
-            _baseline(name, values, (positives, negatives))
-            for name, values in traits.items()
-            if all(np.isfinite(own).sum() >= min(_MIN_WITH_TRAIT, len(own)) for own in values)
+        negatives=negatives.name,
+        roc_auc=by_model.roc_auc,
+        beats_chance=by_model.lead(_CHANCE, positives.distinct, negatives.distinct) > _LEAD,
+        baselines=[
+            _baseline(name, trait, classes)
+            for name, trait in traits.items()
+            if all(trait.map(is_known_enough))
         ],
     )
 
@@ -72,31 +114,26 @@ def main_comparison(held_out: ByClass[HeldOutScores]) -> AucComparison:
     return compare_auc(held_out.positives, held_out.main_negatives)
 
 
-def _baseline(name: str, traits: Sequence[Floats], classes: Sequence[HeldOutScores]) -> Baseline:
+def _baseline(name: str, trait: ByClass[Floats], classes: ByClass[HeldOutScores]) -> Baseline:
     """Set the model against a trait, on the sequences whose trait is known."""
-    known = [np.isfinite(values) for values in traits]
-    by_trait = _placements(*trait_scores(*(own[k] for own, k in zip(traits, known, strict=True))))
-    by_model = _placements(*(own.scores[k] for own, k in zip(classes, known, strict=True)))
-    sizes = [own.distinct * k.mean() for own, k in zip(classes, known, strict=True)]
-    over_chance = _lead([shares - 0.5 for shares in by_trait], *sizes)
-    over_trait = _lead(
-        [ours - theirs for ours, theirs in zip(by_model, by_trait, strict=True)], *sizes
+    positives, negatives = classes.positives, classes.main_negatives
+    known_positives, known_negatives = trait.map(np.isfinite)
+    by_trait = _Placements.of(
+        *trait_scores(trait.positives[known_positives], trait.main_negatives[known_negatives])
     )
-    return Baseline(
-        name, float(by_trait[0].mean()), over_chance > _CONFOUND_LEAD and over_trait <= _LEAD
-    )
+    by_model = _Placements.of(positives.scores[known_positives], negatives.scores[known_negatives])
+    n_positives = positives.distinct * known_positives.mean()
+    n_negatives = negatives.distinct * known_negatives.mean()
+    trait_over_chance = by_trait.lead(_CHANCE, n_positives, n_negatives)
+    model_over_trait = by_model.lead(by_trait, n_positives, n_negatives)
+    rivals_model = trait_over_chance > _CONFOUND_LEAD and model_over_trait <= _LEAD
+    return Baseline(name, by_trait.roc_auc, rivals_model)
 
 
 def beats_chance(positives: Floats, negatives: Floats) -> bool:
     """Return whether positives score higher, beyond doubt."""
-    gains = [shares - 0.5 for shares in _placements(positives, negatives)]
-    return _lead(gains, len(positives), len(negatives)) > _LEAD
-
-
-def _lead(gains: list[Floats], n_positives: float, n_negatives: float) -> float:
-    """Return a gain in ROC AUC, in standard errors."""
-    variance = gains[0].var() / n_positives + gains[1].var() / n_negatives
-    return float(gains[0].mean() / (np.sqrt(variance) + 1e-12))
+    placements = _Placements.of(positives, negatives)
+    return placements.lead(_CHANCE, len(positives), len(negatives)) > _LEAD
 
 
 def fit_trait(values: Floats, is_positive: Bools) -> Callable[[Floats], Floats]:
@@ -119,8 +156,8 @@ def trait_scores(positives: Floats, negatives: Floats) -> tuple[Floats, Floats]:
 
 def accuracy_warnings(held_out: ByClass[HeldOutScores], subject: str = "The model") -> list[str]:
     """Return a warning if chance would do as well, or else one for each confound that would."""
-    standing = main_comparison(held_out)
-    if not standing.beats_chance:
+    comparison = main_comparison(held_out)
+    if not comparison.beats_chance:
         return [
             f"{subject} is no better than chance on sequences that it did not see. Do not use its "
             "predictions: the positives are too few, or share nothing that it can learn."
@@ -128,14 +165,18 @@ def accuracy_warnings(held_out: ByClass[HeldOutScores], subject: str = "The mode
     return [
         f"{subject} is no better than {baseline.name} alone, as far as these data can show. "
         + _ADVICE[baseline.name]
-        for baseline in standing.baselines
+        for baseline in comparison.baselines
         if baseline.rivals_model
     ]
 
 
 def crossval_warnings(by_method: Mapping[str, ByClass[HeldOutScores]]) -> list[str]:
     """Return the `accuracy_warnings` of each method."""
-    return [text for name, tested in by_method.items() for text in accuracy_warnings(tested, name)]
+    return [
+        text
+        for method, held_out in by_method.items()
+        for text in accuracy_warnings(held_out, method)
+    ]
 
 
 def model_warnings(model: Model) -> list[str]:
@@ -143,24 +184,13 @@ def model_warnings(model: Model) -> list[str]:
     return [*accuracy_warnings(model.training.held_out), *model.training.warnings]
 
 
-def _placements(positives: Floats, negatives: Floats) -> list[Floats]:
-    """Return for each member of each class the share of its pairs that are in the right order."""
-
-    def share_below(scores: Floats, others: Floats) -> Floats:
-        ranked = np.sort(others)
-        ranks = np.searchsorted(ranked, scores, "left") + np.searchsorted(ranked, scores, "right")
-        return ranks / (2 * len(others))
-
-    return [share_below(positives, negatives), 1 - share_below(negatives, positives)]
-
-
 def accuracy_sentence(held_out: ByClass[HeldOutScores], subject: str = "The model") -> str:
     """Return how well held-out positives are told from the first class of negatives."""
-    standing = main_comparison(held_out)
-    gc, *others = standing.baselines
+    comparison = main_comparison(held_out)
+    gc, *others = comparison.baselines
     baselines = [f"GC content alone does so {gc.roc_auc:.0%} of the time"]
     baselines += [f"{baseline.name} alone {baseline.roc_auc:.0%}" for baseline in others]
     return (
-        f"{subject} ranks an unseen positive above a negative ({standing.negatives}) "
-        f"{standing.roc_auc:.0%} of the time. {', '.join(baselines)}, and chance 50%."
+        f"{subject} ranks an unseen positive above a negative ({comparison.negatives}) "
+        f"{comparison.roc_auc:.0%} of the time. {', '.join(baselines)}, and chance 50%."
     )

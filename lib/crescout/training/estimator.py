@@ -14,6 +14,7 @@ from crescout.examples.dataset import Dataset
 from crescout.examples.examples import Examples
 from crescout.methods.custom.settings import Custom
 from crescout.methods.options import TREES, SvmSettings
+from crescout.model.held_out import HeldOutScores
 from crescout.model.registry import DEFAULT_METHOD
 from crescout.model.scoring import score_sequences
 from crescout.model.settings import DEFAULT_SEED, Settings
@@ -41,9 +42,16 @@ class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         learner: str = Custom.learner.default,
         trees: int = TREES.default,
     ) -> None:
-        self.method, self.motifs, self.window, self.step = method, motifs, window, step
-        self.kernel, self.cost, self.seed = kernel, cost, seed
-        self.features, self.learner, self.trees = features, learner, trees
+        self.method = method
+        self.motifs = motifs
+        self.window = window
+        self.step = step
+        self.kernel = kernel
+        self.cost = cost
+        self.seed = seed
+        self.features = features
+        self.learner = learner
+        self.trees = trees
 
     def fit(self, X: Iterable[str], y: ArrayLike) -> Self:
         """Train on DNA strings and their labels."""
@@ -55,14 +63,16 @@ class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         positives = Examples.unplaced("positives", sequences[labels == 1])
         negatives = Examples.unplaced("negatives", sequences[labels == 0])
         self.model_ = train(Dataset.assemble(positives, [negatives]), Settings(**self.get_params()))
-        # Both classes are held out: a fit gives its own negatives scores that no new one gets.
+        # The threshold rests on held-out scores, since a fit scores its training examples unfairly.
         one_length = sequences.lengths.min(keepdims=True)
-        held_out = [
-            self._over_background(own.scores, one_length if own.lengths is None else own.lengths)
-            for own in self.model_.training.held_out
-        ]
-        is_positive = np.repeat([True, False], [len(own) for own in held_out])
-        self.threshold_ = float(np.mean(best_cut(is_positive, np.concatenate(held_out))))
+
+        def adjusted(held_out: HeldOutScores) -> Floats:
+            lengths = one_length if held_out.lengths is None else held_out.lengths
+            return self._over_background(held_out.scores, lengths)
+
+        scores = self.model_.training.held_out.map(adjusted)
+        is_positive = np.repeat([True, False], list(scores.map(len)))
+        self.threshold_ = float(np.mean(best_cut(is_positive, np.concatenate(list(scores)))))
         return self
 
     def decision_function(self, X: Iterable[str]) -> Floats:

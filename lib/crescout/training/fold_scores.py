@@ -1,4 +1,4 @@
-"""The scores of held-out sequences, split by split, and pooled for judging a method."""
+"""The scores of held-out sequences, split by split, and pooled over the splits."""
 
 from __future__ import annotations
 
@@ -45,32 +45,32 @@ class FoldScores:
         method: str,
         fold: str,
         scanner: Scanner,
-        tested: Examples,
+        held_out: Examples,
         groups: Ints | None,
         promoters: Intervals,
         genome: SequenceSource | None,
     ) -> FoldScores:
         """Score a class."""
-        sequences = tested.sequences
-        is_told = tested.is_placed & (len(promoters) > 0)
-        is_near = tested.places.overlaps(promoters)
+        sequences = held_out.sequences
+        can_tell = held_out.is_placed & (len(promoters) > 0)
+        is_near = held_out.places.overlaps(promoters)
         return cls(
             method=method,
             fold=fold,
-            class_name=tested.name,
+            class_name=held_out.name,
             names=sequences.names,
             scores=scanner.best_scores(sequences),
             groups=groups,
             gc=gc_share(code_counts(sequences, sequences.whole(), scanner.workers)),
-            repeat_share=tested.repeat_shares(genome, scanner.workers),
+            repeat_share=held_out.repeat_shares(genome, scanner.workers),
             lengths=sequences.lengths,
-            is_near_promoter=is_told & is_near,
-            is_far_from_promoter=is_told & ~is_near,
+            is_near_promoter=can_tell & is_near,
+            is_far_from_promoter=can_tell & ~is_near,
         )
 
 
 def pooled(parts: Sequence[FoldScores]) -> ByClass[HeldOutScores]:
-    """Return one method's classes over all splits, then its first negatives by promoter."""
+    """Return one method's classes over all splits, then its main negatives by promoter."""
     by_class = defaultdict(list)
     for part in parts:
         by_class[part.class_name].append(part)
@@ -82,26 +82,29 @@ def pooled(parts: Sequence[FoldScores]) -> ByClass[HeldOutScores]:
     def column(class_name: str, field: str) -> np.ndarray:
         return np.concatenate([getattr(part, field) for part in by_class[class_name]])
 
-    def tested(name: str, class_name: str, rows: Bools | slice = slice(None)) -> HeldOutScores:
-        first, scores = by_class[class_name][0], column(class_name, "scores")[rows]
+    def pool(name: str, class_name: str, rows: Bools | slice = slice(None)) -> HeldOutScores:
+        scores = column(class_name, "scores")[rows]
         distinct = len(scores)
-        if first.groups is not None:
+        if by_class[class_name][0].groups is not None:
             distinct = len(np.unique(column(class_name, "groups")[rows]))
         return HeldOutScores(
-            name,
-            scores,
-            column(class_name, "gc")[rows],
-            distinct,
-            column(class_name, "repeat_share")[rows] if is_soft_masked else None,
-            column(class_name, "lengths")[rows] if lengths_differ else None,
+            name=name,
+            scores=scores,
+            gc=column(class_name, "gc")[rows],
+            distinct=distinct,
+            repeat_share=column(class_name, "repeat_share")[rows] if is_soft_masked else None,
+            lengths=column(class_name, "lengths")[rows] if lengths_differ else None,
         )
 
-    classes = [tested(name, name) for name in by_class]
-    for first in classes[1:2]:
-        sides = {
-            f"{first.name}, near promoters": column(first.name, "is_near_promoter") > 0,
-            f"{first.name}, far from promoters": column(first.name, "is_far_from_promoter") > 0,
-        }
-        if all(rows.sum() >= _MIN_SUBSET for rows in sides.values()):
-            classes += [tested(name, first.name, rows) for name, rows in sides.items()]
-    return ByClass.of(classes)
+    classes = ByClass.of(pool(name, name) for name in by_class)
+    if not classes.negatives:
+        return classes
+    main = classes.main_negatives.name
+    subsets = {
+        f"{main}, near promoters": column(main, "is_near_promoter"),
+        f"{main}, far from promoters": column(main, "is_far_from_promoter"),
+    }
+    if any(rows.sum() < _MIN_SUBSET for rows in subsets.values()):
+        return classes
+    by_promoter = [pool(name, main, rows) for name, rows in subsets.items()]
+    return ByClass(classes.positives, [*classes.negatives, *by_promoter])

@@ -20,12 +20,13 @@ def best_overlapping_windows(
     parts = scanner.grid.aligned(parts)
     fits = parts.lengths >= scanner.window
     best = np.full(len(elements), UNSCORED)
-    np.maximum.at(best, owner[fits], scanner.best_windows(genome, parts[fits], in_genome=True)[0])
+    of_parts = scanner.best_windows(genome, parts[fits], in_genome=True).scores
+    np.maximum.at(best, owner[fits], of_parts)
     return best
 
 
 def best_between(scanner: Scanner, elements: Sequences, background: Sequences) -> Floats:
-    """Return the best score of elements from nowhere, each set between stretches of background.
+    """Return the best score of unplaced elements, each set between stretches of background.
 
     Only windows that are centred in the element count, so that its flanks cannot win for it.
     """

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,33 +28,48 @@ class Accuracy:
     trial: Trial | None = None
 
 
+class _Baseline(NamedTuple):
+    """The method that a gain is measured from, and its AUCs in each split."""
+
+    method: str
+    aucs: list[Aucs]
+
+
 def accuracies(result: CrossValidation) -> tuple[list[Accuracy], list[Accuracy]]:
     """Return each method's accuracy per class of negatives, and the paired differences."""
-    by_class = _areas(result)
-
-    def accuracy(negatives: str, method: str, baseline: str | None = None) -> Accuracy:
-        own = by_class[negatives]
-        return _accuracy(result, negatives, method, own[method], baseline, own.get(baseline or ""))
-
-    return (
-        [accuracy(name, method) for name in by_class for method in by_class[name]],
-        [accuracy(name, *pair) for name in by_class for pair in combinations(by_class[name], 2)],
-    )
+    alone, differences = [], []
+    for negatives, by_method in _aucs_by_negatives(result).items():
+        for method, aucs in by_method.items():
+            alone.append(_accuracy(result, aucs, method=method, negatives=negatives))
+        for method, other in combinations(by_method, 2):
+            baseline = _Baseline(other, by_method[other])
+            differences.append(
+                _accuracy(
+                    result, by_method[method], method=method, negatives=negatives, baseline=baseline
+                )
+            )
+    return alone, differences
 
 
 def trial_accuracies(result: CrossValidation) -> list[Accuracy]:
     """Return the gain from each added motif, and the accuracy at each size of the training set."""
-    rows, by_class = [], _areas(result)
+    unchanged = _aucs_by_negatives(result)
+    rows = []
     for trial_result in result.trials:
-        trial, of_trial = trial_result.trial, trial_result.aucs
-        method = trial.method
-        for negatives, own in of_trial.items():
-            baseline = (method, by_class[negatives][method]) if trial.added else (None, None)
-            rows.append(replace(_accuracy(result, negatives, method, own, *baseline), trial=trial))
+        trial = trial_result.trial
+        for negatives, aucs in trial_result.aucs.items():
+            baseline = None
+            if trial.added:
+                baseline = _Baseline(trial.method, unchanged[negatives][trial.method])
+            accuracy = _accuracy(
+                result, aucs, method=trial.method, negatives=negatives, baseline=baseline
+            )
+            rows.append(replace(accuracy, trial=trial))
     return rows
 
 
-def _areas(result: CrossValidation) -> dict[str, dict[str, list[Aucs]]]:
+def _aucs_by_negatives(result: CrossValidation) -> dict[str, dict[str, list[Aucs]]]:
+    """Return the AUCs of each split, by class of negatives and then by method."""
     by_class: dict[str, dict[str, list[Aucs]]] = defaultdict(dict)
     for part in result.scores:
         if part.class_name == result.positive_class:
@@ -66,12 +82,26 @@ def _areas(result: CrossValidation) -> dict[str, dict[str, list[Aucs]]]:
 
 def _accuracy(
     result: CrossValidation,
-    negatives: str,
+    aucs: list[Aucs],
+    *,
     method: str,
-    own: list[Aucs],
-    baseline: str | None,
-    of_baseline: list[Aucs] | None,
+    negatives: str,
+    baseline: _Baseline | None = None,
 ) -> Accuracy:
-    values = np.array(own) - np.array(of_baseline or 0)
-    pr, roc = (estimate(v, result.test_to_train, -1 if baseline else 0) for v in values.T[:2])
-    return Accuracy(method, baseline, negatives, pr, roc, np.array(own)[:, 2].mean(), len(own))
+    """Average a method's AUCs over the splits, or their gains over a baseline."""
+    pr_aucs, roc_aucs, by_chance = np.array(aucs).T
+    lowest = 0
+    if baseline:
+        baseline_pr_aucs, baseline_roc_aucs, _ = np.array(baseline.aucs).T
+        pr_aucs = pr_aucs - baseline_pr_aucs
+        roc_aucs = roc_aucs - baseline_roc_aucs
+        lowest = -1
+    return Accuracy(
+        method=method,
+        baseline=baseline.method if baseline else None,
+        negatives=negatives,
+        pr_auc=estimate(pr_aucs, result.test_to_train, lowest),
+        roc_auc=estimate(roc_aucs, result.test_to_train, lowest),
+        chance=by_chance.mean(),
+        splits=len(aucs),
+    )

@@ -1,6 +1,7 @@
 """What a motif screen found, in rows and in sentences."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from crescout.motifs.generated import specificity
@@ -23,38 +24,43 @@ class Gain:
 
 def gains(of_trials: Sequence[Accuracy]) -> list[Gain]:
     """Return the candidates' gains against the first class of negatives, the largest first."""
-    rows = [
-        (row, row.trial.added.name, row.trial.is_control, specificity(row.trial.added))
-        for row in of_trials
-        if row.trial and row.trial.added and row.negatives == of_trials[0].negatives
-    ]
-    found = [
-        Gain(
-            row.method, name, row.negatives, row.pr_auc,
-            [
-                other.pr_auc.mean
-                for other, _, is_random, like in rows
-                if is_random and (other.method, like) == (row.method, kind)
-            ],
-        )
-        for row, name, is_control, kind in rows
-        if not is_control
-    ]  # fmt: skip
-    return sorted(found, key=lambda own: -own.gain.mean)
+    # By method and specificity. A candidate holds the list itself, so it gets later controls too.
+    controls: dict[Hashable, list[float]] = defaultdict(list)
+    found = []
+    for accuracy in of_trials:
+        trial = accuracy.trial
+        if not trial or not trial.added or accuracy.negatives != of_trials[0].negatives:
+            continue
+        like_it = controls[accuracy.method, specificity(trial.added)]
+        if trial.is_control:
+            like_it.append(accuracy.pr_auc.mean)
+        else:
+            found.append(
+                Gain(
+                    method=accuracy.method,
+                    motif=trial.added.name,
+                    negatives=accuracy.negatives,
+                    gain=accuracy.pr_auc,
+                    controls=like_it,
+                )
+            )
+    return sorted(found, key=lambda candidate: -candidate.gain.mean)
 
 
 def screen_sentences(of_trials: Sequence[Accuracy]) -> list[str]:
     """Return what the best candidates gain, and how many random motifs gain less."""
+    return [_sentence(candidate) for candidate in gains(of_trials)[:_MAX_SENTENCES]]
 
-    def sentence(own: Gain) -> str:
-        gain, beaten = own.gain, sum(value < own.gain.mean for value in own.controls)
-        interval = f" (95% interval {gain.low:+.3f} to {gain.high:+.3f})" * bool(
-            gain.low <= gain.high
-        )
-        rank = f", which beats {beaten} of {len(own.controls)} random motifs" * bool(own.controls)
-        return (
-            f"Adding {own.motif} to {own.method} changes its PR AUC against {own.negatives} by "
-            f"{gain.mean:+.3f}{interval}{rank}."
-        )
 
-    return [sentence(own) for own in gains(of_trials)[:_MAX_SENTENCES]]
+def _sentence(candidate: Gain) -> str:
+    gain = candidate.gain
+    text = (
+        f"Adding {candidate.motif} to {candidate.method} changes its PR AUC against "
+        f"{candidate.negatives} by {gain.mean:+.3f}"
+    )
+    if gain.low <= gain.high:  # one split gives no interval, and both ends are NaN
+        text += f" (95% interval {gain.low:+.3f} to {gain.high:+.3f})"
+    if candidate.controls:
+        n_beaten = sum(control < gain.mean for control in candidate.controls)
+        text += f", which beats {n_beaten} of {len(candidate.controls)} random motifs"
+    return f"{text}."

@@ -57,7 +57,7 @@ class SplitFit:
                 method=settings.label,
                 fold=self.split.label,
                 scanner=self.scanner,
-                tested=replace(examples, sequences=as_read(settings, examples)),
+                held_out=replace(examples, sequences=as_read(settings, examples)),
                 groups=self._groups_of(examples),
                 promoters=promoters,
                 genome=data.genome,

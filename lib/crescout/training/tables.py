@@ -19,9 +19,9 @@ def accuracy_table(accuracies: Sequence[Accuracy]) -> pl.DataFrame:
             "baseline": accuracy.baseline,
             "negatives": accuracy.negatives,
         }
-        for name, area in (("pr_auc", accuracy.pr_auc), ("roc_auc", accuracy.roc_auc)):
-            row |= {name: area.mean, f"{name}_low": area.low, f"{name}_high": area.high}
-            row[f"{name}_p"] = area.p_value if accuracy.baseline else np.nan
+        for name, auc in (("pr_auc", accuracy.pr_auc), ("roc_auc", accuracy.roc_auc)):
+            row |= {name: auc.mean, f"{name}_low": auc.low, f"{name}_high": auc.high}
+            row[f"{name}_p"] = auc.p_value if accuracy.baseline else np.nan
         row |= {"chance_pr_auc": accuracy.chance, "splits": accuracy.splits}
         if (trial := accuracy.trial) and trial.added:
             row |= {"added_motif": trial.added.name, "is_control": int(trial.is_control)}

@@ -23,7 +23,7 @@ from crescout.model.scan import UNSCORED, Scanner
 from crescout.model.settings import Settings
 from crescout.model.track_levels import levels_in
 from crescout.motifs.matching import find_occurrences
-from crescout.training.background_scores import of_whole_sequences, pooled_background
+from crescout.training.background_scores import FoldNegatives, of_whole_sequences, pooled_background
 from crescout.training.baselines import model_warnings
 from crescout.training.fold_scores import FoldScores, pooled
 from crescout.training.in_context import best_between, best_overlapping_windows
@@ -133,7 +133,7 @@ def _training_record(final: SplitFit, folds: list[_HeldOutFold]) -> TrainingReco
     if final.pools.settings.is_whole:
         background = of_whole_sequences(held_out.main_negatives.scores)
     else:
-        drafts = [(fold.scanner, fold.background) for fold in folds if fold.background]
+        drafts = [FoldNegatives(fold.scanner, fold.background) for fold in folds if fold.background]
         background = pooled_background(final.scanner, drafts)
     negative_places = [examples.known_places for examples in final.trained_on.negatives]
     return TrainingRecord(

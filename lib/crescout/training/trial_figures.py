@@ -12,7 +12,8 @@ from crescout.reports.style import COLOURS, GREY, WIDTH, label
 from crescout.training.metrics import Accuracy
 from crescout.training.screen import Gain, gains
 
-_MAX_CANDIDATES, _MAX_PANELS = 30, 3
+_MAX_CANDIDATES = 30
+_MAX_PANELS = 3
 
 
 def trial_sections(of_trials: Sequence[Accuracy]) -> list[Section]:
@@ -35,16 +36,19 @@ def trial_sections(of_trials: Sequence[Accuracy]) -> list[Section]:
 
 def _screen(found: Sequence[Gain]) -> Figure:
     figure = Figure((WIDTH, 1.2 + 0.3 * len(found)))
-    axes, is_comparison = figure.subplots(), len({own.method for own in found}) > 1
-    for row, own in enumerate(found):
-        axes.plot([own.gain.low, own.gain.high], [row, row], color=COLOURS[0])
-    rows = [row for row, own in enumerate(found) for _ in own.controls]
-    controls = [value for own in found for value in own.controls]
+    axes = figure.subplots()
+    for row, candidate in enumerate(found):
+        axes.plot([candidate.gain.low, candidate.gain.high], [row, row], color=COLOURS[0])
+    rows = [row for row, candidate in enumerate(found) for _ in candidate.controls]
+    controls = [value for candidate in found for value in candidate.controls]
     axes.plot(controls, np.add(rows, 0.22), "|", color=GREY, label="random motifs")
-    means = [own.gain.mean for own in found]
+    means = [candidate.gain.mean for candidate in found]
     axes.plot(means, range(len(found)), "o", color=COLOURS[0], label="candidate")
     axes.axvline(0, color="black", lw=0.8)
-    names = [label(own.motif + f", {own.method}" * is_comparison) for own in found]
+    if len({candidate.method for candidate in found}) > 1:
+        names = [label(f"{candidate.motif}, {candidate.method}") for candidate in found]
+    else:
+        names = [label(candidate.motif) for candidate in found]
     axes.set_yticks(range(len(found)), names)
     axes.set_ylim(len(found) - 0.4, -0.6)
     axes.set_xlabel(f"Gain in PR AUC, against {label(found[0].negatives)}")
@@ -58,14 +62,13 @@ def _learning_curves(rows: Sequence[Accuracy]) -> Figure:
     panels = figure.subplots(1, len(backgrounds), sharey=True, squeeze=False)[0]
     for axes, negatives in zip(panels, backgrounds, strict=True):
         for method, colour in zip(dict.fromkeys(row.method for row in rows), cycle(COLOURS)):
-            own = [row for row in rows if (row.method, row.negatives) == (method, negatives)]
-            sizes = [row.trial.size or 0 for row in own if row.trial]
-            low, mean, high = np.array(
-                [(r.pr_auc.low, r.pr_auc.mean, r.pr_auc.high) for r in own]
-            ).T
+            points = [row for row in rows if (row.method, row.negatives) == (method, negatives)]
+            sizes = [point.trial.size or 0 for point in points if point.trial]
+            aucs = [point.pr_auc for point in points]
+            low, mean, high = np.array([(auc.low, auc.mean, auc.high) for auc in aucs]).T
             axes.fill_between(sizes, low, high, color=colour, alpha=0.15, lw=0)
             axes.plot(sizes, mean, "o-", color=colour, label=label(method))
-        axes.axhline(own[0].chance, color=GREY, ls=":", lw=1, label="chance")
+        axes.axhline(points[0].chance, color=GREY, ls=":", lw=1, label="chance")
         axes.set(title=f"Against {label(negatives)}", xlabel="Training positives", xscale="log")
         axes.set_xticks(sizes, map(str, sizes))
         axes.xaxis.set_minor_locator(NullLocator())

@@ -70,7 +70,7 @@ def motif_screen(
         randoms: dict[Hashable, AnyMotif] = {}
         for motif in kinds.values():
             made = random_like(motif, controls, random_stream(settings.seed, motif.name), known)
-            randoms |= {identity(own): own for own in made}
+            randoms |= {identity(control): control for control in made}
         trials += [Trial(settings, motif) for motif in candidates]
         trials += [Trial(settings, motif, is_control=True) for motif in randoms.values()]
     return trials
@@ -105,7 +105,10 @@ def possible(trials: Sequence[Trial], n_positives: int) -> list[Trial]:
 
 
 def _smaller(split: Split, size: int, pools: ExamplePools) -> Split:
-    """Shrink the user's classes alike; made ones follow. A larger size holds a smaller one."""
+    """Return the split with `size` training positives, and the given negatives in proportion.
+
+    The examples of a smaller size are among those of a larger one.
+    """
     rng = random_stream(pools.settings.seed, "learning curve", split.label)
     train = []
     for pool, rows in zip(pools.pools, split.train, strict=True):
