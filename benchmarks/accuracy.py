@@ -26,8 +26,9 @@ def test_scores(task: Path, options: list[str], scratch: Path) -> list[np.ndarra
     return scores
 
 
-def main(data: str, *words: str) -> None:
-    tasks, options = [w for w in words if w in TASKS], [w for w in words if w not in TASKS]
+def main(data: str, *arguments: str) -> None:
+    tasks = [argument for argument in arguments if argument in TASKS]
+    options = [argument for argument in arguments if argument not in TASKS]
     use_this_environment()
     print("| Task | Chance | Average precision |\n|---|---|---|")
     for task in tasks or TASKS:

@@ -15,10 +15,17 @@ from crescout.examples.negatives import NegativeMaker
 from crescout.prediction.predictions import Predictions
 
 HUMAN_SETS = (
-    "HepG2.CTCF", "GM12878.SPI1", "HepG2.FOXA2", "GM12878.EP300",
-    "HeLa-S3.CEBPB", "K562.JUND", "H1-hESC.REST", "HCT116.MAX",
-)  # fmt: skip
-FEW, RANDOM_REGIONS = 150, 200
+    "HepG2.CTCF",
+    "GM12878.SPI1",
+    "HepG2.FOXA2",
+    "GM12878.EP300",
+    "HeLa-S3.CEBPB",
+    "K562.JUND",
+    "H1-hESC.REST",
+    "HCT116.MAX",
+)
+FEW = 150
+RANDOM_REGIONS = 200
 
 
 def default_calls(
@@ -49,7 +56,8 @@ def print_row(name: str, scanned: str, runs: Iterable[Predictions]) -> None:
 
 
 def main(folder: str, n_seeds: str = "5") -> None:
-    data, seeds = Path(folder), range(1, int(n_seeds) + 1)
+    data = Path(folder)
+    seeds = range(1, int(n_seeds) + 1)
     files = "human/hg19_chr20", "human/hg19_chrX_70Mb", "fly/dm3_chr2R", "fly/dm3_chr4"
     genomes = {
         name: crescout.open_genome(data / f"{file}.fa.gz")

@@ -35,18 +35,19 @@ def main(data: Path, scratch: Path) -> None:
     papers = ["--motifs", data / "motifs/jaspar_core_insects_2009_10.tf.gz", "--kernel", "rbf"]
     papers += ["--method", "enhancer-epi", "enhancer-mot", "enhancer-all", "--learner", *LEARNERS]
 
-    def areas(*options: object) -> list[str]:
+    def aucs(*options: object) -> list[str]:
         run_once([*common, *options, "-o", scratch / "table.tsv"])
         rows = pl.read_csv(scratch / "table.tsv", separator="\t").filter(baseline=".")
         return [f"{roc:.3f} ({pr:.2f})" for roc, pr in rows.select("roc_auc", "pr_auc").rows()]
 
     print(f"| Task | Features | {' | '.join(LEARNERS)} | kmer-motif |\n|---|---|---|---|---|---|")
     for name, (examples, signal) in tasks(data).items():
-        cells = areas(*examples, *signal, *papers)
-        ours = "", *areas(*examples), *areas(*examples, *signal)
+        cells = aucs(*examples, *signal, *papers)
+        ours = "", *aucs(*examples), *aucs(*examples, *signal)
         for row, features in enumerate(("EPI", "MOT", "ALL")):
-            own = " | ".join([*cells[3 * row : 3 * row + 3], ours[row]])
-            print(f"| {name * (row == 0)} | {features} | {own} |", flush=True)
+            of_row = " | ".join([*cells[3 * row : 3 * row + 3], ours[row]])
+            title = name if row == 0 else ""
+            print(f"| {title} | {features} | {of_row} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -21,9 +21,10 @@ def unpacked(name: str, path: Path) -> str:
 
 
 def both_scores(mocca: str, training: list[Path], tested: Path) -> list:
-    classes = [load_examples(path, None) for path in training]
-    window, patterns = int(classes[0].sequences.lengths[0]), load_motifs("M2019")
-    model = train(Dataset.assemble(classes[0], classes[1:]), Settings("rf-mocca", patterns))
+    positives, *negatives = [load_examples(path, None) for path in training]
+    window = int(positives.sequences.lengths[0])
+    patterns = load_motifs("M2019")
+    model = train(Dataset.assemble(positives, negatives), Settings("rf-mocca", patterns))
     ours = model.scanner().best_scores(load_examples(unpacked("test.fa", tested), None).sequences)
     start = [
         mocca,
@@ -36,8 +37,8 @@ def both_scores(mocca: str, training: list[Path], tested: Path) -> list:
 
 
 def report(title: str, labels: np.ndarray, scores: list) -> None:
-    areas = (f"{average_precision_score(labels, own):.3f}" for own in scores)
-    print(f"| {title} | {labels.mean():.2f} | {' | '.join(areas)} |", flush=True)
+    pr_aucs = (f"{average_precision_score(labels, of_program):.3f}" for of_program in scores)
+    print(f"| {title} | {labels.mean():.2f} | {' | '.join(pr_aucs)} |", flush=True)
 
 
 def main(data: Path, mocca: str) -> None:
@@ -47,7 +48,11 @@ def main(data: Path, mocca: str) -> None:
     kinds = np.array([n.rpartition("_")[0] for n in load_examples("test.fa", None).sequences.names])
     for kind in ("dummy_genomic", "dummy_pre", "genomic"):
         rows = np.isin(kinds, ["pre", kind])
-        report(f"parity, against {kind}", kinds[rows] == "pre", [own[rows] for own in scores])
+        report(
+            f"parity, against {kind}",
+            kinds[rows] == "pre",
+            [of_program[rows] for of_program in scores],
+        )
 
 
 if __name__ == "__main__":

@@ -18,7 +18,9 @@ from crescout.features.feature_set import FeatureSet
 from crescout.learners.bart import BURN_IN, fit_bart
 from crescout.methods.transition_bart.fit import selected_transitions
 
-FOLDS, TREES, DRAWS = 10, 500, 1000
+FOLDS = 10
+TREES = 500
+DRAWS = 1000
 
 
 def transcripts(data: Path) -> pl.DataFrame:
@@ -35,9 +37,9 @@ def transcripts(data: Path) -> pl.DataFrame:
     )
 
 
-def blind_areas(table: pl.DataFrame) -> None:
-    for (place,), own in table.group_by("place"):
-        Path(f"{place}.fa").write_text("".join(f">{row[0]}\n{row[2]}\n" for row in own.rows()))
+def held_out_aucs(table: pl.DataFrame) -> None:
+    for (place,), of_place in table.group_by("place"):
+        Path(f"{place}.fa").write_text("".join(f">{row[0]}\n{row[2]}\n" for row in of_place.rows()))
     table.select(name="ensembl_transcript_id", fold="fold").write_csv("folds.csv")
     inputs = "--positives", "nuc.fa", "--negatives", "cyto.fa", "--fold-table", "folds.csv"
     seconds = run_once(["compare-transitions", *inputs, "-o", "out"]).seconds
@@ -53,31 +55,40 @@ def beside_stochtree(table: pl.DataFrame) -> None:
     """Both fit the same selected transitions of half the folds, and keep every draw."""
     sequences = Sequences.from_strings(table["cdna"])
     columns = FeatureSet(["transitions:5"], []).of_sequences(sequences, Workers(), is_whole=True)
-    labels, trains = (table["place"] == "nuc").to_numpy(), (table["fold"] < FOLDS / 2).to_numpy()
+    labels = (table["place"] == "nuc").to_numpy()
+    trains = (table["fold"] < FOLDS / 2).to_numpy()
     classes = columns[:, trains & labels], columns[:, trains & ~labels]
     chosen = selected_transitions(*classes, Settings("transition-bart"))
-    known, new = (np.ascontiguousarray(columns[chosen][:, own].T) for own in (trains, ~trains))
+    known, new = (np.ascontiguousarray(columns[chosen][:, side].T) for side in (trains, ~trains))
 
-    def ours() -> np.ndarray:
-        first, second = (own[chosen] for own in classes)
-        return fit_bart(first, second, TREES, DRAWS, np.random.default_rng(0), DRAWS).decide(new.T)
+    def by_crescout() -> np.ndarray:
+        positives, negatives = (of_class[chosen] for of_class in classes)
+        rng = np.random.default_rng(0)
+        bart = fit_bart(positives, negatives, n_trees=TREES, n_sweeps=DRAWS, rng=rng, n_kept=DRAWS)
+        return bart.decide(new.T)
 
-    def theirs() -> np.ndarray:
+    def by_stochtree() -> np.ndarray:
         model = BARTModel()
         general = {"outcome_model": OutcomeModel(outcome="binary", link="probit"), "random_seed": 0}
         model.sample(
-            known, labels[trains].astype(float), num_gfr=0, num_burnin=BURN_IN, num_mcmc=DRAWS,
+            known,
+            labels[trains].astype(float),
+            num_gfr=0,
+            num_burnin=BURN_IN,
+            num_mcmc=DRAWS,
             general_params=general | {"sample_sigma2_global": False},
             mean_forest_params={
-                "num_trees": TREES, "sample_sigma2_leaf": False, "sigma2_leaf_init": 2.25 / TREES,
+                "num_trees": TREES,
+                "sample_sigma2_leaf": False,
+                "sigma2_leaf_init": 2.25 / TREES,
             },
-        )  # fmt: skip
+        )
         return model.predict(new, type="mean", terms="y_hat", scale="probability")
 
-    for name, function in (("crescout", ours), ("stochtree", theirs)):
+    for name, function in (("crescout", by_crescout), ("stochtree", by_stochtree)):
         start = time.perf_counter()
-        area = roc_auc_score(labels[~trains], function())
-        print(f"{name}: ROC AUC {area:.3f} in {time.perf_counter() - start:.1f} s", flush=True)
+        roc_auc = roc_auc_score(labels[~trains], function())
+        print(f"{name}: ROC AUC {roc_auc:.3f} in {time.perf_counter() - start:.1f} s", flush=True)
 
 
 if __name__ == "__main__":
@@ -85,5 +96,5 @@ if __name__ == "__main__":
     everything = transcripts(Path(sys.argv[1]))
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        blind_areas(everything)
+        held_out_aucs(everything)
         beside_stochtree(everything)

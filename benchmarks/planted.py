@@ -15,7 +15,12 @@ from crescout.base.intervals import Intervals
 from crescout.examples.relatives import groups_within
 from crescout.training.in_context import best_overlapping_windows
 
-LENGTH, RATIO, SPACING, KNOWN = 3000, 100, 15_000, 20
+LENGTH = 3000
+#: Windows of background per planted element.
+RATIO = 100
+SPACING = 15_000
+#: How many of the planted elements also train.
+KNOWN = 20
 LEVELS = (0.3, 0.5, 0.8)
 
 
@@ -34,12 +39,14 @@ class Trial:
     """One planting, and the model that is trained for it."""
 
     def __init__(self, elements: crescout.Examples, codes: np.ndarray, seed: int) -> None:
-        rng, codes = np.random.default_rng(seed), codes.copy()
-        order, count = rng.permutation(len(elements)), round(len(codes) / LENGTH / RATIO)
+        rng = np.random.default_rng(seed)
+        codes = codes.copy()
+        order = rng.permutation(len(elements))
+        count = round(len(codes) / LENGTH / RATIO)
         starts = rng.permutation(len(codes) // SPACING - 1)[:count] * SPACING
         starts += rng.integers(LENGTH, 2 * LENGTH, count)
-        for start, own in zip(starts, elements.sequences[order[:count]], strict=True):
-            codes[start : start + len(own)] = own
+        for start, element in zip(starts, elements.sequences[order[:count]], strict=True):
+            codes[start : start + len(element)] = element
         self.genome = crescout.Sequences(["planted"], np.array([len(codes)]), codes)
         self.truth = Intervals.of(0, starts, starts + LENGTH)
         self.unseen = order[: count - KNOWN]
@@ -54,18 +61,21 @@ class Trial:
             model = crescout.calibrate(self.model, space, goal)
         except crescout.CrescoutError:
             return np.zeros(4)
-        regions, calibration = crescout.scan(model, space).regions, model.calibration
+        regions = crescout.scan(model, space).regions
+        calibration = model.calibration
         # A model finds its own positives more readily than any others, so they are not counted.
         row = calibration.curve.row_of(calibration.threshold)
         known = calibration.curve.known_calls[row]
         new = regions[~regions.overlaps(self.truth[len(self.unseen) :])]
-        calls, true = len(new) + known, new.overlaps(self.truth).sum() + known
+        calls = len(new) + known
+        true = new.overlaps(self.truth).sum() + known
         return np.array([1, calls, true, calls * calibration.curve.precision[row]])
 
     def unseen_scores(self) -> zip:
         """Return each unseen element, whether it lay in a training negative, and its score."""
         places = self.truth[: len(self.unseen)]
-        scanner, negatives = self.model.scanner(), self.model.training.places.negatives
+        scanner = self.model.scanner()
+        negatives = self.model.training.places.negatives
         scores = best_overlapping_windows(scanner, self.genome, places, Intervals.none())
         trained = places.resized(LENGTH // 6, self.genome.lengths).overlaps(negatives)
         return zip(self.unseen, trained, scores, strict=True)
@@ -73,20 +83,25 @@ class Trial:
 
 def main(data: str, seeds: str = "20") -> None:
     elements, codes = load(Path(data))
-    totals, scores = defaultdict(float), defaultdict(lambda: ([], []))
+    totals = defaultdict(float)
+    scores = defaultdict(lambda: {True: [], False: []})  # by whether it lay in a training negative
     for seed in range(int(seeds)):
         trial = Trial(elements, codes, seed)
         for level in (*LEVELS, None):
             totals[level] += trial.calls(level)
         for element, has_trained, score in trial.unseen_scores():
-            scores[element][int(has_trained)].append(score)
+            scores[element][bool(has_trained)].append(score)
     print("| Asked for | Seeds that reach it | Calls | Stated | Realised |\n|---|---|---|---|---|")
     for level, (reached, calls, true, stated) in totals.items():
         shares = f"{stated / calls:.2f} | {true / calls:.2f}" if calls else " | "
         print(
             f"| {level or 'the default, a lower bound'} | {reached:.0f} | {calls:.0f} | {shares} |"
         )
-    shifts = [np.mean(inside) - np.mean(out) for out, inside in scores.values() if out and inside]
+    shifts = [
+        np.mean(if_trained[True]) - np.mean(if_trained[False])
+        for if_trained in scores.values()
+        if all(if_trained.values())
+    ]
     error = np.std(shifts) / np.sqrt(len(shifts))
     print(
         f"\nIn a training negative, an element's score moves {np.mean(shifts):+.2f} ± {error:.2f}."

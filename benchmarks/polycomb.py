@@ -22,13 +22,16 @@ FINDINGS = [
     ("svm-mocca, three PWMs", "svm-mocca"),
 ]
 SHORTEST_FRAME = 900
-STOPS, REVERSED_STOPS = (48, 50, 56), (60, 28, 52)
+#: TAA, TAG and TGA, as numbers in base 4.
+STOPS = 48, 50, 56
+REVERSED_STOPS = 60, 28, 52
 
 
 def open_frames(genome: SequenceSource) -> Intervals:
     """Return the long stretches without a stop codon. In the fly, nearly all of them code."""
     codes = genome.fetch(genome.whole()).codes.astype(np.int64)
-    codons, parts = 16 * codes[:-2] + 4 * codes[1:-1] + codes[2:], []
+    codons = 16 * codes[:-2] + 4 * codes[1:-1] + codes[2:]
+    parts = []
     for stops in (STOPS, REVERSED_STOPS):
         for frame in range(3):
             is_end = np.isin(codons[frame::3], stops) | (codes[frame:-2:3] > 3)
@@ -65,7 +68,7 @@ def main(data: Path, repeats: int) -> None:
         result = crescout.cross_validate(
             dataset, [*rows.values()], Scheme("holdout", repeats=repeats)
         )
-        base = [Settings("predictor", load_motifs("M2003"), background=NEGATIVES[1::-1])]
+        base = [Settings("predictor", load_motifs("M2003"), background=("markov", "markov-genome"))]
         trials = crescout.motif_screen(base, load_motifs("iupac:GTGT"))
         screen = crescout.cross_validate(dataset, base, Scheme(repeats=4), trials=trials)
 
@@ -80,9 +83,14 @@ def main(data: Path, repeats: int) -> None:
     }
 
     def gain(better: str, worse: str, negatives: str) -> str:
-        sign = 1 if (better, worse, negatives) in gains else -1
-        area: Estimate = gains[(*(better, worse)[::sign], negatives)]
-        return f"{sign * area.mean:+.2f}" + "*" * bool(area.p_value < 0.05)
+        if (better, worse, negatives) in gains:
+            difference: Estimate = gains[better, worse, negatives]
+            mean = difference.mean
+        else:
+            difference = gains[worse, better, negatives]
+            mean = -difference.mean
+        star = "*" if difference.p_value < 0.05 else ""
+        return f"{mean:+.2f}{star}"
 
     for pair in FINDINGS:
         print(f"| {' minus '.join(pair)} |", " | ".join(gain(*pair, n) for n in NEGATIVES), "|")

@@ -9,8 +9,11 @@ from pathlib import Path
 from timing import run_once, use_this_environment
 
 SIZES = "usual", "tenfold"
-GENOME, MOTIFS, MARK = "--genome genome.fa", "--motifs M2019", "--track mark=mark.bed"
-KNOWN, MODEL = f"--positives known.bed {GENOME}", f"--model kmer-motif.zip {GENOME}"
+GENOME = "--genome genome.fa"
+MOTIFS = "--motifs M2019"
+MARK = "--track mark=mark.bed"
+KNOWN = f"--positives known.bed {GENOME}"
+MODEL = f"--model kmer-motif.zip {GENOME}"
 METHODS = {
     "kmer-motif": "",
     "svm-mocca": MOTIFS,
@@ -56,7 +59,7 @@ EXTREMES = {
 
 def steps(method: str) -> dict[str, str]:
     training = f"{KNOWN} --method {method} {METHODS[method]}"
-    applying = f"{GENOME} {MARK * (MARK in training)}"
+    applying = f"{GENOME} {MARK}" if MARK in training else GENOME
     commands = {
         "train": f"train-model {training} -o {method}.zip",
         "evaluate": f"evaluate-crossval {training}",
@@ -64,7 +67,9 @@ def steps(method: str) -> dict[str, str]:
         f"-o {method}.calibrated.zip",
         "scan": f"scan-genome --model {method}.calibrated.zip {applying}",
     }
-    return dict([*commands.items()][: 2 if method == "transition-bart" else 4])
+    if method == "transition-bart":  # which scores whole sequences, and cannot scan
+        del commands["calibrate"], commands["scan"]
+    return commands
 
 
 def main() -> None:
@@ -89,9 +94,9 @@ def main() -> None:
             return "unfinished"
         return f"{timing.seconds:.1f} s, {timing.peak_megabytes:,.0f} MB"
 
-    rows = [(f"{m}: {step}", own, SIZES) for m in METHODS for step, own in steps(m).items()]
+    rows = [(f"{m}: {step}", command, SIZES) for m in METHODS for step, command in steps(m).items()]
     rows += [(name, f"{name} {options}", SIZES) for name, options in COMMANDS.items()]
-    rows += [(f"extreme: {name}", own, ["extremes"]) for name, own in EXTREMES.items()]
+    rows += [(f"extreme: {name}", command, ["extremes"]) for name, command in EXTREMES.items()]
     for title, command, sizes in rows:
         if re.search(args.only, title):
             print(f"| {title} | {' | '.join(cell(command, size) for size in sizes)} |", flush=True)

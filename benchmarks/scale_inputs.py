@@ -23,7 +23,8 @@ def write_rows(path: Path, rows: Iterable[Iterable[object]]) -> None:
 
 
 def mutated(codes: Bytes, rng: np.random.Generator) -> Bytes:
-    codes, count = codes.copy(), len(codes) // 4
+    codes = codes.copy()
+    count = len(codes) // 4
     codes[rng.integers(len(codes), size=count)] = rng.integers(4, size=count, dtype=np.uint8)
     return codes
 
@@ -60,14 +61,14 @@ def write_extremes(folder: Path, codes: Bytes) -> None:
     )
     write_fasta(folder / "huge.fa", chromosomes)
     pieces = np.resize(codes, (500_000, 1100))
-    write_fasta(folder / "scaffolds.fa", ((f"s{i}", own) for i, own in enumerate(pieces)))
+    write_fasta(folder / "scaffolds.fa", ((f"s{i}", piece) for i, piece in enumerate(pieces)))
     runs = np.full(10**7, 4, np.uint8), np.tile(np.uint8([2, 0]), 5 * 10**6)
     write_fasta(folder / "runs.fa", [("chr0", np.concatenate([codes[: 10**6], *runs]))])
     starts = rng.permutation(np.arange(1000, len(codes) - 1000, 400))[:50_000]
     rows = ((f"chr{i % 10}", s, s + 300) for i, s in enumerate(starts))
     write_rows(folder / "many.bed", rows)
     patterns = ("".join(rng.choice(list("ACGTWS"), 8)) for _ in range(1000))
-    write_rows(folder / "motifs.tsv", ((f"m{i}", own) for i, own in enumerate(patterns)))
+    write_rows(folder / "motifs.tsv", ((f"m{i}", pattern) for i, pattern in enumerate(patterns)))
 
 
 def main(data: Path, folder: Path) -> None:

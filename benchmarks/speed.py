@@ -20,9 +20,9 @@ def megabases(path: str) -> float:
         return sum(len(line) - 1 for line in lines if not line.startswith(">")) / 1e6
 
 
-def compared(work: str, peer: str, theirs: float, ours: Timing) -> Row:
-    own = f"{ours.seconds:.2f} s, {ours.peak_megabytes:.0f} MB"
-    return work, f"{peer}: {theirs:,.1f} s", own, f"{theirs / ours.seconds:,.1f}x"
+def compared(work: str, peer: str, peer_seconds: float, ours: Timing) -> Row:
+    figure = f"{ours.seconds:.2f} s, {ours.peak_megabytes:.0f} MB"
+    return work, f"{peer}: {peer_seconds:,.1f} s", figure, f"{peer_seconds / ours.seconds:,.1f}x"
 
 
 class Suite:
@@ -70,22 +70,25 @@ class Suite:
         training = run_once(peer).seconds
         yield compared("rf-mocca training, with held-out scores", "MOCCA", training, ours)
         peer += ["-threshold", 20, "-predict:GFF", "peer.gff", "-genome:FASTA", "short.fa"]
-        theirs = (run_once(peer).seconds - training) * megabases("large.fa") / megabases("short.fa")
+        peer_seconds = (
+            (run_once(peer).seconds - training) * megabases("large.fa") / megabases("short.fa")
+        )
         work = "rf-mocca scan, large, step 10"
-        yield compared(work, "MOCCA at step 1000", theirs, self.scan("rf.zip", 20, runs=1))
+        yield compared(work, "MOCCA at step 1000", peer_seconds, self.scan("rf.zip", 20, runs=1))
 
     def time_predictor_scan(self) -> Iterator[Row]:
         options = ["--method", "predictor", "--negatives", "dummy_pre.fa", "-o", "predictor.zip"]
         run_once(["train-model", *self.examples, *options])
         peer = [*self.mocca, "-wSize", 500, "-wStep", 10, "-C:CPREdictor"]
         peer += ["-train:FASTA", "pre.fa", "+", "full", "-train:FASTA", "dummy_pre.fa", "-", "full"]
-        theirs, ours = self.mocca_scan(peer, 200, "large.fa"), self.scan("predictor.zip", 200)
-        yield compared("predictor scan, large, step 10", "MOCCA", theirs, ours)
+        peer_seconds = self.mocca_scan(peer, 200, "large.fa")
+        ours = self.scan("predictor.zip", 200)
+        yield compared("predictor scan, large, step 10", "MOCCA", peer_seconds, ours)
 
     def time_training(self) -> Iterator[Row]:
-        theirs = timed(self.mocca_svm("-validate:no"), 3).seconds
+        peer_seconds = timed(self.mocca_svm("-validate:no"), 3).seconds
         yield compared(
-            "svm-mocca training, with held-out scores", "MOCCA", theirs, self.svm_training
+            "svm-mocca training, with held-out scores", "MOCCA", peer_seconds, self.svm_training
         )
 
     def time_protocol(self) -> Iterator[Row]:
@@ -102,13 +105,13 @@ class Suite:
         tests = ["-validate:FASTA", "pre.fa", "+"]
         for name in ("genome", "elements", "codons"):
             tests += ["-validate:FASTA", f"{name}.fa", "-"]
-        theirs = 50 * run_once(self.mocca_svm(*tests)).seconds
+        peer_seconds = 50 * run_once(self.mocca_svm(*tests)).seconds
         command = ["evaluate-crossval", "--method", "svm-mocca", *self.motifs]
         command += ["--positives", positives, "--scheme", "holdout"]
         command += ["--negatives", "genome.fa", "codons.fa", "--background", "markov"]
         run_once([*command, "--repeats", 1])
         yield compared(
-            "the 50-repeat protocol", "MOCCA, 50 x one repeat", theirs, run_once(command)
+            "the 50-repeat protocol", "MOCCA, 50 x one repeat", peer_seconds, run_once(command)
         )
 
     @cached_property
@@ -120,26 +123,32 @@ class Suite:
     def time_default_training(self) -> Iterator[Row]:
         """LS-GKM's time grows faster than its input, so doubling that for a half flatters it."""
         command = [self.args.gkmtrain, "-w", 10, "-m", 4000, "lsgkm.pos.fa", "lsgkm.neg.fa", "gkm"]
-        work, theirs = "kmer-motif training, with held-out scores", 2 * run_once(command).seconds
-        yield compared(work, "LS-GKM, 2 x half the data", theirs, self.default_training)
+        work = "kmer-motif training, with held-out scores"
+        peer_seconds = 2 * run_once(command).seconds
+        yield compared(work, "LS-GKM, 2 x half the data", peer_seconds, self.default_training)
 
     def time_default_scan(self) -> Iterator[Row]:
         assert self.default_training
-        peer, theirs = "MOCCA's svm-mocca at step 1000", self.mocca_svm_scan
-        yield compared("kmer-motif scan, large, step 10", peer, theirs, self.scan("default.zip", 6))
+        peer = "MOCCA's svm-mocca at step 1000"
+        peer_seconds = self.mocca_svm_scan
+        yield compared(
+            "kmer-motif scan, large, step 10", peer, peer_seconds, self.scan("default.zip", 6)
+        )
         command = ["predict-cres", "--positives", self.args.data / "pre/KahnPcG.fa.gz"]
         ours = timed([*command, "--genome", "large.fa", "-o", "out"], 3)
-        yield compared("predict-cres, 201 positives, large", "that scan alone", theirs, ours)
+        yield compared("predict-cres, 201 positives, large", "that scan alone", peer_seconds, ours)
 
     def time_intervals(self) -> Iterator[Row]:
-        theirs = timed(["bedtools", "intersect", "-u", "-a", "regions.bed", "-b", "genes.bed"], 3)
+        peer_seconds = timed(
+            ["bedtools", "intersect", "-u", "-a", "regions.bed", "-b", "genes.bed"], 3
+        ).seconds
         ours = timed(["overlap-filter", "--regions", "regions.bed", "--require", "genes.bed"])
-        yield compared("overlap-filter, 1M by 1M", "bedtools intersect", theirs.seconds, ours)
+        yield compared("overlap-filter, 1M by 1M", "bedtools intersect", peer_seconds, ours)
         sorts = [f"bedtools sort -i {name}.bed > {name}.sorted" for name in ("regions", "genes")]
         closest = "bedtools closest -D b -a regions.sorted -b genes.sorted"
-        theirs = timed(["sh", "-c", " && ".join([*sorts, closest])], 3)
+        peer_seconds = timed(["sh", "-c", " && ".join([*sorts, closest])], 3).seconds
         ours = timed(["annotate-targets", "--regions", "regions.bed", "--annotation", "genes.bed"])
-        yield compared("annotate-targets, 1M by 1M", "bedtools sort, closest", theirs.seconds, ours)
+        yield compared("annotate-targets, 1M by 1M", "bedtools sort, closest", peer_seconds, ours)
 
     def time_start(self) -> Iterator[Row]:
         command = [
@@ -156,13 +165,13 @@ class Suite:
             cold = run_once(command, {"NUMBA_CACHE_DIR": empty}).seconds
         work = "predict-cres, nothing compiled"
         yield work, f"warm: {warm:.1f} s", f"{cold:.1f} s", f"{cold - warm:+.1f} s"
-        theirs = timed([sys.executable, "-c", "import numpy"], 11).seconds
+        peer_seconds = timed([sys.executable, "-c", "import numpy"], 11).seconds
         ours = timed(["predict-cres", "--help"], 11).seconds
         yield (
             "`--help`",
-            f"`import numpy`: {theirs:.3f} s",
+            f"`import numpy`: {peer_seconds:.3f} s",
             f"{ours:.3f} s",
-            f"{theirs / ours:.1f}x",
+            f"{peer_seconds / ours:.1f}x",
         )
 
 

@@ -18,15 +18,18 @@ class Timing:
 
 def run_once(command: Sequence[object], env: Mapping[str, str] | None = None) -> Timing:
     """Run a command to its end. A failure stops the benchmark."""
-    words = [str(word) for word in command]
+    arguments = [str(argument) for argument in command]
     start = time.perf_counter()
     with subprocess.Popen(
-        words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=os.environ | dict(env or {})
+        arguments,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        env=os.environ | dict(env or {}),
     ) as process:
         errors = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit(f"{' '.join(words)} failed:\n{errors.decode()}")
+        raise SystemExit(f"{' '.join(arguments)} failed:\n{errors.decode()}")
     return Timing(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 

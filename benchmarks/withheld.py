@@ -18,14 +18,14 @@ def stated_and_real(
     """Return the new calls' precision, the recall, and the precision of the best new calls."""
     elements = peaks.places.merged()  # peaks that overlap are one element
     is_chosen = np.random.default_rng(seed).permutation(len(elements)) < len(elements) // one_in
-    is_known, withheld = peaks.places.overlaps(elements[is_chosen]), elements[~is_chosen]
+    is_known = peaks.places.overlaps(elements[is_chosen])
+    withheld = elements[~is_chosen]
     data = crescout.Dataset.assemble(peaks[is_known], genome=genome)
-    model, space = (
-        crescout.train(data, crescout.Settings(seed=seed)),
-        crescout.SearchSpace.of(genome),
-    )
+    model = crescout.train(data, crescout.Settings(seed=seed))
+    space = crescout.SearchSpace.of(genome)
     model = crescout.calibrate(model, space, crescout.Goal(expected_elements=len(elements)))
-    calls, curve = crescout.scan(model, space), model.calibration.curve
+    calls = crescout.scan(model, space)
+    curve = model.calibration.curve
     new = calls[~calls.is_known]
     order = np.argsort(-new.scores)
     is_true, precision = new.regions.overlaps(withheld)[order], new.precision[order]

@@ -26,22 +26,22 @@ def parity(run, data):
         run(
             "score-sequences", "--model", "m.zip", "--sequences", folder / "test.fa.gz", "-o", "out"
         )
-        ours, theirs = read_table("out"), read_table(folder / "expected_scores.tsv")
-        assert [row["name"] for row in ours] == [row["name"] for row in theirs]
-        return column(ours, "score"), column(theirs, title)
+        ours, moccas = read_table("out"), read_table(folder / "expected_scores.tsv")
+        assert [row["name"] for row in ours] == [row["name"] for row in moccas]
+        return column(ours, "score"), column(moccas, title)
 
     return scores
 
 
 def test_the_predictor_equals_moccas(parity):
-    ours, theirs = parity("predictor", "cpredictor", "dummy_pre")
-    assert ours == pytest.approx(theirs, rel=1e-6)
+    ours, moccas = parity("predictor", "cpredictor", "dummy_pre")
+    assert ours == pytest.approx(moccas, rel=1e-6)
 
 
 def test_svm_mocca_agrees_with_moccas(parity):
-    ours, theirs = parity("svm-mocca", "svm_mocca", "dummy_genomic", "dummy_pre", "coding")
-    assert np.corrcoef(ours, theirs)[0, 1] >= 0.999
-    assert np.mean(np.abs(ours - theirs) <= 0.05) >= 0.98
+    ours, moccas = parity("svm-mocca", "svm_mocca", "dummy_genomic", "dummy_pre", "coding")
+    assert np.corrcoef(ours, moccas)[0, 1] >= 0.999
+    assert np.mean(np.abs(ours - moccas) <= 0.05) >= 0.98
 
 
 def test_eight_commands_from_kahns_elements_to_confident_targets(run, data, bedtools):

@@ -41,9 +41,9 @@ def test_a_given_motif_helps_where_there_are_too_few_sites_to_discover_it():
     texts = new + [random_dna(rng, 300) for _ in new]
     alone, helped = (
         roc_auc_score(
-            np.arange(200) < 100, scores(against_random(rng, given, Settings(motifs=own)), texts)
+            np.arange(200) < 100, scores(against_random(rng, given, Settings(motifs=motifs)), texts)
         )
-        for own in ([], [Motif("given", pattern), Motif("idle", "CCCGGGA")])
+        for motifs in ([], [Motif("given", pattern), Motif("idle", "CCCGGGA")])
     )
     assert helped > 0.98 > 0.8 > alone
 
@@ -64,10 +64,12 @@ def test_repeats_score_under_the_positives(likes_ga, unit, decay):
 
 def test_percentiles_hold_for_sequences_far_longer_than_the_window(likes_ga):
     rng = np.random.default_rng(1)
-    own = scores(likes_ga, [random_dna(rng, 3000) for _ in range(200)])
+    of_random = scores(likes_ga, [random_dna(rng, 3000) for _ in range(200)])
     background = likes_ga.training.background
-    assert np.median(background.percentiles(own, np.full(200, 3000))) == pytest.approx(50, abs=20)
-    assert np.isnan(background.percentiles(own[:1], np.array([10**6])))
+    assert np.median(background.percentiles(of_random, np.full(200, 3000))) == pytest.approx(
+        50, abs=20
+    )
+    assert np.isnan(background.percentiles(of_random[:1], np.array([10**6])))
 
 
 def test_an_element_among_the_genomic_negatives_is_not_hidden():

@@ -80,7 +80,9 @@ def test_the_predictors_pairing_rules(examples, pairing):
         for b in found[index:]:
             gap = max(a[1] - b[2], b[1] - a[2])
             distance = gap if "between-ends" in pairing else abs(twins.centre(a) - twins.centre(b))
-            broken = {"no-same-motif" if a[0] == b[0] else "no-mixed", "no-overlap" * (gap <= 0)}
+            broken = {"no-same-motif" if a[0] == b[0] else "no-mixed"}
+            if gap <= 0:
+                broken.add("no-overlap")
             expected += 0 <= distance <= 40 and not broken & set(pairing)
     settings = Settings("dummy-predictor", MOTIFS, pair_distance=40, pairing=pairing)
     (score,) = train(examples, settings).scanner().best_scores(Sequences.from_strings([text]))
@@ -117,4 +119,4 @@ def test_a_matrix_occurs_as_often_as_asked_in_sequence_like_the_negatives():
 
     assert per_kb(used(motif_rate=3)[0]) == pytest.approx(3, rel=0.2)
     assert per_kb(used(motif_p_value=3 / 2000)[0]) > 6  # of equal bases, where A and T are rarer
-    assert [own.threshold for own in used(motif_threshold={"at": 2, "": 5})[:2]] == [2, 5]
+    assert [pwm.threshold for pwm in used(motif_threshold={"at": 2, "": 5})[:2]] == [2, 5]

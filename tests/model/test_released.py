@@ -18,9 +18,9 @@ def test_a_released_model_gives_its_scores(run, path):
     if Model.load(path).scorer.signals:
         inputs = *inputs[:3], EXAMPLE / "genome.fa.gz", "--track", f"mark={EXAMPLE}/simulated.bw"
     run("score-sequences", "--model", path, *inputs, "-o", "out")
-    ours, theirs = read_table("out"), read_table(path.with_suffix(".tsv"))
-    assert column(ours, "score") == pytest.approx(column(theirs, "score"), rel=1e-5, abs=1e-6)
-    assert column(ours, "percentile") == pytest.approx(column(theirs, "percentile"), abs=2)
+    now, released = read_table("out"), read_table(path.with_suffix(".tsv"))
+    assert column(now, "score") == pytest.approx(column(released, "score"), rel=1e-5, abs=1e-6)
+    assert column(now, "percentile") == pytest.approx(column(released, "percentile"), abs=2)
     run("explain-model", "--model", path, "--weights", "weights")
     assert read_table("weights")
 

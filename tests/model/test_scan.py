@@ -52,7 +52,10 @@ def test_the_predictor_equals_its_twin(rng, models):
         twins.pair_counts(twins.occurrences(MOTIFS, text[start : start + 300]))
         for start in range(0, 601, 50)
     )
-    expected = [sum(model.scorer.weights[p] * n for p, n in own.items()) / 0.3 for own in counts]
+    expected = [
+        sum(model.scorer.weights[pair] * count for pair, count in in_window.items()) / 0.3
+        for in_window in counts
+    ]
     assert all_windows(model.scanner(step=50), [text])[1] == pytest.approx(expected)
 
 

@@ -32,7 +32,7 @@ def test_copies_and_overlaps_share_a_fold(rng):
     for part in cross_validate(data, [PREDICTOR]).scores:
         for name in part.names if part.class_name == "yes" else []:
             folds[int(name.split("_")[1]) % 10].add(part.fold)
-    assert [len(own) for own in folds.values()] == [1] * 10
+    assert [len(of_family) for of_family in folds.values()] == [1] * 10
 
 
 @pytest.mark.parametrize("scheme", [Scheme(), Scheme("holdout", repeats=3, ratio=5)])
@@ -106,7 +106,7 @@ def test_two_settings_of_one_method_are_two_rows(examples):
     assert differences[0].roc_auc.mean > 0
 
 
-def test_areas_by_hand():
+def test_aucs_by_hand():
     positives, negatives = np.array([4.0, 2]), np.array([3.0, 1])
     assert measure_aucs(positives, negatives, None) == pytest.approx(((1 + 2 / 3) / 2, 0.75, 0.5))
     assert measure_aucs(positives, negatives, 10) == pytest.approx(((1 + 2 / 12) / 2, 0.75, 1 / 11))

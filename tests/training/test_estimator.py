@@ -46,8 +46,8 @@ def test_it_does_not_win_on_length():
         return [random_dna(rng, length) for length in lengths], [0] * count + [1] * count
 
     classifier, (sequences, labels) = SequenceClassifier().fit(*labelled(150)), labelled(400)
-    area = roc_auc_score(labels, classifier.decision_function(sequences))
-    assert area == pytest.approx(0.5, abs=0.1)
+    roc_auc = roc_auc_score(labels, classifier.decision_function(sequences))
+    assert roc_auc == pytest.approx(0.5, abs=0.1)
 
 
 def test_misuse_is_refused(labelled):
