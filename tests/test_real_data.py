@@ -1,14 +1,16 @@
-"""Parity with MOCCA, and the whole chain on Drosophila chr2R."""
+"""Parity with MOCCA, floors under the accuracy, and the whole chain on Drosophila chr2R."""
 
 import gzip
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 
 import crescout
 from crescout import Motif, load_motifs
 from crescout.motifs.similarity import best_match
+from crescout.training.baselines import main_comparison
 from helpers import column, read_fasta, read_table, write_rows
 from with_bedtools import bedtools_closest, bedtools_filter, target_pairs
 
@@ -95,6 +97,31 @@ def test_known_motifs_are_discovered(run, data, task, known):
     files = (data / f"tasks/{task}/train.{name}.fa.gz" for name in ("pos", "neg"))
     run("discover-motifs", "--positives", next(files), "--negatives", *files, "-o", "found.meme")
     assert best_match(Motif(task, known), load_motifs("found.meme"))[1] > 0.8
+
+
+@pytest.mark.parametrize(
+    ("task", "floor"),
+    [
+        ("boundary", 0.78),  # measured 0.80; GC content alone gives 0.65
+        ("enhancer", 0.86),  # measured 0.88; GC content alone gives 0.61
+        ("nfe2", 0.98),  # measured 0.99; GC content alone gives 0.54
+    ],
+)
+def test_the_default_model_keeps_its_held_out_roc_auc(data, task, floor):
+    positives = crescout.load_examples(data / f"tasks/{task}/train.pos.fa.gz", None)
+    negatives = crescout.load_examples(data / f"tasks/{task}/train.neg.fa.gz", None)
+    model = crescout.train(crescout.Dataset.assemble(positives, [negatives]), crescout.Settings())
+    comparison = main_comparison(model.training.held_out)
+    assert comparison.roc_auc > floor
+    assert all(baseline.roc_auc < floor - 0.1 for baseline in comparison.baselines)
+
+
+def test_the_classifier_keeps_its_accuracy_on_mouse_binding_sites(data):
+    """Measured 0.84. The best threshold on GC content gives 0.51."""
+    train = pl.read_csv(data / "gue/mouse_tf_0/train.csv.gz").head(4000)
+    dev = pl.read_csv(data / "gue/mouse_tf_0/dev.csv.gz")
+    classifier = crescout.SequenceClassifier().fit(train["sequence"], train["label"])
+    assert classifier.score(dev["sequence"], dev["label"]) > 0.81
 
 
 @pytest.mark.parametrize("one_in", [2, 10])
