@@ -20,11 +20,10 @@ def parity(run, data):
     folder = data / "parity"
 
     def scores(method, title, *negatives):
-        run(
-            "train-model", "--method", method, "--motifs", data / "motifs/motifs2019.xml",
-            "--positives", folder / "train.pre.fa.gz",
-            "--negatives", *(folder / f"train.{name}.fa.gz" for name in negatives), "-o", "m.zip",
-        )  # fmt: skip
+        options = "--method", method, "--motifs", data / "motifs/motifs2019.xml"
+        negative_files = [folder / f"train.{name}.fa.gz" for name in negatives]
+        examples = "--positives", folder / "train.pre.fa.gz", "--negatives", *negative_files
+        run("train-model", *options, *examples, "-o", "m.zip")
         run(
             "score-sequences", "--model", "m.zip", "--sequences", folder / "test.fa.gz", "-o", "out"
         )
