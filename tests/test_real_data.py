@@ -1,14 +1,16 @@
-"""Parity with MOCCA, and the whole chain on Drosophila chr2R."""
+"""Parity with MOCCA, floors under the accuracy, and the whole chain on Drosophila chr2R."""
 
 import gzip
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 
 import crescout
 from crescout import Motif, load_motifs
 from crescout.motifs.similarity import best_match
+from crescout.training.baselines import main_comparison
 from helpers import column, read_fasta, read_table, write_rows
 from with_bedtools import bedtools_closest, bedtools_filter, target_pairs
 
@@ -18,30 +20,29 @@ def parity(run, data):
     folder = data / "parity"
 
     def scores(method, title, *negatives):
-        run(
-            "train-model", "--method", method, "--motifs", data / "motifs/motifs2019.xml",
-            "--positives", folder / "train.pre.fa.gz",
-            "--negatives", *(folder / f"train.{name}.fa.gz" for name in negatives), "-o", "m.zip",
-        )  # fmt: skip
+        options = "--method", method, "--motifs", data / "motifs/motifs2019.xml"
+        negative_files = [folder / f"train.{name}.fa.gz" for name in negatives]
+        examples = "--positives", folder / "train.pre.fa.gz", "--negatives", *negative_files
+        run("train-model", *options, *examples, "-o", "m.zip")
         run(
             "score-sequences", "--model", "m.zip", "--sequences", folder / "test.fa.gz", "-o", "out"
         )
-        ours, theirs = read_table("out"), read_table(folder / "expected_scores.tsv")
-        assert [row["name"] for row in ours] == [row["name"] for row in theirs]
-        return column(ours, "score"), column(theirs, title)
+        ours, moccas = read_table("out"), read_table(folder / "expected_scores.tsv")
+        assert [row["name"] for row in ours] == [row["name"] for row in moccas]
+        return column(ours, "score"), column(moccas, title)
 
     return scores
 
 
 def test_the_predictor_equals_moccas(parity):
-    ours, theirs = parity("predictor", "cpredictor", "dummy_pre")
-    assert ours == pytest.approx(theirs, rel=1e-6)
+    ours, moccas = parity("predictor", "cpredictor", "dummy_pre")
+    assert ours == pytest.approx(moccas, rel=1e-6)
 
 
 def test_svm_mocca_agrees_with_moccas(parity):
-    ours, theirs = parity("svm-mocca", "svm_mocca", "dummy_genomic", "dummy_pre", "coding")
-    assert np.corrcoef(ours, theirs)[0, 1] >= 0.999
-    assert np.mean(np.abs(ours - theirs) <= 0.05) >= 0.98
+    ours, moccas = parity("svm-mocca", "svm_mocca", "dummy_genomic", "dummy_pre", "coding")
+    assert np.corrcoef(ours, moccas)[0, 1] >= 0.999
+    assert np.mean(np.abs(ours - moccas) <= 0.05) >= 0.98
 
 
 def test_eight_commands_from_kahns_elements_to_confident_targets(run, data, bedtools):
@@ -95,6 +96,31 @@ def test_known_motifs_are_discovered(run, data, task, known):
     files = (data / f"tasks/{task}/train.{name}.fa.gz" for name in ("pos", "neg"))
     run("discover-motifs", "--positives", next(files), "--negatives", *files, "-o", "found.meme")
     assert best_match(Motif(task, known), load_motifs("found.meme"))[1] > 0.8
+
+
+@pytest.mark.parametrize(
+    ("task", "floor"),
+    [
+        ("boundary", 0.78),  # measured 0.80; GC content alone gives 0.65
+        ("enhancer", 0.86),  # measured 0.88; GC content alone gives 0.61
+        ("nfe2", 0.98),  # measured 0.99; GC content alone gives 0.54
+    ],
+)
+def test_the_default_model_keeps_its_held_out_roc_auc(data, task, floor):
+    positives = crescout.load_examples(data / f"tasks/{task}/train.pos.fa.gz", None)
+    negatives = crescout.load_examples(data / f"tasks/{task}/train.neg.fa.gz", None)
+    model = crescout.train(crescout.Dataset.assemble(positives, [negatives]), crescout.Settings())
+    comparison = main_comparison(model.training.held_out)
+    assert comparison.roc_auc > floor
+    assert all(baseline.roc_auc < floor - 0.1 for baseline in comparison.baselines)
+
+
+def test_the_classifier_keeps_its_accuracy_on_mouse_binding_sites(data):
+    """Measured 0.84. The best threshold on GC content gives 0.51."""
+    train = pl.read_csv(data / "gue/mouse_tf_0/train.csv.gz").head(4000)
+    dev = pl.read_csv(data / "gue/mouse_tf_0/dev.csv.gz")
+    classifier = crescout.SequenceClassifier().fit(train["sequence"], train["label"])
+    assert classifier.score(dev["sequence"], dev["label"]) > 0.81
 
 
 @pytest.mark.parametrize("one_in", [2, 10])
