@@ -1,4 +1,8 @@
 """One small module per executable.
 
-They import the library inside `run`, so that `--help` does not wait for numpy and numba.
+Each imports the library inside its `run`, so that `--help` does not wait for numpy and numba. It
+turns its arguments into objects with the functions of `inputs`, calls the library, and writes what
+it has staged with those of `outputs`.
+
+Polars and matplotlib are slow to load, so a branch that alone needs one imports it there.
 """

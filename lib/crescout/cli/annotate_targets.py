@@ -41,18 +41,22 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.cli.outputs.report import stage_report
+    from crescout.formats.annotation import read_annotation
     from crescout.formats.regions import read_regions
     from crescout.formats.tables import write_table
     from crescout.genes.tables import gene_list, targets_table
     from crescout.genes.targets import assign_targets
 
     args = job.args
-    output, genes = job.outputs.stage(args.output), job.outputs.stage_optional(args.gene_list)
-    report = job.stage_report()
+    output = job.outputs.stage(args.output)
+    genes = job.outputs.stage_optional(args.gene_list)
+    report = stage_report(job, args.report)
     regions = read_regions(args.regions, may_be_empty=True)
+    annotation = read_annotation(args.annotation)
     targets = assign_targets(
         regions,
-        job.annotation,
+        annotation,
         args.mode,
         max_distance=args.max_distance,
         upstream=args.upstream,
@@ -60,28 +64,26 @@ def run(job: Job) -> None:
         shrink_cds=args.shrink_cds,
         workers=job.workers,
     )
-    table = targets_table(regions, job.annotation, targets)
+    table = targets_table(regions, annotation, targets)
     write_table(output, table)
     if genes:
         write_table(genes, gene_list(table), header=False)
     if report or args.compare_genes:
         from crescout.genes.gene_sets import GeneSets
 
-        sets = GeneSets.of(targets, job.annotation, args.compare_genes)
-        for name, own in zip(sets.names[1:], sets.is_member[1:], strict=True):
-            log.info(
-                "%s: %d of %d genes are targets", name, (own & sets.is_member[0]).sum(), own.sum()
-            )
+        sets = GeneSets.of(targets, annotation, args.compare_genes)
+        for other in sets.lists:
+            log.info("%s: %d of %d genes are targets", other.name, other.n_targets, other.n_genes)
         if report:
             from crescout.genes.pages import targets_page
 
-            report(targets_page(targets, sets))
+            report.write(targets_page(targets, sets))
 
 
 COMMAND = Command(
-    "annotate-targets",
-    "Name the genes that each region may regulate.",
-    "--regions predictions.bed --annotation genes.gtf --gene-list genes.txt -o targets.tsv",
-    add_options,
-    run,
+    name="annotate-targets",
+    summary="Name the genes that each region may regulate.",
+    example="--regions predictions.bed --annotation genes.gtf --gene-list genes.txt -o targets.tsv",
+    add_options=add_options,
+    run=run,
 )

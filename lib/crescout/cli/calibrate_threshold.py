@@ -31,17 +31,28 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.cli.inputs.genome import excluded_from_args
+    from crescout.cli.inputs.model import genome_for_model, model_from_args
+    from crescout.cli.inputs.search import goal_from_args, search_space_from_args
+    from crescout.cli.outputs.report import stage_report
+    from crescout.examples.examples import load_examples
     from crescout.prediction.calibration import calibrate
     from crescout.prediction.verdict import calibration_sentences
 
     args = job.args
     if args.against != "markov":
         job.refuse_unused("--against markov", "--markov-order")
-    output, curve = job.outputs.stage(args.output), job.outputs.stage_optional(args.curve)
-    report = job.stage_report()
-    goal, model, space = job.goal(), job.model, job.search_space(job.genome, job.excluded)
-    positives = None if args.positives is None else job.examples(args.positives)
-    model = calibrate(model, space, goal, positives, job.workers)
+    output = job.outputs.stage(args.output)
+    curve = job.outputs.stage_optional(args.curve)
+    report = stage_report(job, args.report)
+    goal = goal_from_args(args)
+    model = model_from_args(job)
+    genome = genome_for_model(job, model)
+    space = search_space_from_args(args, genome, excluded_from_args(args, genome))
+    positives = None if args.positives is None else load_examples(args.positives, genome)
+
+    model = calibrate(model, space, goal, positives=positives, workers=job.workers)
+
     model.save(output)
     assert model.calibration
     if curve:
@@ -52,14 +63,14 @@ def run(job: Job) -> None:
     if report:
         from crescout.prediction.page import model_page
 
-        report(model_page(model))
+        report.write(model_page(model))
     job.say(calibration_sentences(model))
 
 
 COMMAND = Command(
-    "calibrate-threshold",
-    "Choose a model's threshold, and measure its precision in the genome.",
-    "--model model.zip --genome genome.fa --precision 0.3 -o calibrated.zip",
-    add_options,
-    run,
+    name="calibrate-threshold",
+    summary="Choose a model's threshold, and measure its precision in the genome.",
+    example="--model model.zip --genome genome.fa --precision 0.3 -o calibrated.zip",
+    add_options=add_options,
+    run=run,
 )

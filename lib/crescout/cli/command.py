@@ -10,7 +10,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NoReturn
 
@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("crescout")
 
-FAILED, MISUSED = 1, 2
+#: Exit statuses. That of a signal is its number plus `_KILLED_BY`, as in a shell.
+FAILED = 1
+MISUSED = 2
 _KILLED_BY = 128
 #: From a scheduler, a closed terminal, and a limit on CPU time.
 _STOP_SIGNALS = signal.SIGTERM, signal.SIGHUP, signal.SIGXCPU
@@ -68,7 +70,7 @@ class Parser(argparse.ArgumentParser):
         self.exit(MISUSED, f"{self.prog}: error: {message}; see {self.prog} --help\n")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Command:
     """An executable. Calling it runs it as the process; `main` runs it and returns."""
 
@@ -105,6 +107,8 @@ class Command:
         return 0
 
     def __call__(self, argv: Sequence[str] | None = None) -> NoReturn:
+        quick_exit = _QuickExit()
+        atexit.register(quick_exit.end_process)
         # Threads are ours to start, and idle BLAS threads spin while the imports run.
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
         _plug_closed_streams()
@@ -115,9 +119,37 @@ class Command:
         # Without a home folder, matplotlib uses a temporary one, which is no news to a user.
         logging.getLogger("matplotlib").setLevel(logging.ERROR)
         status = self.main(sys.argv[1:] if argv is None else argv)
-        # Outputs are closed by now, and taking numba apart would add a fifth of a second.
-        atexit._run_exitfuncs()
-        os._exit(status)
+        if status:
+            _discard_unwritten_output()
+        quick_exit.status = status
+        sys.exit(status)
+
+
+class _QuickExit:
+    """Ends the process before Python takes numba apart, which would add a fifth of a second.
+
+    Exit handlers run last in, first out. This one is registered before the library is imported, so
+    the handlers of its dependencies, such as those that remove temporary folders, run before it.
+    """
+
+    #: None until the command has returned. After an exception, Python exits in its usual way.
+    status: int | None = None
+
+    def end_process(self) -> None:
+        if self.status is None:
+            return
+        logging.shutdown()
+        for stream in (sys.stdout, sys.stderr):
+            if stream is not None:
+                with suppress(OSError):
+                    stream.flush()
+        os._exit(self.status)
+
+
+def _discard_unwritten_output() -> None:
+    """Keep the last flush of standard output from failing, or waiting, on a pipe."""
+    if sys.stdout is not None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _stop(number: int, frame: object) -> None:
@@ -128,7 +160,10 @@ def _stop(number: int, frame: object) -> None:
 
 
 def _plug_closed_streams() -> None:
-    """Keep an output from getting a closed stream's descriptor, and C libraries' messages."""
+    """Open /dev/null for each closed standard stream.
+
+    Otherwise an output file could get its descriptor, and with it the messages of C libraries.
+    """
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if stream is None:
             os.open(os.devnull, os.O_RDWR)  # takes the lowest free descriptor
@@ -151,7 +186,9 @@ class _Formatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         # A file's name can hold a line break or a terminal's escape code.
-        text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in record.getMessage())
+        text = "".join(
+            char if char.isprintable() else ascii(char)[1:-1] for char in record.getMessage()
+        )
         if record.levelno <= logging.INFO:
             return text
         return f"{self._name}: {record.levelname.lower()}: {text}"
@@ -160,7 +197,8 @@ class _Formatter(logging.Formatter):
 @contextmanager
 def _messages(name: str, quiet: bool) -> Iterator[list[str]]:
     """Print the library's messages, each once. Give a list that collects the warnings."""
-    handler, level = logging.StreamHandler(), log.level
+    previous_level = log.level
+    handler = logging.StreamHandler()
     handler.setFormatter(_Formatter(name))
     said: set[str] = set()
     warnings: list[str] = []
@@ -179,4 +217,4 @@ def _messages(name: str, quiet: bool) -> Iterator[list[str]]:
         yield warnings
     finally:
         log.removeHandler(handler)
-        log.setLevel(level)
+        log.setLevel(previous_level)

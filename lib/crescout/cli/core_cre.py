@@ -30,30 +30,35 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.cli.inputs.genome import excluded_from_args
+    from crescout.cli.inputs.model import genome_for_model, model_from_args
+    from crescout.cli.outputs.predictions import stage_predictions
     from crescout.formats.regions import read_regions
     from crescout.prediction.cores import find_cores
     from crescout.prediction.search_space import SearchSpace
 
     args = job.args
-    write, model = job.stage_predictions(), job.model
+    output = stage_predictions(job)
+    model = model_from_args(job)
     regions = read_regions(args.regions, may_be_empty=True)
-    places, kept = regions.on_genome(job.genome)
+    genome = genome_for_model(job, model)
+    places, is_kept = regions.on_genome(genome)
     cores = find_cores(
         model,
-        SearchSpace.of(job.genome, excluded=job.excluded),
-        places,
-        regions.names.filter(kept).to_list(),
-        args.algorithm,
+        SearchSpace.of(genome, excluded=excluded_from_args(args, genome)),
+        regions=places,
+        names=regions.names.filter(is_kept).to_list(),
+        algorithm=args.algorithm,
         soft_masked=args.soft_masked,
         workers=job.workers,
     )
-    write(cores)
+    output.write(cores, genome)
 
 
 COMMAND = Command(
-    "core-cre",
-    "Narrow each region to the stretch that carries its score.",
-    "--model calibrated.zip --genome genome.fa --regions predictions.bed -o cores.bed",
-    add_options,
-    run,
+    name="core-cre",
+    summary="Narrow each region to the stretch that carries its score.",
+    example="--model calibrated.zip --genome genome.fa --regions predictions.bed -o cores.bed",
+    add_options=add_options,
+    run=run,
 )

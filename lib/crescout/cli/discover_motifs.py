@@ -30,19 +30,30 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.cli.inputs.dataset import dataset_maker_from_args
+    from crescout.cli.inputs.examples import ExampleLoader
+    from crescout.cli.inputs.genome import optional_genome
+    from crescout.cli.outputs.report import stage_report
     from crescout.explanation.motif_search import discover_motifs
     from crescout.explanation.motif_tables import motif_sentences, motifs_table, write_motifs
     from crescout.model.settings import Settings
     from crescout.motifs.loading import MAX_DATABASE, load_motifs
 
     args = job.args
-    output, table = job.outputs.stage(args.output), job.outputs.stage_optional(args.enrichment)
-    report = job.stage_report()
+    output = job.outputs.stage(args.output)
+    table = job.outputs.stage_optional(args.enrichment)
+    report = stage_report(job, args.report)
     database = [] if args.database is None else load_motifs(args.database, limit=MAX_DATABASE)
     settings = Settings(background=args.background, markov_order=args.markov_order, seed=args.seed)
+    loader = ExampleLoader(optional_genome(job, args.genome))
+    positives = loader.load(args.positives)
+    negatives = loader.load_each(args.negatives)
+    data = dataset_maker_from_args(job, loader.genome, args.groups).make(positives, negatives)
+
     found = discover_motifs(
-        job.dataset(), settings, database, args.max_motifs, job.workers, spaced=args.spaced
+        data, settings, database, limit=args.max_motifs, workers=job.workers, spaced=args.spaced
     )
+
     write_motifs(output, found)
     if table:
         from crescout.formats.tables import write_table
@@ -51,15 +62,15 @@ def run(job: Job) -> None:
     if report:
         from crescout.explanation.page import motifs_page
 
-        report(motifs_page(found))
+        report.write(motifs_page(found))
     for sentence in motif_sentences(found):
         log.log(logging.INFO if found else logging.WARNING, "%s", sentence)
 
 
 COMMAND = Command(
-    "discover-motifs",
-    "Find the motifs that set known elements apart.",
-    "--positives peaks.bed --genome genome.fa --database jaspar.meme -o motifs.meme",
-    add_options,
-    run,
+    name="discover-motifs",
+    summary="Find the motifs that set known elements apart.",
+    example="--positives peaks.bed --genome genome.fa --database jaspar.meme -o motifs.meme",
+    add_options=add_options,
+    run=run,
 )

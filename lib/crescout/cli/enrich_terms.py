@@ -41,6 +41,8 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.cli.outputs.report import stage_report
+    from crescout.formats.annotation import read_annotation
     from crescout.formats.associations import read_associations
     from crescout.formats.gene_lists import read_gene_list, read_genes_with_operons
     from crescout.formats.ontology import read_ontology
@@ -54,30 +56,34 @@ def run(job: Job) -> None:
         raise UsageError("--regions and --annotation go together; give both, or --genes alone")
     if args.genes is None:
         job.refuse_unused("--genes", "--background-genes", "--test")
-    output, report = job.outputs.stage(args.output), job.stage_report()
+    output = job.outputs.stage(args.output)
+    report = stage_report(job, args.report)
     ontology = [] if args.ontology is None else read_ontology(args.ontology)
     associations = read_associations(args.associations)
     if args.genes is None:
         regions = read_regions(args.regions, may_be_empty=True)
-        found = enrich_regions(regions, job.annotation, associations, ontology)
+        found = enrich_regions(regions, read_annotation(args.annotation), associations, ontology)
     else:
         genes, operons = read_genes_with_operons(args.genes)
         background = (
             None if args.background_genes is None else read_gene_list(args.background_genes)
         )
-        found = enrich_terms(genes, associations, ontology, background, args.test, operons=operons)
+        found = enrich_terms(
+            genes, associations, ontology, background=background, test=args.test, operons=operons
+        )
     write_table(output, enrichment_table(found))
     if report:
         from crescout.genes.enrichment_page import enrichment_page
 
-        report(enrichment_page(found))
+        report.write(enrichment_page(found))
     log.info("%s", enrichment_sentence(found))
 
 
 COMMAND = Command(
-    "enrich-terms",
-    "Find the Gene Ontology terms that regions, or a list of genes, are rich in.",
-    "--regions predictions.bed --annotation genes.gtf --associations fb.gaf.gz -o terms.tsv",
-    add_options,
-    run,
+    name="enrich-terms",
+    summary="Find the Gene Ontology terms that regions, or a list of genes, are rich in.",
+    example="--regions predictions.bed --annotation genes.gtf --associations fb.gaf.gz "
+    "-o terms.tsv",
+    add_options=add_options,
+    run=run,
 )

@@ -41,10 +41,14 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_inputs(group, "--test-negatives", "and on these (default: a part of the others)")
     group = parser.add_argument_group("what if")
     options.add_inputs(group, "--screen", "add each of these motifs in turn; given as --motifs are")
-    options.add_words(group, "--screen-names", "NAME", "take only these from the files of --screen")
+    options.add_values(
+        group, "--screen-names", "NAME", "take only these from the files of --screen"
+    )
     help = "random motifs to add beside them, per length"
     options.add_integer(group, "--controls", help, SCREEN_CONTROLS)
-    options.add_words(group, "--learning-curve", "N", "also train on this many positives", type=int)
+    options.add_values(
+        group, "--learning-curve", "N", "also train on this many positives", type=int
+    )
     options.add_output(parser, "the table of accuracies")
     parser.add_argument(
         "--scores", metavar="FILE", help="also write each sequence's score and fold"
@@ -53,6 +57,10 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.cli.inputs.dataset import dataset_maker_from_args
+    from crescout.cli.inputs.examples import training_loader_from_args
+    from crescout.cli.inputs.methods import methods_from_args
+    from crescout.cli.outputs.report import stage_report
     from crescout.formats.fold_table import read_fold_table
     from crescout.formats.tables import write_table
     from crescout.motifs.loading import load_motifs
@@ -66,36 +74,63 @@ def run(job: Job) -> None:
     args = job.args
     if not args.screen:
         job.refuse_unused("--screen", "--screen-names", "--controls")
-    output, scores = job.outputs.stage(args.output), job.outputs.stage_optional(args.scores)
+    output = job.outputs.stage(args.output)
+    scores = job.outputs.stage_optional(args.scores)
     scheme = Scheme(
-        args.scheme, args.folds, args.repeats, args.ratio, args.train_size, args.test_size
+        name=args.scheme,
+        folds=args.folds,
+        repeats=args.repeats,
+        ratio=args.ratio,
+        train_size=args.train_size,
+        test_size=args.test_size,
     )
-    report, methods = job.stage_report(), job.methods
+    report = stage_report(job, args.report)
+    methods = methods_from_args(job)
     fold_table = None if args.fold_table is None else read_fold_table(args.fold_table)
-    names = options.split_words(args.screen_names)
+    names = options.split_values(args.screen_names)
     candidates = load_motifs(*args.screen, names=names, seed=args.seed)
     trials = motif_screen(methods, candidates, args.controls)
     trials += learning_curve(methods, args.learning_curve)
     if args.test_negatives and args.test_positives is None:
         raise UsageError("--test-negatives needs --test-positives")
-    data, test_set = job.dataset(), None if args.test_positives is None else job.dataset("test_")
-    result = cross_validate(data, methods, scheme, fold_table, job.workers, trials, test_set)
-    own, differences = accuracies(result)
+
+    loader = training_loader_from_args(job, methods)
+    positives = loader.load(args.positives)
+    negatives = loader.load_each(args.negatives)
+    maker = dataset_maker_from_args(job, loader.genome, args.groups)
+    data = maker.make(positives, negatives)
+    test_set = None
+    if args.test_positives is not None:
+        test_set = maker.make(
+            loader.load(args.test_positives), loader.load_each(args.test_negatives)
+        )
+
+    result = cross_validate(
+        data,
+        methods,
+        scheme,
+        fold_table=fold_table,
+        workers=job.workers,
+        trials=trials,
+        test_set=test_set,
+    )
+
+    of_methods, differences = accuracies(result)
     of_trials = trial_accuracies(result)
-    write_table(output, accuracy_table(own + differences + of_trials))
+    write_table(output, accuracy_table(of_methods + differences + of_trials))
     job.say(screen_sentences(of_trials), crossval_warnings(result.held_out()))
     if scores:
         write_table(scores, fold_scores_table(result))
     if report:
         from crescout.training.page import crossval_page
 
-        report(crossval_page(result, own + differences, of_trials))
+        report.write(crossval_page(result, of_methods + differences, of_trials))
 
 
 COMMAND = Command(
-    "evaluate-crossval",
-    "Measure and compare methods on sequences that they did not see.",
-    "--positives peaks.bed --genome genome.fa --method kmer-motif svm-mocca",
-    add_options,
-    run,
+    name="evaluate-crossval",
+    summary="Measure and compare methods on sequences that they did not see.",
+    example="--positives peaks.bed --genome genome.fa --method kmer-motif svm-mocca",
+    add_options=add_options,
+    run=run,
 )

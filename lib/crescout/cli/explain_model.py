@@ -11,8 +11,6 @@ from crescout.cli.command import Command
 from crescout.explanation.settings import CONTROL_RUNS
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     from crescout.cli.job import Job
 
 
@@ -41,70 +39,76 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.cli.inputs.model import model_from_args, optional_genome_for_model
+    from crescout.cli.outputs.report import stage_report
+    from crescout.examples.examples import open_sequences
     from crescout.explanation import summary
+    from crescout.explanation.contribution_files import write_explained
+    from crescout.explanation.contributions import explain_regions
     from crescout.explanation.weights import compare_weights, kmer_motifs
-    from crescout.formats.meme_files import write_meme
+    from crescout.formats.meme_files import MemeMotif, write_meme
     from crescout.formats.tables import write_table
     from crescout.model.model import Model
 
-    args, stage = job.args, job.outputs.stage_optional
+    args = job.args
     if (args.regions is None) != (args.occurrences is None and args.bigwig is None):
         raise UsageError("--regions goes with --occurrences, --bigwig or both")
     if args.importance is None:
         job.refuse_unused("--importance", "--control-runs")
-    output, weights, meme = job.outputs.stage(args.output), stage(args.weights), stage(args.meme)
-    bed, bigwig, report = stage(args.occurrences), stage(args.bigwig), job.stage_report()
-    model, likenesses = job.model, []
+    output = job.outputs.stage(args.output)
+    weights = job.outputs.stage_optional(args.weights)
+    meme = job.outputs.stage_optional(args.meme)
+    bed = job.outputs.stage_optional(args.occurrences)
+    bigwig = job.outputs.stage_optional(args.bigwig)
+    report = stage_report(job, args.report)
+    ranking = job.outputs.stage_optional(args.importance)
+
+    model = model_from_args(job)
+    correlations = []
     groups = model.scorer.explain()
     if args.compare is not None:
-        likenesses = compare_weights(groups, Model.load(args.compare).scorer.explain())
-        if not likenesses:
+        correlations = compare_weights(groups, Model.load(args.compare).scorer.explain())
+        if not correlations:
             raise CrescoutError(
                 "the models share no weights that vary; compare models of one method and motifs"
             )
-    facts = summary.model_facts(model) | summary.weight_facts(groups, likenesses)
+    facts = summary.model_facts(model) | summary.weight_facts(groups, correlations)
     sections = []
-    if ranking := stage(args.importance):
+    if ranking:
         from crescout.explanation import importance_page as importance
         from crescout.explanation.importance import feature_importance
 
-        found = feature_importance(model, args.control_runs, args.seed, job.workers)
+        found = feature_importance(model, args.control_runs, seed=args.seed, workers=job.workers)
         write_table(ranking, importance.importance_table(found))
-        facts, sections = (
-            facts | importance.importance_facts(found),
-            importance.importance_sections(found),
-        )
+        facts |= importance.importance_facts(found)
+        sections = importance.importance_sections(found)
     write_table(output, summary.facts_table(summary.warning_facts(model) | facts))
     if weights:
         write_table(weights, summary.weights_table(groups))
     if meme:
-        motifs = [(motif.name, motif.frequencies()) for motif in model.scorer.used_motifs()]
-        write_meme(meme, [(*own, None, None) for own in motifs + kmer_motifs(groups)])
+        motifs = [
+            MemeMotif(motif.name, motif.frequencies()) for motif in model.scorer.used_motifs()
+        ]
+        motifs += [MemeMotif(name, frequencies) for name, frequencies in kmer_motifs(groups)]
+        write_meme(meme, motifs)
     if args.regions is not None:
-        _explain_regions(job, bed, bigwig)
+        genome = optional_genome_for_model(job, model)
+        with open_sequences(args.regions, genome, may_be_empty=True) as chosen:
+            if len(set(chosen.source.names)) < len(chosen.source):
+                raise InputError(args.regions, "two sequences have one name; give each its own")
+            parts = explain_regions(model, chosen.source, chosen.intervals, job.workers)
+            motif_names = [motif.name for motif in model.scorer.used_motifs()]
+            write_explained(parts, chosen.source, motif_names, bed=bed, bigwig=bigwig)
     if report:
         from crescout.explanation.page import explanation_page
 
-        report(explanation_page(model, groups, likenesses, sections))
-
-
-def _explain_regions(job: Job, bed: Path | None, bigwig: Path | None) -> None:
-    from crescout.examples.examples import open_sequences
-    from crescout.explanation.contribution_files import write_explained
-    from crescout.explanation.contributions import explain_regions
-
-    with open_sequences(job.args.regions, job.genome_if_given, may_be_empty=True) as chosen:
-        if len(set(chosen.source.names)) < len(chosen.source):
-            raise InputError(job.args.regions, "two sequences have one name; give each its own")
-        parts = explain_regions(job.model, chosen.source, chosen.intervals, job.workers)
-        motifs = [motif.name for motif in job.model.scorer.used_motifs()]
-        write_explained(parts, chosen.source, motifs, bed, bigwig)
+        report.write(explanation_page(model, groups, correlations, sections))
 
 
 COMMAND = Command(
-    "explain-model",
-    "Say what a model is, what it learned, and why a region scores as it does.",
-    "--model model.zip --weights weights.tsv --report model.html",
-    add_options,
-    run,
+    name="explain-model",
+    summary="Say what a model is, what it learned, and why a region scores as it does.",
+    example="--model model.zip --weights weights.tsv --report model.html",
+    add_options=add_options,
+    run=run,
 )

@@ -38,6 +38,9 @@ def add_options(parser: ArgumentParser) -> None:
 
 def run(job: Job) -> None:
     from crescout.base.intervals import Intervals
+    from crescout.cli.inputs.dataset import dataset_maker_from_args
+    from crescout.cli.inputs.genome import optional_genome
+    from crescout.examples.examples import load_examples
     from crescout.examples.generating import generate_like, generate_unlike
     from crescout.examples.negatives import NegativeMaker, repeats_of
     from crescout.formats.fasta import write_fasta
@@ -49,30 +52,49 @@ def run(job: Job) -> None:
         raise UsageError("--bed, --match-gc and --match-repeats belong to --kind genomic")
     if not args.kind.startswith("markov"):
         job.refuse_unused("--kind markov", "--markov-order")
-    output, bed = job.outputs.stage(args.output), job.outputs.stage_optional(args.bed)
-    if args.positives is not None:
-        negatives = generate_like(
-            job.dataset(), args.kind, args.count, args.length, args.match or (),
-            args.markov_order, args.seed, job.workers,
-        )  # fmt: skip
-    elif args.count is None or args.length is None or args.match:
+    output = job.outputs.stage(args.output)
+    bed = job.outputs.stage_optional(args.bed)
+    if args.positives is None and (args.count is None or args.length is None or args.match):
         raise UsageError("give --positives, or else --count and --length and nothing to match")
+
+    genome = optional_genome(job, args.genome)
+    if args.positives is not None:
+        positives = load_examples(args.positives, genome)
+        negatives = generate_like(
+            dataset_maker_from_args(job, genome).make(positives),
+            args.kind,
+            count=args.count,
+            length=args.length,
+            match=args.match or (),
+            markov_order=args.markov_order,
+            seed=args.seed,
+            workers=job.workers,
+        )
     else:
-        genome = job.genome_if_given
         repeats = [repeats_of(genome, job.workers)] if args.outside_repeats else []
-        avoided = Intervals.concatenate([job.excluded, *repeats])
-        maker = NegativeMaker(genome, avoided, job.coding(), args.markov_order, job.workers)
-        negatives = generate_unlike(maker, args.kind, args.count, args.length, args.seed)
+        inputs = dataset_maker_from_args(job, genome)
+        maker = NegativeMaker(
+            genome,
+            avoided=Intervals.concatenate([inputs.excluded, *repeats]),
+            coding=inputs.coding(),
+            markov_order=args.markov_order,
+            workers=job.workers,
+        )
+        negatives = generate_unlike(
+            maker, args.kind, count=args.count, length=args.length, seed=args.seed
+        )
+
     write_fasta(output, [negatives.sequences])
     if bed:
-        write_lines(bed, bed_lines(job.genome.names, negatives.places, [negatives.sequences.names]))
+        assert genome is not None  # genomic negatives come from it
+        write_lines(bed, bed_lines(genome.names, negatives.places, [negatives.sequences.names]))
     log.info("Made %d %s negatives", len(negatives), args.kind)
 
 
 COMMAND = Command(
-    "generate-negatives",
-    "Make background sequences that are like the positives.",
-    "--positives peaks.bed --genome genome.fa --match-gc -o negatives.fa",
-    add_options,
-    run,
+    name="generate-negatives",
+    summary="Make background sequences that are like the positives.",
+    example="--positives peaks.bed --genome genome.fa --match-gc -o negatives.fa",
+    add_options=add_options,
+    run=run,
 )

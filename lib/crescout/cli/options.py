@@ -2,9 +2,9 @@
 
 import math
 import os
-from argparse import ArgumentParser, ArgumentTypeError, _ActionsContainer
+from argparse import Action, ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 from crescout.model import settings
 from crescout.model.settings import NEGATIVE_KINDS
@@ -16,6 +16,12 @@ MOTIFS = (
     "MEME or STREME (text or XML), JASPAR, TRANSFAC, CIS-BP, HOMER, FlyFactorSurvey, MOCCA's XML, "
     "or a table of IUPAC patterns"
 )
+
+
+class OptionGroup(Protocol):
+    """A parser, or a group of its options."""
+
+    def add_argument(self, *flags: Any, **details: Any) -> Action: ...
 
 
 class InputPath(str):
@@ -48,33 +54,35 @@ def number(text: str) -> float:
     return value
 
 
-def add_input(parser: _ActionsContainer, option: str, help: str, **more: Any) -> None:
+def add_input(parser: OptionGroup, option: str, help: str, **more: Any) -> None:
     """Add an option that names a file to read."""
     parser.add_argument(option, type=InputPath, metavar="FILE", help=help, **more)
 
 
-def add_inputs(parser: _ActionsContainer, option: str, help: str) -> None:
+def add_inputs(parser: OptionGroup, option: str, help: str) -> None:
     """Add an option that names any number of files to read, and may be repeated."""
     add_input(parser, option, help, nargs="+", action="extend", default=[])
 
 
 def add_integer(
-    parser: _ActionsContainer, option: str, help: str, default: int | None = None, unit: str = "N"
+    parser: OptionGroup, option: str, help: str, default: int | None = None, unit: str = "N"
 ) -> None:
     """Add an option that takes a whole number."""
-    help += "" if default is None else f" (default: {default})"
+    if default is not None:
+        help += f" (default: {default})"
     parser.add_argument(option, type=int, metavar=unit, default=default, help=help)
 
 
 def add_number(
-    parser: _ActionsContainer, option: str, help: str, default: float | None = None, unit: str = "X"
+    parser: OptionGroup, option: str, help: str, default: float | None = None, unit: str = "X"
 ) -> None:
     """Add an option that takes any finite number."""
-    help += "" if default is None else f" (default: {default:g})"
+    if default is not None:
+        help += f" (default: {default:g})"
     parser.add_argument(option, type=number, metavar=unit, default=default, help=help)
 
 
-def add_words(parser: _ActionsContainer, option: str, unit: str, help: str, **more: Any) -> None:
+def add_values(parser: OptionGroup, option: str, unit: str, help: str, **more: Any) -> None:
     """Add an option that takes any number of values, and may be repeated."""
     parser.add_argument(
         option, metavar=unit, nargs="+", action="extend", default=[], help=help, **more
@@ -111,7 +119,7 @@ def add_model(parser: ArgumentParser) -> None:
     add_input(parser, "--model", "a model file", required=True)
 
 
-def add_genome(parser: _ActionsContainer, *, required: bool, excludes: bool = True) -> None:
+def add_genome(parser: OptionGroup, *, required: bool, excludes: bool = True) -> None:
     """Add `--genome`, and its blacklist."""
     help = "FASTA or GenBank (plain or compressed), or 2bit"
     add_input(parser, "--genome", help, required=required)
@@ -119,25 +127,25 @@ def add_genome(parser: _ActionsContainer, *, required: bool, excludes: bool = Tr
         add_inputs(parser, "--exclude", "regions to keep out of everything, such as a blacklist")
 
 
-def add_tracks(parser: _ActionsContainer, option: str = "--track", whose: str = "--genome") -> None:
+def add_tracks(parser: OptionGroup, option: str = "--track", whose: str = "--genome") -> None:
     """Add the named signal tracks of a genome."""
     help = f"signal on {whose}: bigWig, BAM, bedGraph, wiggle or peaks"
-    add_words(parser, option, "NAME=FILE", help, type=named_path)
+    add_values(parser, option, "NAME=FILE", help, type=named_path)
 
 
-def add_strand_from(parser: _ActionsContainer) -> None:
+def add_strand_from(parser: OptionGroup) -> None:
     """Add the mark that gives regions their strands."""
     help = "a promoter mark, such as H3K4me3: a region without a strand starts at its stronger end"
     add_input(parser, "--strand-from", help)
 
 
-def add_table(parser: _ActionsContainer) -> None:
+def add_table(parser: OptionGroup) -> None:
     """Add ready-made features."""
     help = "features: a header, and rows of a region or a name, and numbers"
-    add_words(parser, "--table", "FILE", help, type=InputPath, dest="tables")
+    add_values(parser, "--table", "FILE", help, type=InputPath, dest="tables")
 
 
-def add_seed(parser: _ActionsContainer, *, markov: bool = True) -> None:
+def add_seed(parser: OptionGroup, *, markov: bool = True) -> None:
     """Add what governs random choices and, with `markov`, random sequences."""
     if markov:
         add_integer(parser, "--markov-order", "of Markov sequence", settings.MARKOV_ORDER)
@@ -159,26 +167,26 @@ def add_examples(parser: ArgumentParser, *, required: bool, needs_genome: bool =
     add_seed(parser)
 
 
-def add_groups(parser: _ActionsContainer) -> None:
+def add_groups(parser: OptionGroup) -> None:
     """Add the relatives that only the user knows."""
     help = "rows of a sequence's name and its group, such as orthologues; a group shares a fold"
     add_input(parser, "--groups", help)
 
 
-def add_negatives(group: _ActionsContainer) -> None:
+def add_negatives(group: OptionGroup) -> None:
     """Add the negatives that are given, and those to make."""
     add_inputs(group, "--negatives", "one class per file (default: made from --genome)")
     help = (
         f"negatives to make: {', '.join(NEGATIVE_KINDS)}, or {settings.PUBLISHED} for those "
         "of the method's paper (default: the method's own, unless there are --negatives)"
     )
-    add_words(group, "--background", "KIND", help, choices=[*NEGATIVE_KINDS, settings.PUBLISHED])
+    add_values(group, "--background", "KIND", help, choices=[*NEGATIVE_KINDS, settings.PUBLISHED])
     add_groups(group)
 
 
 def add_search_space(parser: ArgumentParser) -> None:
     """Add the choice of what to scan."""
-    add_words(parser, "--chromosomes", "NAME", "scan only these; spaces or commas separate them")
+    add_values(parser, "--chromosomes", "NAME", "scan only these; spaces or commas separate them")
     add_input(parser, "--regions", "scan only inside these intervals")
 
 
@@ -239,13 +247,13 @@ def add_predictions_output(parser: ArgumentParser) -> None:
     add_soft_masked(parser)
 
 
-def add_overlap_conditions(parser: _ActionsContainer) -> None:
+def add_overlap_conditions(parser: OptionGroup) -> None:
     """Add the sets that a region must overlap."""
     add_inputs(parser, "--require", "a region must overlap every one of these sets")
     add_inputs(parser, "--any", "a region must overlap at least one of these sets")
     add_integer(parser, "--extend", "first grow those sets' intervals at both ends", 0, "BP")
 
 
-def split_words(texts: Sequence[str]) -> list[str]:
+def split_values(texts: Sequence[str]) -> list[str]:
     """Return the values of an option, which commas or spaces may also separate."""
-    return [word for text in texts for word in text.replace(",", " ").split()]
+    return [value for text in texts for value in text.replace(",", " ").split()]

@@ -29,7 +29,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.cli.job import read_sets
+    from crescout.cli.outputs.report import stage_report
     from crescout.formats.regions import read_regions
     from crescout.formats.tables import write_rows, write_table
     from crescout.genes.overlaps import OverlapFilter
@@ -38,15 +38,16 @@ def run(job: Job) -> None:
     args = job.args
     if not (args.require or args.any or args.exclude or args.reference):
         raise UsageError("give at least one of --require, --any, --exclude and --reference")
-    output, summary = job.outputs.stage(args.output), job.outputs.stage_optional(args.summary)
-    report = job.stage_report()
+    output = job.outputs.stage(args.output)
+    summary = job.outputs.stage_optional(args.summary)
+    report = stage_report(job, args.report)
     regions = read_regions(args.regions, may_be_empty=True)
     result = OverlapFilter(
         regions,
-        required=read_sets(args.require),
-        alternatives=read_sets(args.any),
-        excluded=read_sets(args.exclude),
-        references=read_sets(args.reference),
+        required=[read_regions(path) for path in args.require],
+        alternatives=[read_regions(path) for path in args.any],
+        excluded=[read_regions(path) for path in args.exclude],
+        references=[read_regions(path) for path in args.reference],
         extend=args.extend,
     )
     write_rows(output, *regions.as_written(result.is_kept))
@@ -54,20 +55,21 @@ def run(job: Job) -> None:
     if report:
         from crescout.genes.pages import overlaps_page
 
-        report(overlaps_page(result))
+        report.write(overlaps_page(result))
     if summary:
         write_table(summary, agreement_table(result.agreements()))
     elif args.reference:
         for row in result.agreements():
-            if (row.role, row.stage) == ("reference", "kept"):
+            if row.role == "reference" and row.stage == "kept":
                 message = "%s: overlap sensitivity %.3g, precision %.3g"
                 log.info(message, row.other.path, row.sensitivity, row.precision)
 
 
 COMMAND = Command(
-    "overlap-filter",
-    "Keep the regions that overlap all, any or none of some other sets.",
-    "--regions predictions.bed --require H3K27me3.bed --any Pc.bed Psc.bed -o confident.bed",
-    add_options,
-    run,
+    name="overlap-filter",
+    summary="Keep the regions that overlap all, any or none of some other sets.",
+    example="--regions predictions.bed --require H3K27me3.bed --any Pc.bed Psc.bed "
+    "-o confident.bed",
+    add_options=add_options,
+    run=run,
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
-from crescout.base.errors import InputError, UsageError, quoted
+from crescout.base.errors import UsageError
 from crescout.cli import options
 from crescout.cli.command import Command
 from crescout.regulons.settings import OPERON_GAP, REGULON_METHODS
@@ -30,7 +30,7 @@ def add_options(parser: ArgumentParser) -> None:
     help = "names of units or genes, or rows of a regulator and a target"
     options.add_input(group, "--targets", help, required=True)
     options.add_input(group, "--non-targets", "those known not to be, in the same form")
-    options.add_words(group, "--regulators", "NAME", "only these of the table")
+    options.add_values(group, "--regulators", "NAME", "only these of the table")
     help = "true target units, known or not; gives each new unit a precision"
     options.add_number(group, "--expected-targets", help, unit="N")
     group = parser.add_argument_group("method")
@@ -46,28 +46,32 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.cli.inputs.genome import annotation_from_args, genome_with_tracks
+    from crescout.cli.inputs.regulons import non_targets_from_args, targets_from_args
+    from crescout.cli.outputs.report import stage_report
     from crescout.formats.annotation import read_annotation
     from crescout.formats.regulons import read_operons
     from crescout.formats.tables import write_table
     from crescout.motifs.loading import load_motifs
-    from crescout.regulons import tables as reports
+    from crescout.regulons import tables
     from crescout.regulons.operons import make_units
     from crescout.regulons.ranking import predict_regulons
 
-    args, stage = job.args, job.outputs.stage_optional
+    args = job.args
     if args.operons is not None and args.operon_gap != OPERON_GAP:
         raise UsageError("--operons sets the units; leave out --operon-gap")
-    output, genes, accuracy = (
-        job.outputs.stage(args.output),
-        stage(args.gene_list),
-        stage(args.accuracy),
-    )
-    report, (targets, non_targets) = job.stage_report(), _targets(job)
+    output = job.outputs.stage(args.output)
+    genes = job.outputs.stage_optional(args.gene_list)
+    accuracy = job.outputs.stage_optional(args.accuracy)
+    report = stage_report(job, args.report)
+
+    targets = targets_from_args(args)
+    non_targets = non_targets_from_args(args, targets)
     units = make_units(
-        job.genome,
+        genome_with_tracks(job, args.genome),
         read_annotation(args.units),
-        None if args.operons is None else read_operons(args.operons),
-        None if args.annotation is None else job.annotation,
+        operons=None if args.operons is None else read_operons(args.operons),
+        annotation=annotation_from_args(args),
         gap=args.operon_gap,
         is_circular=not args.linear,
     )
@@ -81,56 +85,29 @@ def run(job: Job) -> None:
         seed=args.seed,
         workers=job.workers,
     )
-    ranking = reports.ranking_table(units, regulons)
+    ranking = tables.ranking_table(units, regulons)
     write_table(output, ranking)
     if genes:
-        write_table(genes, reports.new_genes(units, regulons))
-    areas = reports.accuracy_table(regulons)
+        write_table(genes, tables.new_genes(units, regulons))
+    accuracies = tables.accuracy_table(regulons)
     if accuracy:
-        write_table(accuracy, areas)
-    verdict = [reports.regulon_sentence(own, args.method) for own in regulons]
-    warnings = reports.regulon_warnings(regulons)
+        write_table(accuracy, accuracies)
+    verdict = [tables.regulon_sentence(regulon, args.method) for regulon in regulons]
+    warnings = tables.regulon_warnings(regulons)
     if report:
         from crescout.regulons.page import regulon_page
 
-        report(regulon_page(regulons, ranking, areas, verdict, warnings))
+        report.write(
+            regulon_page(regulons, ranking, accuracies, verdict=verdict, warnings=warnings)
+        )
     job.say(verdict, warnings)
 
 
-def _targets(job: Job) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    from crescout.formats.regulons import read_targets
-    from crescout.genes.names import NameIndex
-
-    args = job.args
-    targets = read_targets(args.targets)
-    if chosen := options.split_words(args.regulators):
-        names = list(targets)
-        index = NameIndex((name, number) for number, name in enumerate(names))
-        if lost := [name for name in chosen if index.find(name) is None]:
-            raise InputError(
-                args.targets, f"has no regulator {quoted(lost[0])}; check its spelling"
-            )
-        targets = {
-            names[n]: targets[names[n]] for name in chosen if (n := index.find(name)) is not None
-        }
-    if len(targets) > 1 and (args.expected_targets or args.motifs):
-        raise UsageError(
-            "--motifs and --expected-targets are of one regulator; choose it with --regulators"
-        )
-    non_targets = {} if args.non_targets is None else read_targets(args.non_targets)
-    if len(targets) == len(non_targets) == 1:  # lists are named after their files
-        return targets, dict(zip(targets, non_targets.values(), strict=True))
-    if non_targets and not non_targets.keys() & targets.keys():
-        raise InputError(
-            args.non_targets, "names none of the regulators; give rows of regulator and target"
-        )
-    return targets, non_targets
-
-
 COMMAND = Command(
-    "predict-regulon",
-    "Rank a bacterium's transcription units as targets of a regulator.",
-    "--genome genome.fa --units genes.gff --targets known.txt --report regulon.html -o ranked.tsv",
-    add_options,
-    run,
+    name="predict-regulon",
+    summary="Rank a bacterium's transcription units as targets of a regulator.",
+    example="--genome genome.fa --units genes.gff --targets known.txt --report regulon.html "
+    "-o ranked.tsv",
+    add_options=add_options,
+    run=run,
 )

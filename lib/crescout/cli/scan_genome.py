@@ -36,14 +36,24 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.cli.inputs.genome import annotation_from_args, excluded_from_args
+    from crescout.cli.inputs.model import genome_for_model, model_from_args
+    from crescout.cli.inputs.search import search_space_from_args
+    from crescout.cli.outputs.predictions import stage_predictions
+    from crescout.cli.outputs.report import stage_report
     from crescout.prediction.files import score_track
     from crescout.prediction.predictions import scan
     from crescout.prediction.verdict import all_warnings, scan_sentences
 
     args = job.args
-    write, bigwig = job.stage_predictions(), job.outputs.stage_optional(args.bigwig)
-    report, annotation = job.stage_report(), job.annotation if args.annotation else None
-    model, space = job.model, job.search_space(job.genome, job.excluded)
+    output = stage_predictions(job)
+    bigwig = job.outputs.stage_optional(args.bigwig)
+    report = stage_report(job, args.report)
+    annotation = annotation_from_args(args)
+    model = model_from_args(job)
+    genome = genome_for_model(job, model)
+    space = search_space_from_args(args, genome, excluded_from_args(args, genome))
+
     with score_track(bigwig, space) as on_tile:
         predictions = scan(
             model,
@@ -56,18 +66,19 @@ def run(job: Job) -> None:
             on_tile=on_tile,
             workers=job.workers,
         )
-    write(predictions)
+
+    output.write(predictions, genome)
     if report:
         from crescout.prediction.page import predictions_page
 
-        report(predictions_page(model, predictions, space, annotation))
+        report.write(predictions_page(model, predictions, space, annotation))
     job.say(scan_sentences(model, predictions), all_warnings(model))
 
 
 COMMAND = Command(
-    "scan-genome",
-    "Predict elements along a genome.",
-    "--model calibrated.zip --genome genome.fa --bigwig scores.bw -o predictions.bed",
-    add_options,
-    run,
+    name="scan-genome",
+    summary="Predict elements along a genome.",
+    example="--model calibrated.zip --genome genome.fa --bigwig scores.bw -o predictions.bed",
+    add_options=add_options,
+    run=run,
 )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
@@ -10,9 +9,9 @@ from crescout.cli import options
 from crescout.cli.command import Command
 
 if TYPE_CHECKING:
+    from crescout.base.errors import FilePath
     from crescout.cli.job import Job
-
-log = logging.getLogger(__name__)
+    from crescout.examples.examples import Examples
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -27,38 +26,38 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
-    from crescout.examples.examples import open_sequences
+    from crescout.cli.inputs.examples import ExampleLoader, genome_of_table, promoter_mark_from_args
+    from crescout.cli.inputs.model import (
+        model_from_args,
+        optional_genome_for_model,
+        table_for_model,
+    )
     from crescout.formats.tables import write_table
-    from crescout.model.scoring import score_sequences
+    from crescout.prediction.sequences import score_file
     from crescout.prediction.tables import scores_table
 
-    output, scanner = (
-        job.outputs.stage(job.args.output),
-        job.model.scanner(job.workers, job.args.step),
-    )
-    if scanner.scorer.signals or scanner.scorer.is_stranded or job.table:
-        from crescout.prediction.sequences import score_examples
+    args = job.args
+    output = job.outputs.stage(args.output)
+    model = model_from_args(job)
+    scanner = model.scanner(job.workers, args.step)
+    table = table_for_model(args, model)
+    genome = optional_genome_for_model(job, model)
+    if genome is None:
+        genome = genome_of_table(table, reads_sequence=model.scorer.reads_sequence)
 
-        examples = job.examples(job.args.sequences)
-        names, scores = (
-            examples.sequences.names,
-            score_examples(scanner, examples, job.genome_if_given),
-        )
-    else:
-        with open_sequences(job.args.sequences, job.genome_if_given) as chosen:
-            intervals = chosen.intervals if chosen.source is job.genome_if_given else None
-            names, scores = chosen.names, score_sequences(scanner, chosen.source, intervals)
-    percentiles = job.model.training.background.percentiles(scores.scores, scores.lengths)
+    def load(path: FilePath) -> Examples:
+        return ExampleLoader(genome, promoter_mark_from_args(job, genome), table).load(path)
+
+    names, scores = score_file(scanner, args.sequences, genome, load)
+
+    percentiles = model.training.background.percentiles(scores.scores, scores.lengths)
     write_table(output, scores_table(names, scores, percentiles))
-    if short := scores.is_short.sum():
-        message = "%d of %d sequences are shorter than the window of %d; their scores vary more"
-        log.warning(message, short, len(names), scanner.window)
 
 
 COMMAND = Command(
-    "score-sequences",
-    "Score each sequence by its best window.",
-    "--model model.zip --sequences candidates.fa -o scores.tsv",
-    add_options,
-    run,
+    name="score-sequences",
+    summary="Score each sequence by its best window.",
+    example="--model model.zip --sequences candidates.fa -o scores.tsv",
+    add_options=add_options,
+    run=run,
 )

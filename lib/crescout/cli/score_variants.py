@@ -34,6 +34,12 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.cli.inputs.model import (
+        genome_for_model,
+        model_from_args,
+        optional_genome_for_model,
+    )
+    from crescout.examples.examples import load_examples
     from crescout.formats.tables import write_table
     from crescout.formats.variants import read_variants
     from crescout.prediction.tables import mutagenesis_table, variants_table
@@ -45,24 +51,28 @@ def run(job: Job) -> None:
         raise UsageError("--variants needs --genome")
     if args.variants is None:
         job.refuse_unused("--variants", "--skip-mismatches")
-    output, scanner = job.outputs.stage(args.output), job.model.scanner(job.workers)
+    output = job.outputs.stage(args.output)
+    model = model_from_args(job)
+    scanner = model.scanner(job.workers)
     if args.variants is None:
-        examples = job.examples(args.sequences)
+        examples = load_examples(args.sequences, optional_genome_for_model(job, model))
         sequences = examples.oriented() if scanner.scorer.is_stranded else examples.sequences
         table = mutagenesis_table(sequences.names, mutate_every_base(scanner, sequences))
     else:
-        variants = oriented(read_variants(args.variants), job.genome)
+        variants = read_variants(args.variants)
+        genome = genome_for_model(job, model)
+        variants = oriented(variants, genome)
         effects = score_variants(
-            scanner, job.genome, variants, skip_mismatches=args.skip_mismatches, seed=args.seed
+            scanner, genome, variants, skip_mismatches=args.skip_mismatches, seed=args.seed
         )
         table = variants_table(variants, effects)
     write_table(output, table)
 
 
 COMMAND = Command(
-    "score-variants",
-    "Score the effect of variants, or of every change to some sequences.",
-    "--model model.zip --genome genome.fa --variants variants.vcf -o effects.tsv",
-    add_options,
-    run,
+    name="score-variants",
+    summary="Score the effect of variants, or of every change to some sequences.",
+    example="--model model.zip --genome genome.fa --variants variants.vcf -o effects.tsv",
+    add_options=add_options,
+    run=run,
 )

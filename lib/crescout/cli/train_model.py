@@ -19,24 +19,36 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(job: Job) -> None:
+    from crescout.cli.inputs.dataset import dataset_maker_from_args
+    from crescout.cli.inputs.examples import training_loader_from_args
+    from crescout.cli.inputs.methods import method_from_args
+    from crescout.cli.outputs.report import stage_report
     from crescout.training.baselines import accuracy_sentence
     from crescout.training.train import train
 
-    output, (settings,) = job.outputs.stage(job.args.output), job.methods
-    report = job.stage_report()
-    model = train(job.dataset(), settings, job.workers)
+    args = job.args
+    output = job.outputs.stage(args.output)
+    settings = method_from_args(job)
+    report = stage_report(job, args.report)
+    loader = training_loader_from_args(job, [settings])
+    positives = loader.load(args.positives)
+    negatives = loader.load_each(args.negatives)
+    data = dataset_maker_from_args(job, loader.genome, args.groups).make(positives, negatives)
+
+    model = train(data, settings, job.workers)
+
     model.save(output)
     if report:
         from crescout.prediction.page import model_page
 
-        report(model_page(model))
+        report.write(model_page(model))
     job.say([accuracy_sentence(model.training.held_out)])
 
 
 COMMAND = Command(
-    "train-model",
-    "Learn a model from known elements.",
-    "--positives peaks.bed --genome genome.fa -o model.zip",
-    add_options,
-    run,
+    name="train-model",
+    summary="Learn a model from known elements.",
+    example="--positives peaks.bed --genome genome.fa -o model.zip",
+    add_options=add_options,
+    run=run,
 )

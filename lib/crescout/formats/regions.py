@@ -21,7 +21,7 @@ from crescout.formats.attributes import attribute
 from crescout.formats.containers import text_of
 from crescout.formats.inputs import read_bytes
 from crescout.formats.peaks import peak_summits
-from crescout.formats.reader import parse_table
+from crescout.formats.reader import Table, parse_table
 from crescout.formats.region_columns import (
     FORMATS,
     REGIONS,
@@ -51,6 +51,52 @@ class Regions:
     chromosomes: list[str]
     #: Numbered by `chromosomes`.
     intervals: Intervals
+
+    @classmethod
+    def of(
+        cls,
+        label: str,
+        chromosomes: Sequence[str],
+        intervals: Intervals,
+        names: Sequence[str] | None = None,
+    ) -> Regions:
+        """Return intervals that are in memory as the rows of a BED file. Messages use `label`.
+
+        The intervals are numbered by `chromosomes`, of which the result lists those that occur.
+        """
+        chromosome_of_row = pl.Series(list(chromosomes), dtype=pl.String).gather(intervals.chrom)
+        given = [
+            chromosome_of_row,
+            pl.Series(intervals.start).cast(pl.String),
+            pl.Series(intervals.end).cast(pl.String),
+        ]
+        if names is not None:
+            given.append(pl.Series(names, dtype=pl.String))
+        rows = pl.select(pl.concat_str(given, separator="\t")).to_series()
+        table = Table(
+            label,
+            titles=[],
+            positions={},
+            preamble=[],
+            header=None,
+            lines=pl.int_range(1, len(rows) + 1, eager=True),
+            rows=rows,
+            written=rows,
+        )
+        missing = pl.repeat(None, len(rows), dtype=pl.String, eager=True)
+        source = RegionColumns(
+            table,
+            is_gff=False,
+            is_bed=True,
+            columns=given + [missing] * (len(Bed) - len(given)),
+            starts=intervals.start,
+            ends=intervals.end,
+            first_base=0,
+        )
+        occurring = chromosome_of_row.unique(maintain_order=True)
+        chrom = chromosome_of_row.cast(pl.Enum(occurring)).to_physical().to_numpy()
+        renumbered = Intervals.of(chrom, intervals.start, intervals.end)
+        return cls(label, source, occurring.to_list(), renumbered)
 
     @property
     def is_gff(self) -> bool:

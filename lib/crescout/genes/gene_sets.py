@@ -21,7 +21,7 @@ def regions_by_class(targets: Targets) -> dict[str, int]:
         np.minimum.reduceat(classes, run_starts(targets.region)), minlength=len(CLASSES) + 1
     )
     named = zip([*CLASSES, "no gene"], counts.tolist(), strict=True)
-    return {name: count for name, count in named if count or name == CLASSES[0]}
+    return {name: count for name, count in named if count or name == "promoter"}
 
 
 def genes_by_class(targets: Targets) -> dict[str, int]:
@@ -39,17 +39,31 @@ def genes_by_class(targets: Targets) -> dict[str, int]:
 
 
 @dataclass(frozen=True)
-class GeneSets:
-    """The targets, then other lists: by set and gene, whether it holds the gene."""
+class GeneList:
+    """One of the user's lists of genes, set against the target genes."""
 
-    names: list[str]
+    name: str
+    #: By gene, whether the list holds it.
     is_member: Bools
+    n_genes: int
+    #: How many of its genes are targets too.
+    n_targets: int
+
+
+@dataclass(frozen=True)
+class GeneSets:
+    """The target genes and some other lists, over the genes that are in any of them."""
+
+    is_target: Bools
+    lists: list[GeneList]
 
     @classmethod
     def of(cls, targets: Targets, annotation: Annotation, lists: Sequence[FilePath]) -> "GeneSets":
         """Read the lists, of genes' names, ids or synonyms. Genes of one name count once."""
         names, number = np.unique(annotation.names.to_numpy(), return_inverse=True)
-        sets = [number[targets.gene[targets.gene != NO_GENE]]]
+        genes = np.arange(len(names))
+        is_target = np.isin(genes, number[targets.gene[targets.gene != NO_GENE]])
+        memberships = []
         if lists:
             index = NameIndex(
                 zip(annotation.names, number.tolist(), strict=True),
@@ -61,10 +75,16 @@ class GeneSets:
             if all(index.find(name) is None for name in listed):
                 problem = f"names genes like {quoted(listed[0])}, and the annotation like"
                 raise InputError(path, f"{problem} {quoted(names[0])}; use the same kind of name")
-            sets.append(
-                np.array([*index.find_all(listed, f"genes of {path}", "the annotation lacks")])
+            found = index.find_all(listed, f"genes of {path}", "the annotation lacks")
+            memberships.append(np.isin(genes, list(found)))
+        is_in_any = np.any([is_target, *memberships], axis=0)
+        gene_lists = [
+            GeneList(
+                name=Path(path).name,
+                is_member=is_member[is_in_any],
+                n_genes=int(is_member.sum()),
+                n_targets=int((is_member & is_target).sum()),
             )
-        is_member = np.array([np.isin(np.arange(len(names)), own) for own in sets])
-        return cls(
-            ["targets", *(Path(own).name for own in lists)], is_member[:, is_member.any(axis=0)]
-        )
+            for path, is_member in zip(lists, memberships, strict=True)
+        ]
+        return cls(is_target[is_in_any], gene_lists)

@@ -23,8 +23,12 @@ def overlaps_page(result: OverlapFilter) -> Page:
     names = named_apart([Path(row.other.path).name for row in rows])
     pairs = list(zip(names, rows, strict=True))
     shares = {
-        "Regions on the set (precision)": {n: (r.regions_overlapping, r.regions) for n, r in pairs},
-        "Set found (sensitivity)": {n: (r.others_overlapped, len(r.other)) for n, r in pairs},
+        "Regions on the set (precision)": {
+            name: (row.regions_overlapping, row.regions) for name, row in pairs
+        },
+        "Set found (sensitivity)": {
+            name: (row.others_overlapped, len(row.other)) for name, row in pairs
+        },
     }
     sections = [
         Section(
@@ -39,7 +43,7 @@ def overlaps_page(result: OverlapFilter) -> Page:
         ),
     ]
     kept = f"{result.is_kept.sum():,} of {len(result.is_kept):,} regions pass."
-    return Page("Overlaps", [kept], [], sections)
+    return Page("Overlaps", [kept], sections=sections)
 
 
 def targets_page(targets: Targets, gene_sets: GeneSets) -> Page:
@@ -51,25 +55,29 @@ def targets_page(targets: Targets, gene_sets: GeneSets) -> Page:
     }
     text = "A region with several genes counts once, in the first of these classes that fits."
     sections = [Section("Where do the regions lie?", text, ("loci", lambda: shares_figure(shares)))]
-    if len(gene_sets.names) > 1:
-        names, members = named_apart(gene_sets.names), gene_sets.is_member
-        sections.append(
-            Section(
-                "Do the genes agree with the other lists?",
-                f"{_COMBINATIONS} Genes that the annotation lacks are left out.",
-                ("gene-sets", lambda: combinations_figure(names, members, "Genes")),
-                ("List", "Genes", "Also targets", "Sensitivity"),
-                [
-                    (
-                        name,
-                        f"{own.sum():,}",
-                        f"{(both := own & members[0]).sum():,}",
-                        f"{both.sum() / own.sum():.0%}",
-                    )
-                    for name, own in zip(names[1:], members[1:], strict=True)
-                ],
-            )
-        )
-    n_genes = np.count_nonzero(gene_sets.is_member[0])
+    if gene_sets.lists:
+        sections.append(_lists_section(gene_sets))
+    n_genes = np.count_nonzero(gene_sets.is_target)
     verdict = f"{sum(regions.values()):,} regions have {n_genes:,} target genes."
-    return Page("Target genes", [verdict], [], sections)
+    return Page("Target genes", [verdict], sections=sections)
+
+
+def _lists_section(gene_sets: GeneSets) -> Section:
+    names = named_apart(["targets", *(other.name for other in gene_sets.lists)])
+    _, *list_names = names
+    is_member = np.array([gene_sets.is_target, *(other.is_member for other in gene_sets.lists)])
+    return Section(
+        "Do the genes agree with the other lists?",
+        f"{_COMBINATIONS} Genes that the annotation lacks are left out.",
+        figure=("gene-sets", lambda: combinations_figure(names, is_member, "Genes")),
+        header=("List", "Genes", "Also targets", "Sensitivity"),
+        rows=[
+            (
+                name,
+                f"{other.n_genes:,}",
+                f"{other.n_targets:,}",
+                f"{other.n_targets / other.n_genes:.0%}",
+            )
+            for name, other in zip(list_names, gene_sets.lists, strict=True)
+        ],
+    )

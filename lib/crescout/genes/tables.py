@@ -23,7 +23,7 @@ def targets_table(regions: Regions, annotation: Annotation, targets: Targets) ->
         return pl.lit(column).gather(pl.col("region"))
 
     return pl.DataFrame(vars(targets)).select(
-        of_region(regions.columns[0]).alias("#chrom"),
+        of_region(regions.source.chromosomes).alias("#chrom"),
         start=of_region(pl.Series(places.start)),
         end=of_region(pl.Series(places.end)),
         name=of_region(regions.names),

@@ -8,6 +8,7 @@ import numpy as np
 from crescout.base.arrays import Floats, offsets_of, run_slices
 from crescout.base.errors import FilePath
 from crescout.base.sequences import SequenceSource
+from crescout.formats.bigwig import open_bigwig
 from crescout.formats.fasta import write_fasta
 from crescout.formats.outputs import write_lines
 from crescout.formats.region_lines import bed_lines, gff3_lines
@@ -70,7 +71,6 @@ def score_track(
     if path is None:
         yield lambda scored: None
         return
-    from crescout.formats.bigwig import open_bigwig
 
     def add(scored: ScoredTile) -> None:
         grid, is_scored = scored.tile.grid, scored.scores != UNSCORED

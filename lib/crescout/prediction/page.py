@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from crescout.formats.annotation import Annotation
-from crescout.formats.region_lines import bed_lines
-from crescout.formats.regions import parse_regions
+from crescout.formats.regions import Regions
 from crescout.genes.targets import NO_GENE, assign_targets
 from crescout.model.calibration import Calibration
 from crescout.model.model import Model
@@ -24,20 +22,20 @@ from crescout.training.baselines import accuracy_sentence
 from crescout.training.page import accuracy_section
 from crescout.training.settings import FOLD_RATIO
 
-_TOP_PREDICTIONS, _MAX_GENES = 25, 3
+#: The rows of the table of the best new predictions, and the genes that each row names.
+_TOP_PREDICTIONS = 25
+_MAX_GENES = 3
 
 
 def model_page(model: Model) -> Page:
     """Return what is known of a model's accuracy and, if it has one, of its threshold."""
-    calibration, tested = model.calibration, model.training.held_out
-    sentences = verdict.calibration_sentences(model) if calibration else []
-    sections = [accuracy_section({model.method: tested}, FOLD_RATIO)]
-    sections += [_threshold(calibration)] if calibration else []
+    held_out = model.training.held_out
+    sentences = verdict.calibration_sentences(model) if model.calibration else []
     return Page(
-        "A model of your elements",
-        [*sentences, accuracy_sentence(tested)],
-        verdict.all_warnings(model),
-        [*sections, *_model_motifs(model), _about(model)],
+        title="A model of your elements",
+        verdict=[*sentences, accuracy_sentence(held_out)],
+        warnings=verdict.all_warnings(model),
+        sections=[*_model_sections(model, model.calibration), _about(model)],
     )
 
 
@@ -49,30 +47,40 @@ def predictions_page(
     supports: Sequence[Support] = (),
 ) -> Page:
     """Return the predictions, between the model's verdict and its evidence."""
-    calibration, threshold = predictions.calibration, predictions.threshold
+    calibration = predictions.calibration
+    threshold = predictions.threshold
     if calibration and threshold is not None:  # the figure marks the threshold of this scan
         is_on_curve = calibration.curve.row_of(threshold) >= 0
         calibration = replace(calibration, threshold=threshold) if is_on_curve else None
-    of_model = model_page(replace(model, calibration=calibration))
-    *evidence, about = of_model.sections
-    shown = f"The {figures.MAX_CHROMOSOMES} longest chromosomes are shown. "
-    places = Section(
-        "Where are they?",
-        shown * (len(np.unique(space.stretches.chrom)) > figures.MAX_CHROMOSOMES)
-        + "A known prediction overlaps one of your positives, or a copy of one.",
-        ("chromosomes", lambda: figures.chromosomes_figure(predictions, space)),
-    )
-    found = [places, _best_new(predictions, space, annotation)] if len(predictions) else []
+    sections = _model_sections(model, calibration)
+    if len(predictions):
+        sections += [_places(predictions, space), _best_new(predictions, space, annotation)]
     return Page(
-        "Predicted elements",
-        [
+        title="Predicted elements",
+        verdict=[
             *verdict.scan_sentences(model, predictions),
             *verdict.support_sentences(supports),
-            of_model.verdict[-1],
+            accuracy_sentence(model.training.held_out),
         ],
-        verdict.all_warnings(model),
-        [*evidence, *found, about],
+        warnings=verdict.all_warnings(model),
+        sections=[*sections, _about(model)],
     )
+
+
+def _model_sections(model: Model, calibration: Calibration | None) -> list[Section]:
+    """Return the sections on a model's accuracy, on a threshold, and on its motifs."""
+    sections = [accuracy_section({model.method: model.training.held_out}, FOLD_RATIO)]
+    if calibration:
+        sections.append(_threshold(calibration))
+    return sections + _model_motifs(model)
+
+
+def _places(predictions: Predictions, space: SearchSpace) -> Section:
+    text = "A known prediction overlaps one of your positives, or a copy of one."
+    if len(np.unique(space.stretches.chrom)) > figures.MAX_CHROMOSOMES:
+        text = f"The {figures.MAX_CHROMOSOMES} longest chromosomes are shown. {text}"
+    figure = "chromosomes", lambda: figures.chromosomes_figure(predictions, space)
+    return Section("Where are they?", text, figure)
 
 
 def _threshold(calibration: Calibration) -> Section:
@@ -90,7 +98,8 @@ def _threshold(calibration: Calibration) -> Section:
 def _model_motifs(model: Model) -> list[Section]:
     logos = [(motif.name, motif.frequencies()) for motif in model.scorer.used_motifs()]
     text = "Tall letters are the bases that a site needs. Sites count on either strand."
-    text += f" These are the first {MAX_LOGOS} of {len(logos)}." * (len(logos) > MAX_LOGOS)
+    if len(logos) > MAX_LOGOS:
+        text += f" These are the first {MAX_LOGOS} of {len(logos)}."
     figure = "motifs", lambda: logos_figure(logos)
     return [Section("Which motifs does it use?", text, figure)] if logos else []
 
@@ -117,24 +126,31 @@ def _best_new(
     heading = "In repeats" if predictions.counts_lower_case else "In simple repeats"
     columns[heading] = [f"{share:.0%}" for share in predictions.repeat_share[best]]
     if annotation:
-        lines = bed_lines(space.genome.names, predictions.regions[best], [])
-        columns["Closest genes"] = _genes("\n".join(lines), annotation)
-    return Section(title, text, None, list(columns), list(zip(*columns.values(), strict=True)))
+        regions = Regions.of("the predictions", space.genome.names, predictions.regions[best])
+        columns["Closest genes"] = _closest_genes(regions, annotation)
+    return Section(
+        title, text, header=list(columns), rows=list(zip(*columns.values(), strict=True))
+    )
 
 
-def _genes(bed: str, annotation: Annotation) -> list[str]:
-    regions = parse_regions("the predictions", bed.encode())
-    targets, names = assign_targets(regions, annotation), defaultdict[int, dict[str, str]](dict)
+def _closest_genes(regions: Regions, annotation: Annotation) -> list[str]:
+    """Return for each region a text that names its first few genes, with their distances."""
+    targets = assign_targets(regions, annotation)
+    labels_by_region: list[dict[str, str]] = [{} for _ in range(len(regions))]
     pairs = zip(targets.region.tolist(), targets.gene.tolist(), targets.distance, strict=True)
     for region, gene, distance in pairs:
         if gene != NO_GENE:
             name = annotation.names[gene]
-            names[region][name] = name + f" ({abs(distance):,} bp away)" * bool(distance)
-    listed = ([*names[region].values()] for region in range(len(regions)))
-    return [
-        ", ".join(own[:_MAX_GENES]) + f" and {len(own) - _MAX_GENES} more" * (len(own) > _MAX_GENES)
-        for own in listed
-    ]
+            label = f"{name} ({abs(distance):,} bp away)" if distance else name
+            labels_by_region[region][name] = label
+    return [_first_few(list(labels.values())) for labels in labels_by_region]
+
+
+def _first_few(genes: list[str]) -> str:
+    text = ", ".join(genes[:_MAX_GENES])
+    if len(genes) > _MAX_GENES:
+        text += f" and {len(genes) - _MAX_GENES} more"
+    return text
 
 
 def _about(model: Model) -> Section:

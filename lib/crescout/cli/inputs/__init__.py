@@ -1,0 +1,1 @@
+"""Functions that turn the arguments which several commands share into objects."""

@@ -1,0 +1,45 @@
+"""The outputs of `options.add_report`: an HTML page, and a folder of its figures."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from crescout.cli.job import Job
+
+if TYPE_CHECKING:
+    from crescout.reports.html import Page
+
+
+@dataclass(frozen=True)
+class StagedReport:
+    """Where a report goes. It is false if the user asked for neither the page nor the figures."""
+
+    job: Job
+    html: Path | None
+    figures: Path | None
+
+    def __bool__(self) -> bool:
+        return self.html is not None or self.figures is not None
+
+    def write(self, page: Page) -> None:
+        """Write a page, with every warning of the job."""
+        from crescout.reports.html import write_page
+
+        # Threads warn in any order, and a rerun must give the same bytes.
+        other_warnings = sorted(set(self.job.warnings) - set(page.warnings))
+        page = replace(page, warnings=[*page.warnings, *other_warnings])
+        write_page(page, self.html, self._stage_figure, self.job.args.figure_format)
+
+    def _stage_figure(self, name: str) -> Path | None:
+        if self.figures is None:
+            return None
+        return self.job.outputs.stage(self.figures / f"{name}.{self.job.args.figure_format}")
+
+
+def stage_report(job: Job, html_path: str | None) -> StagedReport:
+    """Claim the page, if it has a path, and the folder of `--figures`, if it is given."""
+    html = job.outputs.stage_optional(html_path)
+    figures = None if job.args.figures is None else job.outputs.folder(job.args.figures)
+    return StagedReport(job, html, figures)
