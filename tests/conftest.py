@@ -41,16 +41,16 @@ def bedtools():
     if not shutil.which("bedtools"):
         pytest.skip("needs bedtools on the PATH")
 
-    def run(*words):
-        result = subprocess.run(["bedtools", *map(str, words)], capture_output=True, check=True)
+    def run(*arguments):
+        result = subprocess.run(["bedtools", *map(str, arguments)], capture_output=True, check=True)
         return [line.split("\t") for line in result.stdout.decode().splitlines()]
 
     return run
 
 
-def _main(name, *words):
+def _main(name, *arguments):
     try:
-        return command_named(name).main([str(word) for word in words])
+        return command_named(name).main([str(argument) for argument in arguments])
     except SystemExit as stop:
         return stop.code
 
@@ -60,8 +60,8 @@ def run(capfd, tmp_path, monkeypatch):
     """Runs a command in a scratch folder, checks its exit status, and returns its output."""
     monkeypatch.chdir(tmp_path)
 
-    def run(*words, status=0):
-        actual, output = _main(*words), capfd.readouterr()
+    def run(*arguments, status=0):
+        actual, output = _main(*arguments), capfd.readouterr()
         assert actual == status, output.err
         return output
 
@@ -103,7 +103,8 @@ def peaks(tmp_path_factory):
     sites = [("chr1", centre - 10, centre + 9) for centre in range(2000, len(text), 4000)]
     shifts = rng.integers(-40, 41, 100)
     known = [
-        ("chr1", s - 100 + d, e + 100 + d) for (_, s, e), d in zip(sites, shifts, strict=False)
+        ("chr1", start - 100 + shift, end + 100 + shift)
+        for (_, start, end), shift in zip(sites, shifts, strict=False)
     ]
     files = SimpleNamespace(
         text=text,

@@ -106,7 +106,8 @@ def write_twobit(path, records):
         runs, at = [], 0
         for inside, group in groupby(text, is_inside):
             size = len(list(group))
-            runs += [(at, size)] * inside
+            if inside:
+                runs.append((at, size))
             at += size
         return struct.pack(f"<{1 + 2 * len(runs)}I", len(runs), *np.array(runs, int).T.ravel())
 

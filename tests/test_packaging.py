@@ -48,7 +48,9 @@ def test_a_wrapper_has_its_executables_defaults_and_choices(pair):
         action, kind = options[param.get("argument")], param.get("type")
         if kind == "select":
             values = [option.get("value") for option in param.iter("option")]
-            chosen = [own.get("value") for own in param.iterfind("option[@selected]")] or values
+            chosen = [
+                option.get("value") for option in param.iterfind("option[@selected]")
+            ] or values
             default = action.default or IMPLIED.get(action.dest, action.default)
             assert values == list(action.choices)
             assert chosen[0] == default or (default == [] and param.get("optional") == "true")

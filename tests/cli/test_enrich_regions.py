@@ -88,5 +88,7 @@ def test_an_operon_counts_once(run):
     assert p_values["scattered"] < 1e-20
 
     terms = [Association((gene,), (), (term,)) for gene, term in pairs]
-    by_gene = {own.term.id: own.p_value for own in enrich_terms([*dict(listed)], terms)}
+    by_gene = {
+        enriched.term.id: enriched.p_value for enriched in enrich_terms([*dict(listed)], terms)
+    }
     assert by_gene["operon50"] < 1e-10

@@ -134,7 +134,9 @@ def test_davids_example(test, expected):
 def test_tables_of_terms_as_users_have_them(tmp_path, text):
     (tmp_path / "terms").write_text(text)
     pairs = [
-        (own.names[0], t[-1]) for own in read_associations(tmp_path / "terms") for t in own.terms
+        (association.names[0], t[-1])
+        for association in read_associations(tmp_path / "terms")
+        for t in association.terms
     ]
     assert pairs == [("a", "1"), ("a", "2"), ("b", "2")]
 
@@ -172,7 +174,7 @@ def test_punctuation_in_a_name_does_not_split_it(tmp_path, text):
 
 def test_the_known_genes_settle_what_a_name_leaves_open():
     terms = [Association((name,), (), [name]) for name in ("en", "18w", "sep-1", "vg")]
-    assert {own.term.id for own in enrich_terms(["en,18w", "sep-1"], terms)} == {
+    assert {enriched.term.id for enriched in enrich_terms(["en,18w", "sep-1"], terms)} == {
         "en",
         "18w",
         "sep-1",
@@ -207,14 +209,18 @@ def test_a_real_regulon_against_a_slow_twin(data):
     by_name = {name.lower(): term for term in by_id.values() for name in term.synonyms}
     by_name |= {term.name.lower(): term for term in by_id.values()}
     members = defaultdict(set)
-    for own in associations:
-        pending = [by_name[name.lower()] for name in own.terms if name.lower() in by_name]
+    for association in associations:
+        pending = [by_name[name.lower()] for name in association.terms if name.lower() in by_name]
         while pending:
             term = pending.pop()
             for key in (term.id, term.namespace):
-                members[key].add(own.names[0])
-            pending += [by_id[key] for key in term.parents if own.names[0] not in members[key]]
-    genes = {own.names[0] for own in associations if genes & set(own.synonyms)}
+                members[key].add(association.names[0])
+            pending += [
+                by_id[key] for key in term.parents if association.names[0] not in members[key]
+            ]
+    genes = {
+        association.names[0] for association in associations if genes & set(association.synonyms)
+    }
     for row in found[::20]:
         having, universe = members[row.term.id], members[row.term.namespace]
         table = [[len(side & genes), len(side - genes)] for side in (having, universe - having)]

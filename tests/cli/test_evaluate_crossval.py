@@ -6,17 +6,17 @@ from helpers import column, read_table, write_rows
 
 
 def test_the_table_follows_from_the_scores(run, planted):
-    run(
-        "evaluate-crossval", *planted.training, "--method", "predictor", "--background", "shuffle",
-        "--scores", "scores.tsv", "-o", "out.tsv",
-    )  # fmt: skip
+    options = "--method", "predictor", "--background", "shuffle"
+    run("evaluate-crossval", *planted.training, *options, "--scores", "scores.tsv", "-o", "out.tsv")
     scores, (svm, predictor, difference) = read_table("scores.tsv"), read_table("out.tsv")
     for row in (svm, predictor):
         folds = [
             [s for s in scores if (s["method"], s["fold"]) == (row["method"], f)] for f in "12345"
         ]
-        areas = [roc_auc_score(column(own, "is_positive"), column(own, "score")) for own in folds]
-        assert float(row["roc_auc"]) == pytest.approx(np.mean(areas), abs=1e-4)
+        roc_aucs = [
+            roc_auc_score(column(fold, "is_positive"), column(fold, "score")) for fold in folds
+        ]
+        assert float(row["roc_auc"]) == pytest.approx(np.mean(roc_aucs), abs=1e-4)
         assert float(row["roc_auc_low"]) <= float(row["roc_auc"]) > 0.85
     assert (difference["method"], difference["baseline"]) == ("svm-mocca", "predictor")
     gain = float(svm["pr_auc"]) - float(predictor["pr_auc"])

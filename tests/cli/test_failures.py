@@ -123,8 +123,10 @@ def test_one_absent_motif_among_others_is_a_warning(run, files):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_no_partial_output(planted, tmp_path, number):
     os.mkfifo(tmp_path / "genome")
-    words = "scan-genome", "--model", planted.calibrated, "--genome", "genome", "-o", "out.bed"
-    process = subprocess.Popen([sys.executable, "-m", "crescout", *words], cwd=tmp_path, stderr=-1)
+    arguments = "scan-genome", "--model", planted.calibrated, "--genome", "genome", "-o", "out.bed"
+    process = subprocess.Popen(
+        [sys.executable, "-m", "crescout", *arguments], cwd=tmp_path, stderr=-1
+    )
     with (tmp_path / "genome").open("w"):  # opens once the command is waiting to read it
         process.send_signal(number)
         assert process.communicate()[1] == b""

@@ -19,11 +19,9 @@ def test_the_bed_gives_the_fasta_and_avoids_what_it_must(run, planted, bedtools,
     # The positives come as FASTA, so they must be found in the genome to be avoided.
     texts = {f"p{i}": planted.records[c][a:b] for i, (c, a, b) in enumerate(planted.truth[::2])}
     blacklist = write_rows(tmp_path / "blacklist.bed", [("chr2", 0, 100_000)])
-    run(
-        "generate-negatives", "--positives", write_fasta(tmp_path / "known.fa", texts),
-        "--genome", planted.genome, "--exclude", blacklist, "--count", 800,
-        "-o", "out.fa", "--bed", "out.bed",
-    )  # fmt: skip
+    known = write_fasta(tmp_path / "known.fa", texts)
+    inputs = "--positives", known, "--genome", planted.genome, "--exclude", blacklist
+    run("generate-negatives", *inputs, "--count", 800, "-o", "out.fa", "--bed", "out.bed")
     genome = write_fasta(tmp_path / "genome.fa", planted.records)
     expected = bedtools("getfasta", "-tab", "-fi", genome, "-bed", "out.bed")
     assert list(map(list, read_fasta("out.fa"))) == expected

@@ -23,7 +23,7 @@ def contents():
 
 
 @pytest.mark.parametrize(
-    ("words", "share"),
+    ("arguments", "share"),
     [
         (["scan-genome", "--bigwig"], 0.01),
         (["scan-genome", "--bigwig"], 0.3),
@@ -35,31 +35,49 @@ def contents():
     ],
     ids=str,
 )
-def test_a_full_disk(run, planted, words, share):
+def test_a_full_disk(run, planted, arguments, share):
     inputs = ["--model", planted.calibrated, "--genome", planted.genome, "--quiet"]
-    inputs += ["--sequences", planted.known] * (words[0] == "score-sequences")
-    run(*words, "out", *inputs)
+    if arguments[0] == "score-sequences":
+        inputs += ["--sequences", planted.known]
+    run(*arguments, "out", *inputs)
     before = contents()
     limit = str(int(share * len(before["out"])))
-    command = [sys.executable, "-B", "-c", LIMITED, limit, *words, "out", *inputs]
+    command = [sys.executable, "-B", "-c", LIMITED, limit, *arguments, "out", *inputs]
     result = subprocess.run(command, capture_output=True, text=True, timeout=HUNG)
     assert (result.returncode, result.stdout) == (1, "")
     (error,) = (line for line in result.stderr.splitlines() if ": warning: " not in line)
-    assert error.startswith(f"{words[0]}: error: ")
+    assert error.startswith(f"{arguments[0]}: error: ")
     assert contents() == before
 
 
 def test_a_full_disk_under_a_pdf_figure(run, planted):
-    words = "explain-model", "--model", planted.model, "--quiet", "--figure-format", "pdf"
-    command = [sys.executable, "-B", "-c", LIMITED, "5000", *words, "--figures", "figures"]
+    arguments = "explain-model", "--model", planted.model, "--quiet", "--figure-format", "pdf"
+    command = [sys.executable, "-B", "-c", LIMITED, "5000", *arguments, "--figures", "figures"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (1, "explain-model: error: File too large\n")
     assert contents() == {}
 
 
 def scan_with(redirection, planted, output):
-    words = "scan-genome", "--model", planted.calibrated, "--genome", planted.genome, "-o", output
-    command = ["sh", "-c", f'"$@" {redirection}', "sh", *CRESCOUT, *words, "--fasta", "calls.fa"]
+    arguments = (
+        "scan-genome",
+        "--model",
+        planted.calibrated,
+        "--genome",
+        planted.genome,
+        "-o",
+        output,
+    )
+    command = [
+        "sh",
+        "-c",
+        f'"$@" {redirection}',
+        "sh",
+        *CRESCOUT,
+        *arguments,
+        "--fasta",
+        "calls.fa",
+    ]
     return subprocess.run(command, capture_output=True, text=True)
 
 
@@ -87,10 +105,10 @@ def test_closed_streams_do_not_matter_to_files(run, planted):
 )
 def test_a_hangup_or_a_cpu_limit_leaves_nothing(run, planted, prefix, number, status):
     os.mkfifo("genome")
-    words = "scan-genome", "--model", planted.calibrated, "--genome", "genome", "-o", "out.bed"
+    arguments = "scan-genome", "--model", planted.calibrated, "--genome", "genome", "-o", "out.bed"
     # The tests may themselves be running under nohup.
     previous = signal.signal(signal.SIGHUP, signal.SIG_DFL)
-    process = subprocess.Popen([*prefix, *CRESCOUT, *words], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([*prefix, *CRESCOUT, *arguments], stdout=subprocess.DEVNULL)
     signal.signal(signal.SIGHUP, previous)
     with process, open("genome", "w"):
         process.send_signal(number)
@@ -99,9 +117,17 @@ def test_a_hangup_or_a_cpu_limit_leaves_nothing(run, planted, prefix, number, st
 
 def test_ctrl_c_ends_the_wait_for_a_piped_table(run, planted):
     os.mkfifo("regions")
-    words = "overlap-filter", "--regions", "regions", "--exclude", planted.known, "-o", "out.bed"
+    arguments = (
+        "overlap-filter",
+        "--regions",
+        "regions",
+        "--exclude",
+        planted.known,
+        "-o",
+        "out.bed",
+    )
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # as in a terminal
-    process = subprocess.Popen([*CRESCOUT, *words])
+    process = subprocess.Popen([*CRESCOUT, *arguments])
     signal.signal(signal.SIGINT, previous)
     with process, open("regions", "w"):
         with pytest.raises(subprocess.TimeoutExpired):
@@ -126,9 +152,38 @@ def test_a_closed_pipe_is_quiet_and_delivers_nothing(run, planted):
 def test_a_kill_leaves_only_a_hidden_folder_that_says_partial(run, planted):
     os.mkfifo("genome")
     Path("out.bed").write_text("precious")
-    words = "scan-genome", "--model", planted.calibrated, "--genome", "genome", "-o", "out.bed"
-    with subprocess.Popen([*CRESCOUT, *words]) as process, open("genome", "w"):
+    arguments = "scan-genome", "--model", planted.calibrated, "--genome", "genome", "-o", "out.bed"
+    with subprocess.Popen([*CRESCOUT, *arguments]) as process, open("genome", "w"):
         process.kill()
     assert Path("out.bed").read_text() == "precious"
     left = set(os.listdir()) - {"genome", "out.bed"}
     assert [name.startswith(".crescout-partial-") for name in left] == [True]
+
+
+#: Registers an exit handler while the command runs, as a library does when it is imported.
+WITH_HANDLER = """
+import atexit, sys
+from dataclasses import replace
+from crescout.cli.overlap_filter import COMMAND
+
+def run(job):
+    atexit.register(print, "cleaned up", file=sys.stderr)
+    COMMAND.run(job)
+
+class Witness:
+    def __del__(self, write=sys.stderr.write):
+        write("the interpreter was taken apart")
+
+witness = Witness()
+replace(COMMAND, run=run)()
+"""
+
+
+@pytest.mark.parametrize(("other", "status"), [("a.bed", 0), ("missing.bed", 1)])
+def test_the_quick_exit_runs_exit_handlers_and_keeps_the_status(run, other, status):
+    Path("a.bed").write_text("chr1\t0\t10\n")
+    command = [sys.executable, "-c", WITH_HANDLER, "--regions", "a.bed", "--require", other]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == status
+    assert result.stdout == ("" if status else "chr1\t0\t10\n")
+    assert result.stderr.endswith("cleaned up\n")

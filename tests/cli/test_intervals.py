@@ -31,11 +31,11 @@ def test_the_filter_equals_bedtools(run, bedtools, rng, tmp_path, extend):
     kept = run("overlap-filter", "--regions", regions, *conditions, "--summary", "summary").out
     assert kept.splitlines() == bedtools_filter(bedtools, regions, [a], [b, c], [d], extend) != []
     summary = read_table("summary")[0]
-    for title, own, other, size in (
+    for title, queries, other, size in (
         ("sensitivity", a, regions, 40),
         ("precision", regions, a, 400),
     ):
-        expected = len(bedtools("window", "-u", "-w", extend, "-a", own, "-b", other)) / size
+        expected = len(bedtools("window", "-u", "-w", extend, "-a", queries, "-b", other)) / size
         assert float(summary[title]) == pytest.approx(expected, abs=1e-4)
 
 
@@ -78,9 +78,13 @@ def test_targets_equal_bedtools_in_every_mode(run, bedtools, rng, tmp_path, monk
 def test_classes_and_the_gene_list(run, tmp_path):
     gene = "1", 10_000, 20_000, "eve", 0, "-", 11_000, 12_000, 0, 1, 10_000, 0
     expected = {
-        23_000: "non-coding", 22_999: "promoter", 19_500: "promoter", 19_499: "non-coding",
-        11_999: "CDS", 9000: "non-coding",
-    }  # fmt: skip
+        23_000: "non-coding",
+        22_999: "promoter",
+        19_500: "promoter",
+        19_499: "non-coding",
+        11_999: "CDS",
+        9000: "non-coding",
+    }
     regions = write_rows(tmp_path / "r.bed", [("chr1", start, start + 1) for start in expected])
     genes = write_rows(tmp_path / "g.bed", [gene])
     run(

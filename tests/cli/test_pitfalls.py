@@ -41,14 +41,16 @@ def test_extra_columns_do_not_change_the_gc_of_matched_negatives(run, columns):
     inputs = "--positives", write_rows(Path("p.bed"), rows), "--match-gc", "--count", 40
     genome = write_fasta(Path("g.fa"), {"chr1": text})
     run("generate-negatives", *inputs, "--genome", genome, "-o", "out.fa")
-    drawn = "".join(own for _, own in read_fasta("out.fa"))
+    drawn = "".join(text for _, text in read_fasta("out.fa"))
     assert (drawn.count("C") + drawn.count("G")) / len(drawn) == pytest.approx(0.2, abs=0.02)
 
 
 def test_summits_of_one_base_grow_to_the_window(run, peaks):
     summits = write_rows(Path("s.bed"), [(c, s + 9, s + 10) for c, s, _ in peaks.sites[:100]])
     run("train-model", "--positives", summits, "--genome", peaks.genome, "-o", "m.zip")
-    positives, negatives = (own.scores for own in Model.load("m.zip").training.held_out_classes[:2])
+    positives, negatives = (
+        held_out.scores for held_out in Model.load("m.zip").training.held_out_classes[:2]
+    )
     assert np.median(positives) > negatives.max()
 
 

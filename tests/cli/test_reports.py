@@ -75,13 +75,13 @@ def test_random_positives_are_called_chance(run, lengths):
         assert read_table(f"out/{name}") == []
 
     model = "--model", "out/model.zip"
-    for words in (
+    for arguments in (
         ("calibrate-threshold", *model, "--genome", genome, "-o", "again.zip"),
         ("scan-genome", *model, "--genome", genome, "--top", 7, "-o", "top.bed"),
         ("score-sequences", *model, "--genome", genome, "--sequences", "random.bed"),
         ("evaluate-crossval", *inputs, "--folds", 3, "--ratio", 2),
     ):
-        assert "no better than chance" in run(*words).err
+        assert "no better than chance" in run(*arguments).err
     assert len(read_table("top.bed")) == 7
     assert "no better than chance" in run("explain-model", *model).out
 
@@ -123,7 +123,8 @@ def test_areas_and_curves_equal_scikit_learns(rng):
     positives, negatives = rng.normal(1, 1, 200).round(1), rng.normal(0, 1, 600).round(1)
     labels, scores = np.arange(800) < 200, np.append(positives, negatives)
     classes = (
-        validation.Tested("", own, rng.random(len(own)), len(own)) for own in (positives, negatives)
+        validation.Tested("", scores, rng.random(len(scores)), len(scores))
+        for scores in (positives, negatives)
     )
     assert compare_auc(*classes).roc_auc == pytest.approx(roc_auc_score(labels, scores))
     precision, roc = pr_and_roc(positives, negatives, 3)

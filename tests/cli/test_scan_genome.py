@@ -100,13 +100,14 @@ def test_no_call_is_a_result_that_the_next_steps_accept(scan, run, planted):
 
 
 def test_a_terminal_gets_a_progress_bar_and_a_pipe_does_not(planted):
-    words = "scan-genome", "--model", planted.calibrated, "--genome", planted.genome
-    command, (ours, theirs) = [sys.executable, "-m", "crescout", *words], pty.openpty()
-    termios.tcsetwinsize(theirs, (24, 80))
-    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=theirs, check=True)
-    os.close(theirs)
+    arguments = "scan-genome", "--model", planted.calibrated, "--genome", planted.genome
+    command = [sys.executable, "-m", "crescout", *arguments]
+    controller, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+    os.close(terminal)
     shown = b""
-    with suppress(OSError), open(ours, "rb", buffering=0) as terminal:
+    with suppress(OSError), open(controller, "rb", buffering=0) as terminal:
         while text := terminal.read(4096):
             shown += text
     assert b"Scanning: " in shown

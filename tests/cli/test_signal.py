@@ -26,7 +26,8 @@ def tissue(folder, name, rng, centres):
     for row, places in ((0, centres), (0, decoys), (1, decoys)):
         levels[row, (places[:, None] // BIN + np.arange(-5, 5)).ravel()] += 4
     on, off, idle = (
-        [("chr1", BIN * i, BIN * (i + 1), v) for i, v in enumerate(own)] for own in levels.tolist()
+        [("chr1", BIN * i, BIN * (i + 1), v) for i, v in enumerate(of_track)]
+        for of_track in levels.tolist()
     )
     return [
         f"on={write_bigwig(folder / f'{name}.bw', {'chr1': LENGTH}, on)}",
@@ -43,17 +44,17 @@ def regions(centres, half=250):
 def files(tmp_path_factory):
     rng, folder = np.random.default_rng(0), tmp_path_factory.mktemp("signal")
     slots, text = np.arange(2000, LENGTH - 4000, 4000), random_dna(rng, LENGTH)
-    own = SimpleNamespace(first=slots[::2], second=slots[1::2], text=text)
-    own.genome = "--genome", write_fasta(folder / "genome.fa", {"chr1": text})
-    own.tracks, own.others = (
-        tissue(folder, n, rng, c) for n, c in (("a", own.first), ("b", own.second))
+    files = SimpleNamespace(first=slots[::2], second=slots[1::2], text=text)
+    files.genome = "--genome", write_fasta(folder / "genome.fa", {"chr1": text})
+    files.tracks, files.others = (
+        tissue(folder, n, rng, c) for n, c in (("a", files.first), ("b", files.second))
     )
-    own.known = "--positives", write_rows(folder / "known.bed", regions(own.first[:50]))
-    own.decoys = write_rows(
-        folder / "decoys.bed", regions(np.append(own.first[:50] + 2000, own.second[:50]))
+    files.known = "--positives", write_rows(folder / "known.bed", regions(files.first[:50]))
+    files.decoys = write_rows(
+        folder / "decoys.bed", regions(np.append(files.first[:50] + 2000, files.second[:50]))
     )
-    own.training = *own.known, *own.genome, "--track", *own.tracks
-    return own
+    files.training = *files.known, *files.genome, "--track", *files.tracks
+    return files
 
 
 def found_and_false(path, centres):
@@ -135,10 +136,9 @@ def test_every_command_takes_the_tracks(run, files, method):
     run("score-variants", *model, "--variants", "v.tsv", "-o", "effects.tsv")
     assert column(read_table("effects.tsv"), "ref_score") == pytest.approx(elements[0], abs=0.3)
 
-    said = run(
-        "explain-model", *model, "--regions", "summits.bed", "--bigwig", "bases.bw",
-        "--importance", "importance.tsv", "--control-runs", 1, "--figures", "figures",
-    ).out  # fmt: skip
+    bases = "--regions", "summits.bed", "--bigwig", "bases.bw"
+    importance = "--importance", "importance.tsv", "--control-runs", 1
+    said = run("explain-model", *model, *bases, *importance, "--figures", "figures").out
     assert "tracks needed\ton, off, idle\nmotifs" in said
     assert "uncovered bases\tcount as 0" in said
     rows = read_table("importance.tsv")
@@ -156,8 +156,8 @@ def table(files, rng):
     values = rng.normal(size=(150, 2)).round(3) + [[4, 0]] * (np.arange(150) < 50)[:, None]
     header = "#chrom", "start", "end", "strand", "mark", "noise"
     rows = [
-        (place[0][3:], *place[1:], "+", *own)
-        for place, own in zip(places, values.tolist(), strict=True)
+        (place[0][3:], *place[1:], "+", *row)
+        for place, row in zip(places, values.tolist(), strict=True)
     ]
     write_rows(Path("table.tsv"), [header, *rows[::-1]])
     return values
@@ -178,14 +178,13 @@ def test_the_papers_sets_and_the_default_share_a_table(run, files):
     values = np.random.default_rng(0).normal(size=150) + 4 * (np.arange(150) < 50)
     names = [f"s{i}" for i in range(150)]
     texts = {name: files.text[1000 * i :][:300] for i, name in enumerate(names)}
-    for path, own in (("p.fa", names[:50]), ("n.fa", names[50:])):
-        write_fasta(Path(path), {name: texts[name] for name in own})
+    for path, chosen in (("p.fa", names[:50]), ("n.fa", names[50:])):
+        write_fasta(Path(path), {name: texts[name] for name in chosen})
     write_rows(Path("table.tsv"), [("name", "mark"), *zip(names, values, strict=True)])
-    run(
-        "evaluate-crossval", "--positives", "p.fa", "--negatives", "n.fa", "--table", "table.tsv",
-        "--method", "kmer-motif", "enhancer-epi", "enhancer-mot", "enhancer-all",
-        "--motifs", "M2019", "--learner", "forest", "bayes-net", "-o", "out.tsv",
-    )  # fmt: skip
+    inputs = "--positives", "p.fa", "--negatives", "n.fa", "--table", "table.tsv"
+    methods = "--method", "kmer-motif", "enhancer-epi", "enhancer-mot", "enhancer-all"
+    options = "--motifs", "M2019", "--learner", "forest", "bayes-net"
+    run("evaluate-crossval", *inputs, *methods, *options, "-o", "out.tsv")
     rows = [row for row in read_table("out.tsv") if row["baseline"] == "."]
     assert len(rows) == 7
     assert all((float(row["roc_auc"]) > 0.9) == ("mot(" not in row["method"]) for row in rows)
@@ -235,6 +234,6 @@ def test_negatives_outside_repeats_have_the_positives_lengths(run, rng):
     )
     inputs = "--positives", "p.bed", "--genome", write_fasta(Path("g.fa"), {"c": masked})
     run("generate-negatives", *inputs, "--outside-repeats", "--bed", "n.bed", "-o", "n.fa")
-    assert sorted(len(own) for _, own in read_fasta("n.fa")) == sorted(lengths)
+    assert sorted(len(text) for _, text in read_fasta("n.fa")) == sorted(lengths)
     places = [line.split()[1:3] for line in Path("n.bed").read_text().splitlines()]
     assert all(masked[int(start) : int(end)].isupper() for start, end in places)

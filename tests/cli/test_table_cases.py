@@ -24,12 +24,14 @@ def signal(path, places):
 @pytest.mark.parametrize("name", ["macs-xls/peaks.xls", "narrowpeak-plus5/coverage.bed"])
 def test_peaks_are_those_of_the_narrowpeak_file(name):
     path = CASES / name
-    ours, theirs = read_regions(path), read_regions(path.with_name("same.narrowPeak"))
-    assert triples(ours.intervals) == triples(theirs.intervals)
-    assert ours.names.to_list() == theirs.names.to_list()
-    assert ours.summits().tolist() == theirs.summits().tolist() == [388, 651, 75, 560, 100, 800]
-    assert signal(path, ours.intervals) == signal(theirs.path, ours.intervals)
-    assert signal(path, ours.intervals)[0] == 4.5
+    table, narrow_peak = read_regions(path), read_regions(path.with_name("same.narrowPeak"))
+    assert triples(table.intervals) == triples(narrow_peak.intervals)
+    assert table.names.to_list() == narrow_peak.names.to_list()
+    assert (
+        table.summits().tolist() == narrow_peak.summits().tolist() == [388, 651, 75, 560, 100, 800]
+    )
+    assert signal(path, table.intervals) == signal(narrow_peak.path, table.intervals)
+    assert signal(path, table.intervals)[0] == 4.5
 
 
 @pytest.mark.parametrize(

@@ -13,12 +13,12 @@ def evaluate(run):
     """Positives are rich in TTGCA, and a little in GAGAG."""
     rng = np.random.default_rng(0)
 
-    def sequence(words):
-        return "".join(random_dna(rng, 45) + rng.choice(words) for _ in range(6))
+    def sequence(kmers):
+        return "".join(random_dna(rng, 45) + rng.choice(kmers) for _ in range(6))
 
     spacers = [random_dna(rng, 5) for _ in range(500)]
-    for name, words in (("p", spacers + ["TTGCA"] * 500 + ["GAGAG"] * 50), ("n", spacers)):
-        write_fasta(Path(f"{name}.fa"), {f"{name}{i}": sequence(words) for i in range(100)})
+    for name, kmers in (("p", spacers + ["TTGCA"] * 500 + ["GAGAG"] * 50), ("n", spacers)):
+        write_fasta(Path(f"{name}.fa"), {f"{name}{i}": sequence(kmers) for i in range(100)})
 
     def evaluate(*options, status=0):
         files = "--positives", "p.fa", "--negatives", "n.fa", "-o", "out.tsv"

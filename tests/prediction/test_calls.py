@@ -34,10 +34,10 @@ def test_top_calls_find_the_highest_threshold_that_gives_enough(windows, monkeyp
     top = calls.TopCalls(25)
     for first in range(0, len(windows[1]), 17):
         part = windows[0][first : first + 17], windows[1][first : first + 17]
-        top.add(top.candidates(SimpleNamespace(at_least=lambda _, own=part: own)))
+        top.add(top.candidates(SimpleNamespace(at_least=lambda _, part=part: part)))
     threshold, (regions, _) = top.finish()
     assert threshold == max(t for t in range(12) if len(slow_calls(windows, t)) >= 25)
-    assert triples(regions) == [own[:3] for own in slow_calls(windows, threshold)]
+    assert triples(regions) == [call[:3] for call in slow_calls(windows, threshold)]
 
 
 def test_the_counter_equals_merging_anew(rng, windows):

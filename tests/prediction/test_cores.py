@@ -67,7 +67,7 @@ def test_clusters_are_the_merged_surroundings_of_positive_occurrences(case):
     regions = Intervals.of(0, [4990, 700], [4993, 4000])  # the first is too short to have any
     clusters = find_cores(model, space, regions, ["none", "region"], "clusters")
     expected = np.clip(expected, 700, 4000).tolist()
-    assert [list(own[1:]) for own in triples(clusters.regions)] == expected
+    assert [list(cluster[1:]) for cluster in triples(clusters.regions)] == expected
     assert clusters.names == [f"region_{number + 1}" for number in range(len(expected))]
     densities = [1000 * total(sites, a, b) / (b - a) for a, b in expected]
     assert clusters.scores == pytest.approx(densities, abs=1e-4)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse, stats
@@ -39,17 +40,31 @@ class Enriched:
     expected_regions: float | None = None
 
 
+class _RegionCounts(NamedTuple):
+    """Per term: the regions that count for it, and how many would by chance."""
+
+    observed: Floats
+    expected: Floats
+
+
+def _key(association: Association) -> str:
+    """Return the name that a gene has in all of its associations."""
+    return association.names[0]
+
+
 class _GeneTerms:
     """The genes that have a term, numbered, and the terms of each."""
 
     def __init__(self, associations: Sequence[Association], ontology: Sequence[Term]) -> None:
-        with_terms = [own for own in associations if own.terms]
-        keys = dict.fromkeys(own.names[0] for own in with_terms)
+        with_terms = [association for association in associations if association.terms]
+        keys = dict.fromkeys(map(_key, with_terms))
         numbers = {key: number for number, key in enumerate(keys)}
-        genes = [(own, numbers.get(own.names[0], NOTHING)) for own in associations]
+        genes = [
+            (association, numbers.get(_key(association), NOTHING)) for association in associations
+        ]
         self.index = NameIndex(
-            ((name, gene) for own, gene in genes for name in own.names),
-            ((name, gene) for own, gene in genes for name in own.synonyms),
+            ((name, gene) for association, gene in genes for name in association.names),
+            ((name, gene) for association, gene in genes for name in association.synonyms),
         )
         self.terms, self.has_term = _terms_of_genes(with_terms, numbers, ontology)
         _, self.namespace = np.unique([term.namespace for term in self.terms], return_inverse=True)
@@ -73,7 +88,7 @@ class _GeneTerms:
         listed: Mapping[int, str],
         is_background: Bools,
         p_values: Floats,
-        regions: tuple[Floats, Floats] | None = None,
+        regions: _RegionCounts | None = None,
     ) -> list[Enriched]:
         """Return the terms of the listed genes, the most significant first."""
         is_listed = self.among(list(listed))
@@ -81,7 +96,8 @@ class _GeneTerms:
         in_background, n_background = self.counts(is_background)
         fdrs = np.ones(len(self.terms))
         fdrs[in_background > 0] = stats.false_discovery_control(p_values[in_background > 0])
-        members, names = self.has_term[is_listed].tocsc(), [listed[gene] for gene in sorted(listed)]
+        members = self.has_term[is_listed].tocsc()
+        names = [listed[gene] for gene in sorted(listed)]
         by_chance = n_listed * in_background / np.maximum(n_background, 1)
         observed, expected = regions or (hits, by_chance)
         found = []
@@ -101,7 +117,7 @@ class _GeneTerms:
                     expected_regions=float(expected[term]) if regions else None,
                 )
             )
-        return sorted(found, key=lambda own: (own.p_value, own.term.id))
+        return sorted(found, key=lambda enriched: (enriched.p_value, enriched.term.id))
 
 
 def enrich_terms(
@@ -121,7 +137,8 @@ def enrich_terms(
     require_choice("--test", test, ENRICHMENT_TESTS)
     known = _GeneTerms(associations, ontology)
     listed = _found(known.index, genes, "genes", associations)
-    is_listed, is_background = known.among(list(listed)), np.ones(len(known), np.bool_)
+    is_listed = known.among(list(listed))
+    is_background = np.ones(len(known), np.bool_)
     if background is not None:
         others = _found(known.index, background, "background genes", associations)
         is_background = is_listed | known.among(list(others))
@@ -130,12 +147,20 @@ def enrich_terms(
 
     hits, n_listed = known.counts(is_listed)
     in_background, n_background = known.counts(is_background)
-    held, p_values = np.flatnonzero(hits), np.ones(len(hits))
+    held = np.flatnonzero(hits)
+    p_values = np.ones(len(hits))
     # The genes of an operon are drawn together, so there are fewer draws than genes.
     genes_per_draw = _genes_per_operon(known, listed, operons or {})[held]
-    table = np.array([hits, n_background, in_background, n_listed])[:, held] / genes_per_draw
-    hits, totals = np.floor(table[0] + 1e-9), np.ceil(table[1:] - 1e-9)
-    p_values[held] = stats.hypergeom.sf(hits - 1 - (test == "ease"), *totals)
+    drawn_hits = np.floor(hits[held] / genes_per_draw + 1e-9)
+    if test == "ease":
+        drawn_hits -= 1
+
+    def in_draws(n_genes: Ints) -> Floats:
+        return np.ceil(n_genes[held] / genes_per_draw - 1e-9)
+
+    p_values[held] = stats.hypergeom.sf(
+        drawn_hits - 1, M=in_draws(n_background), n=in_draws(in_background), N=in_draws(n_listed)
+    )
     return known.results(listed, is_background, p_values)
 
 
@@ -144,7 +169,7 @@ def _genes_per_operon(
 ) -> Floats:
     """Return per term its listed genes over the operons that they are in."""
     names = [operons.get(name, f"gene {gene}") for gene, name in listed.items()]
-    operon = np.unique(names, return_inverse=True)[1]
+    _, operon = np.unique(names, return_inverse=True)
     shape = len(names), len(known)
     holds = sparse.csr_array((np.ones(len(names)), (operon, list(listed))), shape)
     counts = holds @ known.has_term
@@ -164,8 +189,11 @@ def enrich_regions(
     """
     if not len(regions):
         return []
-    known, territories = _GeneTerms(associations, ontology), gene_territories(regions, annotation)
-    bases, counts, listed = np.zeros(len(known)), np.zeros(len(known)), {}
+    known = _GeneTerms(associations, ontology)
+    territories = gene_territories(regions, annotation)
+    bases = np.zeros(len(known))
+    counts = np.zeros(len(known))
+    listed = {}
     for row in np.flatnonzero(territories.bases).tolist():
         name = annotation.names[row]
         gene = known.index.find(annotation.ids[row])
@@ -184,27 +212,32 @@ def enrich_regions(
     most = stats.poisson.ppf(_MOST_PER_GENE, counts.sum() * bases / bases.sum())
     counts = np.minimum(counts, np.maximum(most, 1))
 
-    observed, expected, p_values = counts @ known.has_term, *np.ones((2, len(known.terms)))
+    observed = counts @ known.has_term
+    expected = np.ones(len(known.terms))
+    p_values = np.ones(len(known.terms))
     for namespace, has_any in enumerate(known.has_any.T):
         terms = np.flatnonzero((known.namespace == namespace) & (observed > 0))
         if not len(terms):
             continue
         is_counted = has_any & (bases > 0)
-        total, shares = counts[is_counted].sum(), bases * is_counted / bases[is_counted].sum()
+        total = counts[is_counted].sum()
+        shares = bases * is_counted / bases[is_counted].sum()
         share = np.minimum((shares @ known.has_term)[terms], 1)
         expected[terms] = total * share
         # Genes differ in how they draw regions. This is the variance of that, relative to the mean.
         means = total * shares[is_counted]
         excess = ((counts[is_counted] - means) ** 2 - counts[is_counted]).sum() / (means**2).sum()
         widening = 1 + max(excess, 0) * total * (shares**2 @ known.has_term)[terms] / share
-        hits, trials = observed[terms] / widening, total / widening
+        hits = observed[terms] / widening
+        trials = total / widening
         p_values[terms] = stats.beta.cdf(share, hits, trials - hits + 1)  # the binomial's tail
-    return known.results(listed, bases > 0, p_values, (observed, expected))
+    return known.results(listed, bases > 0, p_values, _RegionCounts(observed, expected))
 
 
 def _found(
     index: NameIndex, names: Sequence[str], what: str, associations: Sequence[Association]
 ) -> dict[int, str]:
+    """Return by number the name of each listed gene that has a term. There must be one."""
     names = [names] if isinstance(names, str) else names
     if all(index.find(name) is None for name in names):
         raise CrescoutError(
@@ -218,35 +251,42 @@ def _terms_of_genes(
     associations: Sequence[Association], numbers: dict[str, int], ontology: Sequence[Term]
 ) -> tuple[list[Term], sparse.csr_array]:
     """Return the terms, and by gene and term whether it has the term or a descendant of it."""
-    given = list(dict.fromkeys(term for own in associations for term in own.terms))
-    terms = [own for own in ontology if not own.is_obsolete] or [Term(own, own) for own in given]
-    by_id = {key: n for n, term in enumerate(terms) for key in (*term.other_ids, term.id)}
+    given = list(dict.fromkeys(text for association in associations for text in association.terms))
+    terms = [term for term in ontology if not term.is_obsolete]
+    if not terms:
+        terms = [Term(text, text) for text in given]
+    by_id = {key: number for number, term in enumerate(terms) for key in (*term.other_ids, term.id)}
     by_id |= {
-        own.id: by_id[own.replaced_by]
-        for own in ontology
-        if own.replaced_by in by_id and own.is_obsolete
+        term.id: by_id[term.replaced_by]
+        for term in ontology
+        if term.replaced_by in by_id and term.is_obsolete
     }
     index = NameIndex(
         by_id.items(),
-        ((term.name, n) for n, term in enumerate(terms)),
-        ((name, n) for n, term in enumerate(terms) for name in term.synonyms),
+        ((term.name, number) for number, term in enumerate(terms)),
+        ((name, number) for number, term in enumerate(terms) for name in term.synonyms),
     )
     if not index.find_all(given, "terms", "are obsolete, or not in the ontology"):
         raise CrescoutError("the ontology has none of the genes' terms; give the one that they use")
     term_of = {text: index.find(text) for text in given}
 
     def matrix(pairs: list[tuple[int, int | None]], n_rows: int) -> sparse.csr_array:
-        rows, columns = (
-            np.array([own for own in pairs if own[1] is not None], np.int64).reshape(-1, 2).T
-        )
+        found = [(row, column) for row, column in pairs if column is not None]
+        rows, columns = np.array(found, np.int64).reshape(-1, 2).T
         return sparse.csr_array(
             (np.ones(len(rows), np.bool_), (rows, columns)), (n_rows, len(terms))
         )
 
-    pairs = [(numbers[own.names[0]], term_of[term]) for own in associations for term in own.terms]
+    pairs = [
+        (numbers[_key(association)], term_of[text])
+        for association in associations
+        for text in association.terms
+    ]
     has_term = matrix(pairs, len(numbers))
     pairs = [
-        (n, by_id.get(key)) for n, term in enumerate(terms) for key in (term.id, *term.parents)
+        (number, by_id.get(key))
+        for number, term in enumerate(terms)
+        for key in (term.id, *term.parents)
     ]
     reaches = matrix(pairs, len(terms))
     while (farther := reaches @ reaches).nnz > reaches.nnz:

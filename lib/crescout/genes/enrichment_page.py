@@ -26,34 +26,38 @@ def enrichment_page(found: Sequence[Enriched]) -> Page:
     section = Section(
         "Which terms stand out?",
         text,
-        ("terms", lambda: _terms_figure(best)) if best else None,
-        ("Term", "Name", "Genes", "Background", "p", "FDR"),
-        [
+        figure=("terms", lambda: _terms_figure(best)) if best else None,
+        header=("Term", "Name", "Genes", "Background", "p", "FDR"),
+        rows=[
             (
-                own.term.id, own.term.name, f"{len(own.genes):,} of {own.listed:,}",
-                f"{own.background_genes:,} of {own.background:,}", f"{own.p_value:.1e}",
-                f"{own.fdr:.1e}",
+                enriched.term.id,
+                enriched.term.name,
+                f"{len(enriched.genes):,} of {enriched.listed:,}",
+                f"{enriched.background_genes:,} of {enriched.background:,}",
+                f"{enriched.p_value:.1e}",
+                f"{enriched.fdr:.1e}",
             )
-            for own in best
+            for enriched in best
         ],
-    )  # fmt: skip
-    return Page("Enriched terms", [enrichment_sentence(found)], [], [section])
+    )
+    return Page("Enriched terms", [enrichment_sentence(found)], sections=[section])
 
 
 def _terms_figure(found: Sequence[Enriched]) -> Figure:
     figure = Figure((WIDTH, 1.3 + 0.24 * len(found)))
     evidence, size = figure.subplots(1, 2, sharey=True, width_ratios=(2, 1))
-    namespaces = sorted({own.term.namespace for own in found})
+    namespaces = sorted({enriched.term.namespace for enriched in found})
     for index, namespace in enumerate(namespaces):
-        rows = [row for row, own in enumerate(found) if own.term.namespace == namespace]
-        colour, name = COLOURS[index % len(COLOURS)], label(namespace.replace("_", " ") or "terms")
+        rows = [row for row, enriched in enumerate(found) if enriched.term.namespace == namespace]
+        colour = COLOURS[index % len(COLOURS)]
+        name = label(namespace.replace("_", " ") or "terms")
         scores = -np.log10(np.maximum([found[row].fdr for row in rows], 1e-300))
         evidence.barh(rows, scores, color=colour, label=name)
         size.barh(rows, [found[row].enrichment for row in rows], color=colour)
     evidence.axvline(
         -np.log10(SIGNIFICANT), color="black", lw=1, ls="--", label=f"FDR {SIGNIFICANT:.0%}"
     )
-    evidence.set_yticks(range(len(found)), [label(own.term.name, 55) for own in found])
+    evidence.set_yticks(range(len(found)), [label(enriched.term.name, 55) for enriched in found])
     evidence.set(xlabel="Evidence (-log10 FDR)", ylim=(len(found) - 0.4, -0.6), xlim=(0, None))
     size.set_xlabel("Enrichment (times)")
     figure.legend(loc="outside lower center", ncols=4)

@@ -27,7 +27,8 @@ def regions_by_class(targets: Targets) -> dict[str, int]:
 def genes_by_class(targets: Targets) -> dict[str, int]:
     """Count the genes with regions at a promoter, outside coding sequence, both, or neither."""
     has_gene = targets.gene != NO_GENE
-    genes, classes = targets.gene[has_gene], np.array(CLASSES)[targets.locus_class[has_gene]]
+    genes = targets.gene[has_gene]
+    classes = np.array(CLASSES)[targets.locus_class[has_gene]]
     promoter = set(genes[classes == "promoter"].tolist())
     elsewhere = set(genes[(classes != "promoter") & (classes != "CDS")].tolist())
     return {

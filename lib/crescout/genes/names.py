@@ -12,6 +12,8 @@ log = logging.getLogger(__name__)
 
 #: The number of a thing that is not to be found, but whose name must not find another.
 NOTHING = -1
+#: A warning lists so many of the names that find nothing.
+_MAX_SHOWN = 5
 _MONTH_AND_DAY = re.compile(rf"({MONTHS})-\d\d?", re.I)
 
 
@@ -40,7 +42,7 @@ class NameIndex:
         return any(name.lower() in table for table in self._folded)
 
     def _names_in(self, text: str) -> list[str]:
-        """What looked like one name, such as `en,18w`, is several if only its parts are known."""
+        """Split a text such as `en,18w` into names, if its parts are known and the whole is not."""
         parts = re.split("[,;]", text)
         return parts if not self._knows(text) and all(map(self._knows, parts)) else [text]
 
@@ -51,7 +53,9 @@ class NameIndex:
             if _MONTH_AND_DAY.fullmatch(name) and not self._knows(name):
                 raise CrescoutError(f"among the {what}, {date_problem(name)}")
         if lost := [quoted(name) for thing, name in found if thing is None]:
-            shown = ", ".join(lost[:5]) + ", ..." * (len(lost) > 5)
+            shown = ", ".join(lost[:_MAX_SHOWN])
+            if len(lost) > _MAX_SHOWN:
+                shown += ", ..."
             log.warning(
                 "left out %d of %d %s that %s: %s", len(lost), len(found), what, problem, shown
             )

@@ -36,6 +36,16 @@ class Agreement:
         return self.others_overlapped / len(self.other)
 
 
+@dataclass(frozen=True)
+class _OtherSet:
+    role: str
+    regions: Regions
+    #: Its intervals, extended, on the chromosomes of the regions that are filtered.
+    places: Intervals
+    #: Which of the regions that are filtered overlap it.
+    is_hit: Bools
+
+
 class OverlapFilter:
     """Keeps the regions that overlap all of `required`, any of `alternatives`, none of `excluded`.
 
@@ -55,7 +65,7 @@ class OverlapFilter:
     ) -> None:
         require_range("--extend", extend, 0, MAX_EXTENSION)
         self._regions = regions.intervals.widened_points()
-        self._sets: list[tuple[str, Regions, Intervals, Bools]] = []
+        self._sets: list[_OtherSet] = []
         roles = {
             "require": required,
             "any": alternatives,
@@ -66,31 +76,34 @@ class OverlapFilter:
             for other in sets:
                 places, _ = other.renumbered(regions.chromosomes, str(regions.path), may_miss=True)
                 places = places.extended(extend, extend).widened_points()
-                self._sets.append((role, other, places, self._regions.overlaps(places)))
-        hits = {role: [hit for own, *_, hit in self._sets if own == role] for role in roles}
+                self._sets.append(_OtherSet(role, other, places, self._regions.overlaps(places)))
+        hits = {
+            role: [other.is_hit for other in self._sets if other.role == role] for role in roles
+        }
         conditions = [np.ones(len(regions), np.bool_), *hits["require"]]
-        conditions += [~hit for hit in hits["exclude"]]
-        conditions += [np.any(hits["any"], axis=0)] if alternatives else []
+        conditions += [~is_hit for is_hit in hits["exclude"]]
+        if alternatives:
+            conditions.append(np.any(hits["any"], axis=0))
         #: Which regions pass.
         self.is_kept: Bools = np.all(conditions, axis=0)
 
     @property
     def hits(self) -> Bools:
         """By set, in the order of `agreements`, and by region: whether they overlap."""
-        return np.array([hit for *_, hit in self._sets])
+        return np.array([other.is_hit for other in self._sets])
 
     def agreements(self) -> list[Agreement]:
         """Return how each set overlaps all of the regions, and the kept ones."""
         stages = {"input": np.ones_like(self.is_kept), "kept": self.is_kept}
         return [
             Agreement(
-                role,
-                other,
-                stage,
-                int(chosen.sum()),
-                int(hit[chosen].sum()),
-                int(places.overlaps(self._regions[chosen]).sum()),
+                role=other.role,
+                other=other.regions,
+                stage=stage,
+                regions=int(chosen.sum()),
+                regions_overlapping=int(other.is_hit[chosen].sum()),
+                others_overlapped=int(other.places.overlaps(self._regions[chosen]).sum()),
             )
-            for role, other, places, hit in self._sets
+            for other in self._sets
             for stage, chosen in stages.items()
         ]

@@ -2,4 +2,6 @@
 
 ENRICHMENT_TESTS = ("hypergeometric", "ease")
 TARGET_MODES = ("overlap-or-closest", "tss", "flanking")
-PROMOTER_UPSTREAM, PROMOTER_DOWNSTREAM = 3000, 500
+#: A promoter's reach from its start site, in bases.
+PROMOTER_UPSTREAM = 3000
+PROMOTER_DOWNSTREAM = 500

@@ -13,7 +13,8 @@ from crescout.reports.tables import rounded
 
 def targets_table(regions: Regions, annotation: Annotation, targets: Targets) -> pl.DataFrame:
     """Return a row per region and gene, with BED's coordinates."""
-    places, has_gene = regions.intervals, pl.col("gene") != NO_GENE
+    places = regions.intervals
+    has_gene = pl.col("gene") != NO_GENE
     gene = pl.when(has_gene).then("gene")
     # Categories take a byte a row, and are not searched for text that is unsafe to write.
     strands = pl.Series([".", "+", "-"], dtype=pl.Enum([".", "+", "-"]))

@@ -1,7 +1,8 @@
 """Assigning target genes to regions."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,7 +29,9 @@ NO_GENE = -1
 #: "CDS" and "non-coding".
 CLASSES = ("promoter", "CDS", "non-coding", "genic", "intergenic")
 _PROMOTER, _CDS, _NON_CODING, _GENIC, _INTERGENIC = range(len(CLASSES))
-_MIN_BATCH, _MAX_BATCHES = 1 << 14, 16
+#: The fewest regions in a batch of chromosomes, and the most batches.
+_MIN_BATCH = 1 << 14
+_MAX_BATCHES = 16
 _FAR = np.iinfo(np.int64).max
 _MAX_DISTANCE = 10**9
 
@@ -58,11 +61,10 @@ def assign_targets(
 ) -> Targets:
     """Find each region's genes. Equally close genes are all kept."""
     require_choice("--mode", mode, TARGET_MODES)
-    for option, value in (
-        ("--max-distance", max_distance), ("--upstream", upstream), ("--downstream", downstream),
-        ("--shrink-cds", shrink_cds),
-    ):  # fmt: skip
-        require_range(option, value, 0, _MAX_DISTANCE)
+    require_range("--max-distance", max_distance, 0, _MAX_DISTANCE)
+    require_range("--upstream", upstream, 0, _MAX_DISTANCE)
+    require_range("--downstream", downstream, 0, _MAX_DISTANCE)
+    require_range("--shrink-cds", shrink_cds, 0, _MAX_DISTANCE)
     source = annotation.source
     places, is_annotated = regions.renumbered(source.chromosomes, str(source.path))
     if not len(annotation.genes.start_sites):
@@ -73,35 +75,44 @@ def assign_targets(
         log.warning("%s gives no strands, so promoters cannot be told", source.path)
     rows = np.flatnonzero(is_annotated)
     rule = _Rule(
-        mode,
-        max_distance,
-        upstream,
-        downstream,
-        shrink_cds,
+        mode=mode,
+        max_distance=max_distance,
+        upstream=upstream,
+        downstream=downstream,
+        shrink_cds=shrink_cds,
         is_coding_known=bool(annotation.genes.coding),
     )
 
-    def assign(batch: slice) -> tuple[Ints, Ints, Ints, Ints]:
-        own = places.on_chromosomes(batch)
-        own = own[np.argsort(places.lo[own])]  # sorted queries stay in the CPU cache
+    def assign(batch: slice) -> Targets:
+        chosen = places.on_chromosomes(batch)
+        chosen = chosen[np.argsort(places.lo[chosen])]  # sorted queries stay in the CPU cache
         genes, numbers = annotation.genes.on_chromosomes(batch)
-        place, gene, distance, classes = _assign(places[own].widened_points(), genes, rule)
-        return rows[own[place]], numbers[gene], distance, classes
+        found = _assign(places[chosen].widened_points(), genes, rule)
+        return replace(found, region=rows[chosen[found.region]], gene=numbers[found.gene])
 
     # A few chromosomes at a time keeps the arrays small, and gives each thread its share.
     before = offsets_of(np.bincount(places.chrom))[:-1]
     batches = run_slices(before // max(len(places) // _MAX_BATCHES, _MIN_BATCH))
     orphans = np.ones(len(regions), np.bool_)
     parts = list((workers or Workers()).map(assign, batches))
-    for region, *_ in parts:
-        orphans[region] = False
+    for part in parts:
+        orphans[part.region] = False
     if n_orphans := np.count_nonzero(orphans):
         log.info("Found no gene for %d of %d regions", n_orphans, len(regions))
     zeros = np.zeros(n_orphans, np.int64)
-    parts.append((np.flatnonzero(orphans), zeros + NO_GENE, zeros, zeros))
-    columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
-    order = stable_order(columns[0])
-    return Targets(*(column[order] for column in columns))
+    parts.append(
+        Targets(
+            region=np.flatnonzero(orphans), gene=zeros + NO_GENE, distance=zeros, locus_class=zeros
+        )
+    )
+    region = np.concatenate([part.region for part in parts])
+    order = stable_order(region)
+    return Targets(
+        region=region[order],
+        gene=np.concatenate([part.gene for part in parts])[order],
+        distance=np.concatenate([part.distance for part in parts])[order],
+        locus_class=np.concatenate([part.locus_class for part in parts])[order],
+    )
 
 
 @dataclass(frozen=True)
@@ -114,8 +125,8 @@ class _Rule:
     is_coding_known: bool
 
 
-def _assign(places: Intervals, genes: Genes, rule: _Rule) -> tuple[Ints, Ints, Ints, Ints]:
-    """Return the place, gene, distance and class of each pair, sorted by place and gene."""
+def _assign(places: Intervals, genes: Genes, rule: _Rule) -> Targets:
+    """Return the pairs of a place and a gene, sorted by place and gene."""
     features = genes.start_sites if rule.mode == "tss" else genes.spans
     place, feature = _neighbours(places, features, both_sides=rule.mode == "flanking")
     gene = genes.start_site_genes[feature] if rule.mode == "tss" else feature
@@ -137,45 +148,57 @@ def _assign(places: Intervals, genes: Genes, rule: _Rule) -> tuple[Ints, Ints, I
     else:
         classes = np.where(places.overlaps(genes.spans), _GENIC, _INTERGENIC)[place]
     classes[_on_promoter(places[place], gene, genes, rule)] = _PROMOTER
-    return place, gene, distance[kept], classes
+    return Targets(region=place, gene=gene, distance=distance[kept], locus_class=classes)
 
 
 def _neighbours(places: Intervals, features: Intervals, *, both_sides: bool) -> tuple[Ints, Ints]:
     """Pair each place with the features it overlaps, and the nearest if none or on `both_sides`."""
-    pairs = [places.overlap_pairs(features)]
+    overlapping, overlapped = places.overlap_pairs(features)
+    pairs = [(overlapping, overlapped)]
     is_free = np.ones(len(places), np.bool_)
-    is_free[pairs[0][0]] = both_sides
+    is_free[overlapping] = both_sides
     free = np.flatnonzero(is_free)
     # Negated, the ends of the features on the left are searched as the starts on the right are.
     left = _next(-features.hi, -places.lo[free], places.chrom[free])
     right = _next(features.lo, places.hi[free], places.chrom[free])
-    nearest = np.minimum(left[0], right[0])
-    for gap, first, count, order in (left, right):
-        is_chosen = (gap < _FAR) & (both_sides | (gap == nearest))
-        owner, match = expand_ranges(first, count * is_chosen)
-        pairs.append((free[owner], order[match]))
+    nearest = np.minimum(left.gap, right.gap)
+    for side in (left, right):
+        is_chosen = (side.gap < _FAR) & (both_sides | (side.gap == nearest))
+        owner, match = expand_ranges(side.first, np.where(is_chosen, side.n_ties, 0))
+        pairs.append((free[owner], side.order[match]))
     place, feature = (np.concatenate(column) for column in zip(*pairs, strict=True))
     return place, feature
 
 
-def _next(edges: Ints, loci: Ints, chrom: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-    """Return each locus's gap to the next edge on its chromosome, and the ties in `order`."""
+class _NextEdges(NamedTuple):
+    """Per locus: the gap to the next edge, and the run of `order` that holds the edges there."""
+
+    gap: Ints
+    first: Ints
+    n_ties: Ints
+    #: The edges' numbers, in ascending order of position.
+    order: Ints
+
+
+def _next(edges: Ints, loci: Ints, chrom: Ints) -> _NextEdges:
+    """Find each locus's next edge. The gap is `_FAR` if its chromosome has none."""
     order = np.argsort(edges)
     edges = np.append(edges[order], _FAR)
     first = np.searchsorted(edges, loci)
     found = edges[first]
     gap = np.where(chromosome_of(np.abs(found)) == chrom, found - loci, _FAR)
-    return gap, first, np.searchsorted(edges, found, "right") - first, order
+    n_ties = np.searchsorted(edges, found, "right") - first
+    return _NextEdges(gap=gap, first=first, n_ties=n_ties, order=order)
 
 
-def _on_promoter(places: Intervals, own_gene: Ints, genes: Genes, rule: _Rule) -> Bools:
-    """Return whether each place overlaps a promoter of its own gene."""
+def _on_promoter(places: Intervals, gene: Ints, genes: Genes, rule: _Rule) -> Bools:
+    """Return whether each place overlaps a promoter of the gene that it is paired with."""
     is_reverse = genes.strands[genes.start_site_genes] < 0
     promoters = genes.start_sites.extended(
         np.where(is_reverse, rule.downstream - 1, rule.upstream),
         np.where(is_reverse, rule.upstream, rule.downstream - 1),
     )
     n_sites = np.bincount(genes.start_site_genes, minlength=len(genes.spans))
-    pair, site = expand_ranges(offsets_of(n_sites)[own_gene], n_sites[own_gene])
+    pair, site = expand_ranges(offsets_of(n_sites)[gene], n_sites[gene])
     touches = (promoters.lo[site] < places.hi[pair]) & (places.lo[pair] < promoters.hi[site])
     return np.bincount(pair[touches], minlength=len(places)) > 0

@@ -29,7 +29,8 @@ class Territories:
 
 def gene_territories(regions: Regions, annotation: Annotation) -> Territories:
     """Share out the chromosomes that have any region. Regions that overlap count as one."""
-    source, genes = annotation.source, annotation.genes
+    source = annotation.source
+    genes = annotation.genes
     places, is_annotated = regions.renumbered(source.chromosomes, str(source.path))
     if lost := np.count_nonzero(~is_annotated):
         message = "%s: left out %d of %d regions, on chromosomes without genes"
@@ -40,7 +41,8 @@ def gene_territories(regions: Regions, annotation: Annotation) -> Territories:
     unstranded = np.flatnonzero(genes.strands == 0)
     middles = (genes.spans.lo[unstranded] + genes.spans.hi[unstranded]) // 2
     loci, first = np.unique(np.append(genes.start_sites.lo, middles), return_index=True)
-    owner, sites = np.append(genes.start_site_genes, unstranded)[first], Intervals(loci, loci)
+    owner = np.append(genes.start_site_genes, unstranded)[first]
+    sites = Intervals(loci, loci)
 
     # A chromosome's length is not known, so it ends with its last gene or region.
     ends = np.zeros(len(source.chromosomes), np.int64)

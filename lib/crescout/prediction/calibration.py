@@ -29,7 +29,8 @@ log = logging.getLogger(__name__)
 #: A precision that rests on fewer calls than this is mostly luck.
 _MIN_CALLS = 15
 #: Thresholds at even steps through the held-out scores, and as far again above them.
-_STEPS_WITHIN, _STEPS_ABOVE = 500, 50
+_STEPS_WITHIN = 500
+_STEPS_ABOVE = 50
 
 
 def calibrate(
@@ -44,38 +45,39 @@ def calibrate(
     With the default goal, a model that was calibrated on another genome keeps its threshold, unless
     that floods this one. One that is no better than chance gets None, which gives no calls.
     """
-    goal, workers = goal or Goal(), workers or Workers()
+    goal = goal or Goal()
+    workers = workers or Workers()
     require_windows(model.scorer, space.genome)
     if model.scorer.signals and goal.background == "markov":
         raise UsageError("random sequence has no signal; leave out --against markov")
-    evidence, scanner = gather_evidence(model, space, positives, workers), model.scanner(workers)
+    evidence = gather_evidence(model, space, positives, workers)
+    scanner = model.scanner(workers)
     beats_chance = main_comparison(model.training.held_out).beats_chance
-    threshold: float | None
     if goal.background == "markov":
-        threshold, rule, curve = calibrate_on_markov(scanner, space, evidence, goal)
+        choice, curve = calibrate_on_markov(scanner, space, evidence, goal)
     else:
         earlier = _earlier_calibration(model, space) if positives is None else None
-        threshold, rule, curve = _calibrate_on_genome(scanner, space, evidence, goal, earlier)
+        choice, curve = _calibrate_on_genome(scanner, space, evidence, goal, earlier=earlier)
     if not beats_chance:
         curve = replace(curve, new_precision=None)  # it would be the smooth curve's guess alone
     if goal.is_default and not beats_chance:
-        threshold, rule = None, "the model is no better than chance"
+        choice = Choice(None, "the model is no better than chance")
     elif goal.is_default and not (evidence.n_known or model.calibration):
         log.info("To use the threshold of the training genome, calibrate on that one first")
     signatures, numbers = np.unique(space.signatures, return_inverse=True)
     given = evidence.given
     calibration = Calibration(
-        threshold,
-        rule,
-        goal.background,
-        curve,
-        evidence.n_known,
-        goal.expected_elements,
-        len(evidence.scores),
-        signatures,
-        levels_in(model.scorer, space.genome),
-        evidence.warnings,
-        Intervals.of(numbers[given.chrom], given.start, given.end),
+        threshold=choice.threshold,
+        rule=choice.rule,
+        background=goal.background,
+        curve=curve,
+        known_elements=evidence.n_known,
+        expected_elements=goal.expected_elements,
+        held_out=len(evidence.scores),
+        genome=signatures,
+        tracks=levels_in(model.scorer, space.genome),
+        warnings=evidence.warnings,
+        given=Intervals.of(numbers[given.chrom], given.start, given.end),
     )
     return replace(model, calibration=calibration)
 
@@ -94,7 +96,8 @@ def _calibrate_on_genome(
     evidence: Evidence,
     goal: Goal,
     earlier: Calibration | None,
-) -> tuple[float | None, str, Curve]:
+) -> tuple[Choice, Curve]:
+    """Return the threshold that meets a goal in the real genome, and what others would give."""
     if goal.precision and not (goal.expected_elements or evidence.n_known):
         raise CrescoutError(
             "no known element lies in the scanned sequence, so there is no precision to aim for; "
@@ -106,15 +109,19 @@ def _calibrate_on_genome(
             f"{evidence.n_known:,} known elements; give the number of all, known or not"
         )
     if counted := _counted_threshold(scanner, space, evidence, goal):
-        return *counted, _measure_curve(scanner, space, evidence, goal, counted[0])
-    curve = _measure_curve(scanner, space, evidence, goal, earlier.threshold if earlier else None)
+        return counted, _measure_curve(scanner, space, evidence, goal, fixed=counted.threshold)
+    curve = _measure_curve(
+        scanner, space, evidence, goal, fixed=earlier.threshold if earlier else None
+    )
     if goal.precision:
         if not len(reached := np.flatnonzero(curve.precision >= goal.precision - 1e-12)):
-            raise unreachable(goal.precision, curve.precision[-1], not goal.expected_elements)
-        return float(curve.thresholds[reached[0]]), f"precision {goal.precision:g}", curve
+            raise unreachable(
+                goal.precision, curve.precision[-1], is_lower_bound=not goal.expected_elements
+            )
+        return Choice(float(curve.thresholds[reached[0]]), f"precision {goal.precision:g}"), curve
     if earlier:
-        return *carried_threshold(earlier, curve), curve
-    return *default_threshold(curve, evidence.known_bases, evidence.mean_length), curve
+        return carried_threshold(earlier, curve), curve
+    return default_threshold(curve, evidence.known_bases, evidence.mean_length), curve
 
 
 def _measure_curve(
@@ -134,13 +141,16 @@ def _measure_curve(
     # Keep one threshold above the best window, for a model whose best windows are too many.
     is_needed = (counts.bases > 0) | (thresholds <= (lowest if fixed is None else fixed))
     n_kept = int(is_needed.sum()) + 1
-    thresholds, counts = thresholds[:n_kept], counts.lowest(n_kept)
+    thresholds = thresholds[:n_kept]
+    counts = counts.lowest(n_kept)
 
-    known, held_out = evidence.n_known, len(evidence.scores)
+    known = evidence.n_known
+    held_out = len(evidence.scores)
     recall = evidence.recalled(thresholds) / held_out
     calls_each = np.ones(len(thresholds))
     if known:
-        # The held-out scores are other fits'. This one finds no more than it does of its own.
+        # The held-out scores come from other fits. This model's recall can be no higher than
+        # the share of the known elements that it finds.
         recall = np.minimum(recall, counts.elements / known)
         np.divide(counts.known, counts.elements, out=calls_each, where=counts.elements > 0)
     # Merging everything into a few long calls must not look precise.
@@ -149,13 +159,28 @@ def _measure_curve(
     # At the held-out recall, since the model calls its own positives more readily than any others.
     known_calls = known * recall * calls_each
 
-    of_new, true_calls = None, known_calls if known else None
+    of_new = None
+    true_calls = known_calls if known else None
     if elements := goal.expected_elements:
-        of_new = new_precision(elements - known, known, held_out, recall, new_calls, calls_each)
+        of_new = new_precision(
+            elements - known,
+            known=known,
+            held_out=held_out,
+            recall=recall,
+            new_calls=new_calls,
+            calls_each=calls_each,
+        )
         true_calls = known_calls + of_new * new_calls
     calls = counts.new + counts.known
     highest_trusted = min(candidates[-1], _highest_with_enough(thresholds, calls))
-    curve = build_curve(thresholds, recall, new_calls, known_calls, true_calls, highest_trusted)
+    curve = build_curve(
+        thresholds,
+        recall=recall,
+        new_calls=new_calls,
+        known_calls=known_calls,
+        true_calls=true_calls,
+        highest_trusted=highest_trusted,
+    )
     coverage = Coverage(scanned, counts.bases, counts.new_bases)
     return replace(curve, new_precision=of_new, coverage=coverage)
 
@@ -171,29 +196,33 @@ def _counted_threshold(
 ) -> Choice | None:
     """Return the threshold and rule for a goal that is a number of calls."""
     if goal.top is not None:
-        return _top(scanner, space, goal.top).finish()[0], f"top {goal.top}"
+        return Choice(_top_threshold(scanner, space, goal.top), f"top {goal.top}")
     if goal.false_positives is None:
         return None
     # Any call away from the known elements may be false, so this errs on the safe side.
-    elsewhere = replace(space, stretches=space.stretches.without(evidence.known)[0])
-    too_low, _ = _top(scanner, elsewhere, int(goal.false_positives) + 1).finish()
-    return float(np.nextafter(too_low, np.inf)), f"at most {goal.false_positives:g} false positives"
+    stretches, _ = space.stretches.without(evidence.known)
+    elsewhere = replace(space, stretches=stretches)
+    too_low = _top_threshold(scanner, elsewhere, int(goal.false_positives) + 1)
+    rule = f"at most {goal.false_positives:g} false positives"
+    return Choice(float(np.nextafter(too_low, np.inf)), rule)
 
 
-def _top(scanner: Scanner, space: SearchSpace, count: int) -> TopCalls:
+def _top_threshold(scanner: Scanner, space: SearchSpace, count: int) -> float:
+    """Return the highest threshold that gives a number of calls."""
     top = TopCalls(count)
     for windows in scanner.map(
         top.candidates, space.genome, space.targets(scanner.grid), "Ranking"
     ):
         top.add(windows)
-    return top
+    return top.finish().threshold
 
 
 def _count_calls(
     scanner: Scanner, space: SearchSpace, evidence: Evidence, thresholds: Floats
 ) -> tuple[CallCounts, int]:
     """Return the counts at each threshold, and the bases that were scanned."""
-    counter, targets = CallCounter(thresholds, evidence.known), space.targets(scanner.grid)
+    counter = CallCounter(thresholds, evidence.known)
+    targets = space.targets(scanner.grid)
 
     def measure(scored: ScoredTile) -> tuple[Intervals, Ints, int]:
         return *counter.levels(scored), scored.windows_on_gaps

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,15 @@ CORE_SIZES = (500, 600, 750, 1000, 1500, 2000, 2500, 3000)
 CORE_STEP = 50
 
 
+class _Occurrences(NamedTuple):
+    """Motif occurrences that the model takes to be positive."""
+
+    #: The number of the region that each lies in.
+    region: Ints
+    places: Intervals
+    weights: Floats
+
+
 def find_cores(
     model: Model,
     space: SearchSpace,
@@ -43,7 +53,8 @@ def find_cores(
     A region that has no core, being all gap or without a positive occurrence, is left out.
     """
     require_choice("--algorithm", algorithm, CORE_ALGORITHMS)
-    scanner, genome = model.scanner(workers), space.genome
+    scanner = model.scanner(workers)
+    genome = space.genome
     parts, owner = regions.without(space.excluded)
     if algorithm != "2019" and not isinstance(model.scorer, OccurrenceScorer):
         raise CrescoutError(
@@ -52,21 +63,29 @@ def find_cores(
     if algorithm == "clusters":
         part, scores, cores = _clusters(scanner, genome, parts)
         ordinals = ranks_within(owner[part]) + 1
-        names = [f"{names[i]}_{n}" for i, n in zip(owner[part], ordinals, strict=True)]
+        names = [
+            f"{names[region]}_{ordinal}"
+            for region, ordinal in zip(owner[part], ordinals, strict=True)
+        ]
     else:
-        search = _best_of_all_sizes if scanner.scorer.is_density else _centres_of_best_windows
-        scores, cores = (search if algorithm == "2019" else _densest_stretches)(
-            scanner, genome, parts
-        )
+        if algorithm == "2021":
+            scores, cores = _densest_stretches(scanner, genome, parts)
+        elif scanner.scorer.is_density:
+            scores, cores = _best_of_all_sizes(scanner, genome, parts)
+        else:
+            scores, cores = _centres_of_best_windows(scanner, genome, parts)
+        # Excluded bases may split a region into parts. It keeps the core of its best part.
         order = np.lexsort((-scores, owner))
         part = order[(np.diff(owner[order], prepend=-1) > 0) & (scores[order] > UNSCORED)]
-        scores, cores, names = scores[part], cores[part], [names[i] for i in owner[part]]
+        scores = scores[part]
+        cores = cores[part]
+        names = [names[region] for region in owner[part]]
     if lacking := len(regions) - len(np.unique(owner[part])):
         log.warning("found no core in %d of %d regions", lacking, len(regions))
     # The calibration is about windows of the model's size, so it speaks of the region as a whole.
-    region_scores = scanner.best_windows(genome, parts, in_genome=True)[0][part]
+    part_scores, _ = scanner.best_windows(genome, parts, in_genome=True)
     described = describe(
-        model, space, cores, region_scores, soft_masked=soft_masked, workers=scanner.workers
+        model, space, cores, part_scores[part], soft_masked=soft_masked, workers=scanner.workers
     )
     return replace(described, names=names, scores=scores)
 
@@ -74,7 +93,7 @@ def find_cores(
 def _centres_of_best_windows(
     scanner: Scanner, genome: SequenceSource, regions: Intervals
 ) -> tuple[Floats, Intervals]:
-    """For a model that knows one window only: the middle of the best one, as far as it matters."""
+    """Return the middle of each region's best window, for a model that scores only one size."""
     lengths = np.minimum(scanner.scorer.core_length(scanner.window), regions.lengths)
     margin = (scanner.window - lengths + 1) // 2
     reach = regions.extended(margin, margin).clipped(genome.lengths)
@@ -90,7 +109,8 @@ def _best_of_all_sizes(
 
     The model's window is a size too if it is smaller. A region under every size is its own core.
     """
-    scores, lo, hi = np.full(len(regions), UNSCORED), regions.lo.copy(), regions.hi.copy()
+    scores = np.full(len(regions), UNSCORED)
+    lo, hi = regions.lo.copy(), regions.hi.copy()
     sizes = sorted({*CORE_SIZES, min(scanner.window, CORE_SIZES[0])})
     for size in [*np.unique(regions.lengths[regions.lengths < sizes[0]]).tolist(), *sizes]:
         fits = np.flatnonzero(regions.lengths >= size if size in sizes else regions.lengths == size)
@@ -98,11 +118,9 @@ def _best_of_all_sizes(
         found, windows = sized.best_windows(genome, regions[fits], in_genome=True)
         is_better = found > scores[fits]
         better = fits[is_better]
-        scores[better], lo[better], hi[better] = (
-            found[is_better],
-            windows.lo[is_better],
-            windows.hi[is_better],
-        )
+        scores[better] = found[is_better]
+        lo[better] = windows.lo[is_better]
+        hi[better] = windows.hi[is_better]
     return scores, Intervals(lo, hi)
 
 
@@ -111,27 +129,36 @@ def _densest_stretches(
 ) -> tuple[Floats, Intervals]:
     """Bredesen and Rehmsmeier 2021: stretches between positive occurrences, with their flanks.
 
-    Each window offers its densest stretch, and the region takes the offer with the highest total.
+    Of the densest stretch in each window, the one with the highest total weight is the core.
     """
-    scores, lo, hi = np.full(len(regions), UNSCORED), regions.lo.copy(), regions.hi.copy()
+    scores = np.full(len(regions), UNSCORED)
+    lo, hi = regions.lo.copy(), regions.hi.copy()
     target, places, weights = _positive_occurrences(scanner, genome, regions)
     bounds = np.searchsorted(target, np.arange(len(regions) + 1))
     for region in np.flatnonzero(np.diff(bounds)).tolist():
-        own = slice(bounds[region], bounds[region + 1])
-        starts, ends = places.lo[own] - lo[region], places.hi[own] - lo[region]
-        centres, amounts = (starts + ends) // 2, fixed_point(weights[own])
+        rows = slice(bounds[region], bounds[region + 1])
+        starts, ends = places.lo[rows] - lo[region], places.hi[rows] - lo[region]
+        centres = (starts + ends) // 2
+        amounts = fixed_point(weights[rows])
         # The weight inside a stretch is that of those ended by its end, less those begun before it.
         ended = _weight_up_to(ends, amounts, centres + RADIUS)
         begun = _weight_up_to(starts, amounts, centres - RADIUS - 1)
         n_windows = max(int(scanner.grid.count(regions.lengths[region])), 1)
-        first, last = _best_offer(
-            centres, begun, ended, scanner.window, scanner.step, n_windows,
-            np.empty(len(centres)), np.empty(len(centres), np.int64),
-        )  # fmt: skip
+        first, last = _best_stretch(
+            centres,
+            begun,
+            ended,
+            window=scanner.window,
+            step=scanner.step,
+            n_windows=n_windows,
+            density=np.empty(len(centres)),
+            partner=np.empty(len(centres), np.int64),
+        )
         if first >= 0:
-            start, end = max(centres[first] - RADIUS, 0), centres[last] + RADIUS
+            start = max(centres[first] - RADIUS, 0)
+            end = centres[last] + RADIUS
             lo[region], hi[region] = lo[region] + start, min(lo[region] + end, hi[region])
-            inside = weights[own][(starts >= start) & (ends <= end)]
+            inside = weights[rows][(starts >= start) & (ends <= end)]
             scores[region] = 1000 * inside.sum() / (centres[last] - centres[first] + 2 * RADIUS)
     return scores, Intervals(lo, hi)
 
@@ -155,14 +182,15 @@ def _clusters(
 
 
 def _weight_up_to(positions: Ints, amounts: Ints, limits: Ints) -> Ints:
+    """Return for each limit the sum of the amounts at positions up to it."""
     order = np.argsort(positions)
     return offsets_of(amounts[order])[np.searchsorted(positions[order], limits, "right")]
 
 
 def _positive_occurrences(
     scanner: Scanner, genome: SequenceSource, regions: Intervals
-) -> tuple[Ints, Intervals, Floats]:
-    """Return the region, place and weight of each positive occurrence that lies inside one."""
+) -> _Occurrences:
+    """Return the positive occurrences that lie wholly inside a region."""
     scorer = scanner.scorer
     assert isinstance(scorer, OccurrenceScorer)
 
@@ -175,11 +203,11 @@ def _positive_occurrences(
     parts += map_tiles(classify, genome, regions, Grid(1, 1, scorer.context), scanner.workers)
     target, lo, hi, weights = (np.concatenate(column) for column in zip(*parts, strict=True))
     inside = (lo >= regions.lo[target]) & (hi <= regions.hi[target])
-    return target[inside], Intervals(lo, hi)[inside], weights[inside]
+    return _Occurrences(target[inside], Intervals(lo, hi)[inside], weights[inside])
 
 
 @kernel
-def _best_offer(
+def _best_stretch(
     centres: Ints,
     begun: Ints,
     ended: Ints,
@@ -206,7 +234,8 @@ def _best_offer(
                 length = centres[right] - centres[i] + 2 * RADIUS
                 value = (ended[right] - begun[i]) / length
                 if value > density[i] and (length <= window or i == right):
-                    density[i], partner[i] = value, right
+                    density[i] = value
+                    partner[i] = right
             right += 1
         if left < right:
             first = left

@@ -13,14 +13,14 @@ _MIN_RECALLED = 5
 
 
 def candidate_thresholds(scores: Floats) -> Floats:
-    """Return rising thresholds to weigh. Recall changes only at a held-out score."""
+    """Return ascending thresholds to weigh. Recall changes only at a held-out score."""
     ranked = np.sort(scores)[::-1][min(_MIN_RECALLED, len(scores) // 2 + 1) - 1 :]
     return np.unique(np.append(ranked[evenly_spaced(len(ranked), _MAX_THRESHOLDS)], ranked[-1]))
 
 
-def raw_precision(true: Floats, calls: Floats) -> Floats:
+def raw_precision(true_calls: Floats, calls: Floats) -> Floats:
     """Return the share of true calls, at most 1; 0 where there are no calls."""
-    return np.minimum(true / np.where(calls > 0, calls, np.inf), 1)
+    return np.minimum(true_calls / np.where(calls > 0, calls, np.inf), 1)
 
 
 def build_curve(
@@ -28,25 +28,33 @@ def build_curve(
     recall: Floats,
     new_calls: Floats,
     known_calls: Floats,
-    true: Floats | None,
+    true_calls: Floats | None,
     highest_trusted: float,
 ) -> Curve:
     """Return a curve whose precision never falls, and stays level above `highest_trusted`."""
     precision = np.full(len(thresholds), np.nan)
-    if true is not None:
+    if true_calls is not None:
         calls = new_calls + known_calls
         trusted = slice(max(int(np.searchsorted(thresholds, highest_trusted, "right")), 1))
-        raw = raw_precision(true, calls)[trusted]
+        raw = raw_precision(true_calls, calls)[trusted]
         precision[trusted] = isotonic_regression(raw, weights=calls[trusted] + 1e-9).x
         precision[trusted.stop :] = precision[trusted.stop - 1]
-    return Curve(thresholds, precision, recall, new_calls, known_calls)
+    return Curve(
+        thresholds=thresholds,
+        precision=precision,
+        recall=recall,
+        new_calls=new_calls,
+        known_calls=known_calls,
+    )
 
 
-def unreachable(wanted: float, best: float, is_lower_bound: bool) -> CrescoutError:
+def unreachable(wanted: float, best: float, *, is_lower_bound: bool) -> CrescoutError:
     """Return the error for a precision that no threshold gives."""
     reachable = f"{np.floor(best * 1000) / 1000:g}"
+    if is_lower_bound:
+        reachable = f"at least {reachable}"
     return CrescoutError(
-        f"no threshold gives a precision of {wanted:g}; the best is "
-        f"{'at least ' * is_lower_bound}{reachable}. Lower --precision, or give the number of true "
-        "elements, known or not, as --expected-elements"
+        f"no threshold gives a precision of {wanted:g}; the best is {reachable}. "
+        "Lower --precision, or give the number of true elements, known or not, as "
+        "--expected-elements"
     )

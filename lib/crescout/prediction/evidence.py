@@ -29,8 +29,9 @@ log = logging.getLogger(__name__)
 class Evidence:
     """Held-out scores, and the known elements in the searched sequence."""
 
-    #: Each positive's best window in its own sequence, and each element's in its chromosome.
-    own_scores: Floats
+    #: Of each positive's best window, with its sequence cut out of the genome.
+    isolated_scores: Floats
+    #: Of each element's best window in its chromosome.
     scores: Floats
     #: Every copy of a known element. A call on one is not new.
     known: Intervals
@@ -63,7 +64,7 @@ class Evidence:
 
     def recalled(self, thresholds: Floats, *, in_context: bool = True) -> Ints:
         """Return how many held-out positives reach each threshold."""
-        scores = np.sort(self.scores if in_context else self.own_scores)
+        scores = np.sort(self.scores if in_context else self.isolated_scores)
         return len(scores) - np.searchsorted(scores, thresholds)
 
 
@@ -74,7 +75,7 @@ def element_scores(training: TrainingRecord) -> Floats:
 
 
 def _best_per_element(scores: Floats, placed: Located) -> Floats:
-    """Positives that overlap are one element, which a call on any of them finds."""
+    """Return the best score of each element. Positives that overlap are one element."""
     elements = placed.places.merged()
     best = np.full(len(elements), -np.inf)
     owner = np.searchsorted(elements.lo, placed.places.lo, "right") - 1
@@ -86,16 +87,18 @@ def gather_evidence(
     model: Model, space: SearchSpace, positives: Examples | None, workers: Workers
 ) -> Evidence:
     """Use `positives` that did not train the model, or else its own out-of-fold scores."""
-    training, genome = model.training, space.genome
+    training = model.training
+    genome = space.genome
     trained = training_positives_in(training, genome, space.signatures, genome.whole(), workers)
-    own, scores, n_trained = (
-        training.held_out_scores,
-        element_scores(training),
-        len(training.fingerprints),
-    )
-    known, counted, warnings = trained, trained, []
-    is_own_genome = np.isin(training.places.signatures, space.signatures).any()
-    if not is_own_genome and len(np.unique(trained.element)) < MIN_SHARE_FOUND * n_trained:
+    n_trained = len(training.fingerprints)
+    isolated_scores = training.held_out_scores
+    scores = element_scores(training)
+    are_out_of_fold = True
+    # No call on a `known` place is new, but only the `counted` ones are taken to be true.
+    known = counted = trained
+    warnings = []
+    is_training_genome = np.isin(training.places.signatures, space.signatures).any()
+    if not is_training_genome and len(np.unique(trained.element)) < MIN_SHARE_FOUND * n_trained:
         counted = Located.none()  # a few stray copies are no sample of this genome's elements
     has_other_tracks = not are_same(training.tracks, model.scorer, genome)
     if has_other_tracks:
@@ -110,10 +113,14 @@ def gather_evidence(
         is_new &= ~(positives.is_placed & positives.places.overlaps(space.excluded))
         copies = copies.of_kept(is_new)
         given = Located(copies.places, n_trained + copies.element)
-        known, counted = known + given, counted + given
+        known = known + given
+        counted = counted + given
         if np.count_nonzero(is_new) >= MIN_POSITIVES:
             positives = positives.dropping(~is_new, "trained the model or are excluded")
-            own, in_context = _scores(model, space, positives, trained.places, workers)
+            isolated_scores, in_context = _scores(
+                model, space, positives, trained=trained.places, workers=workers
+            )
+            are_out_of_fold = False
             scores = _best_per_element(in_context, copies.first_copies())
         else:
             warnings.append(
@@ -121,7 +128,7 @@ def gather_evidence(
                 "using its out-of-fold scores"
             )
         warnings += positives.warnings
-    if has_other_tracks and own is training.held_out_scores:
+    if has_other_tracks and are_out_of_fold:
         warnings.append(
             "these are not the tracks that trained the model, so its recall is assumed to "
             "carry over; to measure it, give --positives of this tissue"
@@ -136,14 +143,14 @@ def gather_evidence(
     elements = searched.first_copies().places.merged()
     outside, _ = elements.without(space.stretches)
     return Evidence(
-        own,
-        scores,
-        known.places,
-        known.places[known.element >= n_trained],
-        elements,
-        int(elements.lengths.sum() - outside.lengths.sum()),
-        elements.lengths if len(elements) else training.fingerprints.lengths,
-        warnings,
+        isolated_scores=isolated_scores,
+        scores=scores,
+        known=known.places,
+        given=known.places[known.element >= n_trained],
+        elements=elements,
+        known_bases=int(elements.lengths.sum() - outside.lengths.sum()),
+        lengths=elements.lengths if len(elements) else training.fingerprints.lengths,
+        warnings=warnings,
     )
 
 
@@ -161,11 +168,12 @@ def _is_seen(
 def _scores(
     model: Model, space: SearchSpace, positives: Examples, trained: Intervals, workers: Workers
 ) -> tuple[Floats, Floats]:
+    """Return each positive's best score as a sequence by itself, and in its chromosome."""
     scanner = model.scanner(workers)
     length = max(model.window, int(np.median(positives.sequences.lengths)))
-    own = scanner.best_scores(positives.resized(length, space.genome).sequences)
+    isolated = scanner.best_scores(positives.resized(length, space.genome).sequences)
     avoided = Intervals.concatenate([space.excluded, trained])
     nearby = best_overlapping_windows(scanner, space.genome, positives.known_places, avoided)
-    in_context = own.copy()
-    in_context[positives.is_placed] = np.maximum(own[positives.is_placed], nearby)
-    return own, in_context
+    in_context = isolated.copy()
+    in_context[positives.is_placed] = np.maximum(isolated[positives.is_placed], nearby)
+    return isolated, in_context

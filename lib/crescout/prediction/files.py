@@ -42,10 +42,12 @@ def write_predictions(
         "repeat_share": _texts(predictions.repeat_share.round(3), 3),
         "known": [str(int(flag)) for flag in predictions.is_known.tolist()],
     }
-    regions, names = predictions.regions, predictions.names
+    regions = predictions.regions
+    names = predictions.names
     if as_gff:
         ids = [f"cre{number}" for number in range(1, len(names) + 1)]
-        scores, attributes = extras.pop("raw_score"), {"ID": ids, "Name": names}
+        scores = extras.pop("raw_score")
+        attributes = {"ID": ids, "Name": names}
         write_lines(path, gff3_lines(genome.names, regions, scores, attributes | extras))
         return
     shades = _texts((1000 * predictions.rank_among_positives).round(), 4)
@@ -73,7 +75,8 @@ def score_track(
         return
 
     def add(scored: ScoredTile) -> None:
-        grid, is_scored = scored.tile.grid, scored.scores != UNSCORED
+        grid = scored.tile.grid
+        is_scored = scored.scores != UNSCORED
         span = min(grid.step, grid.window)
         runs = [run for run in run_slices(is_scored) if is_scored[run.start]]
         firsts = scored.windows(np.array([run.start for run in runs], np.int64))

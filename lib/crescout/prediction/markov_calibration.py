@@ -4,6 +4,7 @@ Random sequence is far easier to reject than real DNA, so their figures do not h
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,14 +21,22 @@ from crescout.prediction.curves import build_curve, candidate_thresholds, raw_pr
 from crescout.prediction.evidence import Evidence
 from crescout.prediction.search_space import SearchSpace
 from crescout.prediction.settings import Goal
+from crescout.prediction.thresholds import Choice
 
 PUBLISHED_PRECISION = 0.8
 _BATCH_BASES = 1 << 21
 
 
+class _Batch(NamedTuple):
+    """Some sequences of a random genome, which one thread draws and scores."""
+
+    number: int
+    n_sequences: int
+
+
 def calibrate_on_markov(
     scanner: Scanner, space: SearchSpace, evidence: Evidence, goal: Goal
-) -> tuple[float, str, Curve]:
+) -> tuple[Choice, Curve]:
     """Return a threshold, its rule, and the curve against Markov sequence."""
     chain = MarkovChain.fit(space.genome, space.stretches, goal.markov_order, scanner.workers)
     size = int(space.stretches.lengths.sum())
@@ -36,45 +45,53 @@ def calibrate_on_markov(
     # Each thread draws and scores a batch of its own.
     alone = replace(scanner, workers=Workers(1, scanner.workers.chunk_size))
 
-    def draw(batch: tuple[int, int], *, joined: bool = False) -> Sequences:
-        number, count = batch
+    def draw(batch: _Batch, *, joined: bool = False) -> Sequences:
+        count = batch.n_sequences
         lengths = np.array([count * length]) if joined else np.full(count, length)
-        return chain.sample(lengths, random_stream(goal.seed, "random genome", str(number)))
+        return chain.sample(lengths, random_stream(goal.seed, "random genome", str(batch.number)))
 
     scores = scanner.workers.map(lambda batch: alone.best_scores(draw(batch)), batches)
     genomes = np.sort(np.concatenate(list(scores)).reshape(goal.repeats, -1))
-    expected = goal.expected_elements or len(evidence.own_scores)
+    expected = goal.expected_elements or len(evidence.isolated_scores)
     if goal.false_positives is None:
         wanted = goal.precision or PUBLISHED_PRECISION
         each = [_precision_threshold(evidence, genome, expected, wanted) for genome in genomes]
-        threshold, rule = float(np.mean(each)), f"precision {wanted:g}"
+        threshold = float(np.mean(each))
+        rule = f"precision {wanted:g}"
     else:
         top = TopCalls(int(goal.false_positives * goal.repeats) + 1)
 
-        def windows(batch: tuple[int, int]) -> tuple[Intervals, Floats]:
+        def windows(batch: _Batch) -> tuple[Intervals, Floats]:
             sequence = draw(batch, joined=True)
             found, scores = concatenated(alone.map(top.candidates, sequence, sequence.whole()))
-            return Intervals.of(batch[0], found.start, found.end), scores
+            return Intervals.of(batch.number, found.start, found.end), scores
 
         for part in scanner.workers.map(windows, batches):
             top.add(part)
-        threshold = float(np.nextafter(top.finish()[0], np.inf))
+        threshold = float(np.nextafter(top.finish().threshold, np.inf))
         rule = f"{goal.false_positives:g} expected false positives"
 
-    candidates = candidate_thresholds(evidence.own_scores)
+    candidates = candidate_thresholds(evidence.isolated_scores)
     thresholds = np.union1d(candidates, [threshold])
-    recall = evidence.recalled(thresholds, in_context=False) / len(evidence.own_scores)
+    recall = evidence.recalled(thresholds, in_context=False) / len(evidence.isolated_scores)
     false_calls = np.mean([_reaching(genome, thresholds) for genome in genomes], axis=0)
     true_calls = expected * recall
-    curve = build_curve(thresholds, recall, false_calls, true_calls, true_calls, candidates[-1])
-    return threshold, f"{rule} in order-{goal.markov_order} Markov sequence", curve
+    curve = build_curve(
+        thresholds,
+        recall=recall,
+        new_calls=false_calls,
+        known_calls=true_calls,
+        true_calls=true_calls,
+        highest_trusted=candidates[-1],
+    )
+    return Choice(threshold, f"{rule} in order-{goal.markov_order} Markov sequence"), curve
 
 
-def _batches(per_genome: int, length: int, repeats: int) -> list[tuple[int, int]]:
-    """Return a number and a count of sequences for each batch, one random genome after another."""
+def _batches(per_genome: int, length: int, repeats: int) -> list[_Batch]:
+    """Return the batches of one random genome after another."""
     most = max(_BATCH_BASES // length, 1)
     counts = batch_sizes(per_genome, most)
-    return list(enumerate(counts * repeats))
+    return [_Batch(number, count) for number, count in enumerate(counts * repeats)]
 
 
 def _reaching(sorted_scores: Floats, thresholds: Floats) -> Floats:
@@ -85,9 +102,9 @@ def _precision_threshold(
     evidence: Evidence, negatives: Floats, expected: float, wanted: float
 ) -> float:
     """Return the threshold of highest recall at a precision, interpolated between two positives."""
-    thresholds = np.unique(evidence.own_scores)
+    thresholds = np.unique(evidence.isolated_scores)
     true_calls = (
-        expected * evidence.recalled(thresholds, in_context=False) / len(evidence.own_scores)
+        expected * evidence.recalled(thresholds, in_context=False) / len(evidence.isolated_scores)
     )
     precision = raw_precision(true_calls, true_calls + _reaching(negatives, thresholds))
     if not len(reached := np.flatnonzero(precision >= wanted)):

@@ -9,7 +9,7 @@ import numpy as np
 
 from crescout.base.arrays import Floats, Ints
 
-#: The chance that the call of rank r is true is `ceiling / (1 + (r / midpoint) ** steepness)`.
+#: The probability that the call of rank r is true is `ceiling / (1 + (r / midpoint) ** steepness)`.
 #: The fit is the mean of these curves, each weighed by its likelihood. Midpoints are in units of
 #: the unknown elements.
 _CEILINGS, _MIDPOINTS, _STEEPNESSES = (
@@ -21,7 +21,8 @@ _CEILINGS, _MIDPOINTS, _STEEPNESSES = (
     )
 )
 #: The curve is fitted to this many calls per unknown element, in so many bins of rank.
-_FITTED_CALLS, _BINS = 4, 24
+_FITTED_CALLS = 4
+_BINS = 24
 #: The fit counts for as much as this many recalled positives do.
 _WEIGHT_OF_FIT = 100
 
@@ -29,7 +30,7 @@ _WEIGHT_OF_FIT = 100
 def new_precision(
     unknown: float, known: int, held_out: int, recall: Floats, new_calls: Floats, calls_each: Floats
 ) -> Floats:
-    """Return the precision among new calls at each of some rising thresholds.
+    """Return the precision among new calls at each of some ascending thresholds.
 
     `recall` rests on `held_out` positives. Each of the `known` elements that is found makes
     `calls_each` calls: under 1 if they lie close together, and over 1 if they are wide.
@@ -43,10 +44,16 @@ def new_precision(
     precision = true_at_full_recall * recall[::-1] / ranks
 
     fitted = np.flatnonzero(ranks <= max(_FITTED_CALLS * unknown, ranks[0]))
-    smooth = _fit(unknown, held_out, ranks[fitted], recalled[fitted], true_at_full_recall[fitted])
+    smooth = _fit(
+        unknown,
+        held_out,
+        ranks=ranks[fitted],
+        recalled=recalled[fitted],
+        true_at_full_recall=true_at_full_recall[fitted],
+    )
     trust = recalled[fitted] / (recalled[fitted] + _WEIGHT_OF_FIT)
     precision[fitted] = trust * precision[fitted] + (1 - trust) * smooth
-    # Chance makes it waver. Go midway between the two closest curves that never do.
+    # Noise makes it rise and fall. Take the mean of the closest monotone curves below and above.
     precision = np.minimum(precision, 1)
     below = np.minimum.accumulate(precision)[::-1]
     return (below + np.maximum.accumulate(precision[::-1])) / 2
@@ -71,11 +78,12 @@ def _fit(
     """Return the smooth precision at each rank."""
     edges = np.geomspace(ranks[0], ranks[-1], _BINS) + 0.5
     rows: Ints = np.unique(np.searchsorted(ranks, edges, "right") - 1)
-    calls, positives = np.diff(ranks[rows], prepend=0), np.diff(recalled[rows], prepend=0)
+    calls = np.diff(ranks[rows], prepend=0)
+    positives = np.diff(recalled[rows], prepend=0)
     middles = ranks[rows] - calls / 2
-    chances = _CEILINGS / (1 + (middles / (_MIDPOINTS * unknown)) ** _STEEPNESSES)
+    probabilities = _CEILINGS / (1 + (middles / (_MIDPOINTS * unknown)) ** _STEEPNESSES)
     # Where a held-out positive would fall: in one of the bins, or below them all.
-    in_bin = chances * calls / true_at_full_recall[rows]
+    in_bin = probabilities * calls / true_at_full_recall[rows]
     total = in_bin.sum(axis=1)
     in_bin /= np.maximum(total, 1)[:, None]
     below = np.maximum(1 - total, 1e-3 / held_out)
@@ -83,5 +91,5 @@ def _fit(
     # A curve may not promise more true calls than there are elements to find.
     log_likelihood -= held_out * np.maximum(total - 1, 0)
     weights = np.exp(log_likelihood - log_likelihood.max()) * _CEILINGS[:, 0] ** 2
-    true_calls = np.cumsum(weights @ chances * calls) / weights.sum()
+    true_calls = np.cumsum(weights @ probabilities * calls) / weights.sum()
     return np.interp(ranks, np.append(0, ranks[rows]), np.append(0, true_calls)) / ranks

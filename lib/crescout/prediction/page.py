@@ -107,7 +107,8 @@ def _model_motifs(model: Model) -> list[Section]:
 def _best_new(
     predictions: Predictions, space: SearchSpace, annotation: Annotation | None
 ) -> Section:
-    title, new = "Which are the best new ones?", np.flatnonzero(~predictions.is_known)
+    title = "Which are the best new ones?"
+    new = np.flatnonzero(~predictions.is_known)
     if not len(new):
         return Section(title, "There is no new prediction at this threshold.")
     best = new[np.argsort(-predictions.scores[new], kind="stable")[:_TOP_PREDICTIONS]]
@@ -115,7 +116,8 @@ def _best_new(
         "Region": [predictions.names[index] for index in best],
         "Score": [f"{score:.2f}" for score in predictions.scores[best]],
     }
-    text, precision = "Positions are as in BED.", predictions.precision[best]
+    text = "Positions are as in BED."
+    precision = predictions.precision[best]
     if predictions.calibration and not np.isnan(precision).all():
         heading = "Precision"
         if predictions.calibration.background == "markov":

@@ -23,7 +23,7 @@ from crescout.prediction.settings import MAX_CALLS
 
 log = logging.getLogger(__name__)
 
-#: A calibration speaks for a scan of at most this many times its bases.
+#: A calibration holds for a scan of at most this many times its bases.
 _MAX_GROWTH = 1.1
 
 
@@ -54,16 +54,16 @@ class Predictions:
         return len(self.regions)
 
     def __getitem__(self, which: Bools) -> "Predictions":
-        columns = (
-            "regions",
-            "scores",
-            "rank_among_positives",
-            "precision",
-            "repeat_share",
-            "is_known",
+        return replace(
+            self,
+            regions=self.regions[which],
+            names=list(compress(self.names, which)),
+            scores=self.scores[which],
+            rank_among_positives=self.rank_among_positives[which],
+            precision=self.precision[which],
+            repeat_share=self.repeat_share[which],
+            is_known=self.is_known[which],
         )
-        chosen = {name: getattr(self, name)[which] for name in columns}
-        return replace(self, names=list(compress(self.names, which)), **chosen)
 
 
 def scan(
@@ -96,15 +96,18 @@ def scan(
         log.warning(
             "the model was calibrated at step %d, so its precision is approximate", model.step
         )
+    # A calibration that gives no calls has no threshold. The scan still feeds `on_tile`.
     lowest = np.inf if threshold is None and top is None else threshold
-    (regions, scores), scanned_bases = _calls(scanner, space, lowest, top, on_tile)
+    (regions, scores), scanned_bases = _calls(
+        scanner, space, threshold=lowest, top=top, on_tile=on_tile
+    )
     soft_masked |= max_masked is not None
     found = describe(
         model,
         space,
         regions,
         scores,
-        scanned_bases,
+        scanned_bases=scanned_bases,
         soft_masked=soft_masked,
         workers=scanner.workers,
     )
@@ -125,7 +128,8 @@ def _calls(
     on_tile: Callable[[ScoredTile], None],
 ) -> tuple[Scored, int]:
     """Return the calls, and the bases that were scanned."""
-    best, on_gaps = TopCalls(top or 0), 0
+    best = TopCalls(top or 0)
+    on_gaps = 0
     parts: list[Scored] = []
 
     def select(scored: ScoredTile) -> tuple[ScoredTile, Scored]:
@@ -137,7 +141,10 @@ def _calls(
     for scored, windows in scanner.map(select, space.genome, targets):
         on_tile(scored)
         on_gaps += scored.windows_on_gaps
-        (best.add if threshold is None else parts.append)(windows)
+        if threshold is None:
+            best.add(windows)
+        else:
+            parts.append(windows)
     if too_short := len(space.stretches) - len(targets):
         log.warning("skipped %d sequences too short for a window of %d", too_short, scanner.window)
     if on_gaps:
@@ -145,7 +152,7 @@ def _calls(
     scanned_bases = scanner.bases_scanned(targets, on_gaps)
     if threshold is not None:
         return merged(concatenated(parts)), scanned_bases
-    regions, scores = best.finish()[1]
+    regions, scores = best.finish().calls
     kept = np.sort(np.argsort(-scores, kind="stable")[:top])  # ties may give a few too many
     if len(kept) < best.count:
         log.warning("no threshold gives %d separate regions; the most is %d", top, len(kept))
@@ -163,7 +170,8 @@ def describe(
     workers: Workers,
 ) -> Predictions:
     """Return scored regions as predictions. Lower case counts as repeat only if `soft_masked`."""
-    genome, calibration = space.genome, model.calibration
+    genome = space.genome
+    calibration = model.calibration
     known = training_positives_in(model.training, genome, space.signatures, regions, workers)
     is_known = regions.overlaps(known.places)
     if calibration:
@@ -179,23 +187,23 @@ def describe(
     if calibration:
         precision = calibration.precision_beside(scores, is_known)
     return Predictions(
-        regions,
-        genome.describe(regions),
-        scores,
-        np.searchsorted(held_out, scores, "right") / len(held_out),
-        precision,
-        repeats,
-        is_known,
-        calibration,
-        soft_masked,
-        scanned_bases,
+        regions=regions,
+        names=genome.describe(regions),
+        scores=scores,
+        rank_among_positives=np.searchsorted(held_out, scores, "right") / len(held_out),
+        precision=precision,
+        repeat_share=repeats,
+        is_known=is_known,
+        calibration=calibration,
+        counts_lower_case=soft_masked,
+        scanned_bases=scanned_bases,
     )
 
 
 def _difference(
     model: Model, calibration: Calibration, space: SearchSpace, scanned_bases: int
 ) -> str | None:
-    """Return why a calibration does not speak for a scan, if it does not."""
+    """Return why a calibration does not hold for a scan, if it does not."""
     if not space.lies_on(calibration.genome):
         return "on another genome"
     if not are_same(calibration.tracks, model.scorer, space.genome):

@@ -3,11 +3,7 @@
 from dataclasses import dataclass
 
 from crescout.base.errors import UsageError, require_choice, require_range
-from crescout.model.settings import (
-    DEFAULT_SEED,
-    MARKOV_ORDER,
-    MAX_MARKOV_ORDER,
-)
+from crescout.model.settings import DEFAULT_SEED, MARKOV_ORDER, MAX_MARKOV_ORDER
 
 BACKGROUNDS = ("genome", "markov")
 CORE_ALGORITHMS = ("2019", "2021", "clusters")
@@ -37,10 +33,7 @@ class Goal:
         require_range("--expected-elements", self.expected_elements, 1, MAX_CALLS)
         require_range("--markov-order", self.markov_order, 0, MAX_MARKOV_ORDER)
         require_range("--repeats", self.repeats, 1, 1000)
-        if (
-            sum(target is not None for target in (self.precision, self.false_positives, self.top))
-            > 1
-        ):
+        if self._n_targets > 1:
             raise UsageError("give only one of --precision, --false-positives and --top")
         if self.background != "markov" and self.repeats != Goal.repeats:
             raise UsageError(
@@ -52,5 +45,9 @@ class Goal:
     @property
     def is_default(self) -> bool:
         """Whether the user has left the choice of the threshold to us."""
+        return self.background == "genome" and not self._n_targets
+
+    @property
+    def _n_targets(self) -> int:
         targets = self.precision, self.false_positives, self.top
-        return self.background == "genome" and all(target is None for target in targets)
+        return sum(target is not None for target in targets)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import scipy
 
 from crescout.base.arrays import Bools, evenly_spaced
 from crescout.base.intervals import Intervals
@@ -56,7 +57,7 @@ def measure_support(
     calls = predictions.regions[~predictions.is_known]
     if not len(calls) or not (required or alternatives):
         return []
-    background = _matched(model, calls, space, seed, workers or Workers())
+    background = _matched(model, calls, space, seed=seed, workers=workers or Workers())
     if not len(background):
         return []
     regions = Intervals.concatenate([calls, background])
@@ -64,13 +65,14 @@ def measure_support(
     def overlapping(evidence: Regions) -> Bools:
         return regions.overlaps(evidence.mask_on(space.genome).extended(extend, extend))
 
-    of_required, of_alternatives = ([*map(overlapping, own)] for own in (required, alternatives))
+    of_required = [overlapping(evidence) for evidence in required]
+    of_alternatives = [overlapping(evidence) for evidence in alternatives]
     names = [Path(evidence.path).name for evidence in (*required, *alternatives)]
     hits = list(zip(names, of_required + of_alternatives, strict=True))
     if len(hits) > 1:
-        conditions = (
-            [*of_required, np.any(of_alternatives, axis=0)] if alternatives else of_required
-        )
+        conditions = list(of_required)
+        if alternatives:
+            conditions.append(np.any(of_alternatives, axis=0))
         hits.append(("the evidence as combined", np.all(conditions, axis=0)))
     return [_support(name, *np.split(is_hit, [len(calls)])) for name, is_hit in hits]
 
@@ -78,6 +80,7 @@ def measure_support(
 def _matched(
     model: Model, calls: Intervals, space: SearchSpace, seed: int, workers: Workers
 ) -> Intervals:
+    """Return random regions off the known elements that are like the calls."""
     genome = space.genome
     known = training_positives_in(
         model.training, genome, space.signatures, space.stretches, workers
@@ -96,13 +99,11 @@ def _matched(
 
 
 def _support(name: str, of_calls: Bools, of_background: Bools) -> Support:
-    from scipy.stats import fisher_exact  # a run without other evidence need not wait for it
-
-    table = [[own.sum(), (~own).sum()] for own in (of_calls, of_background)]
+    table = [[is_hit.sum(), (~is_hit).sum()] for is_hit in (of_calls, of_background)]
     return Support(
-        name,
-        float(of_calls.mean()),
-        float(of_background.mean()),
-        float(of_calls.mean() * len(of_background) / max(of_background.sum(), 1)),
-        float(fisher_exact(table, alternative="greater").pvalue),
+        evidence=name,
+        call_share=float(of_calls.mean()),
+        background_share=float(of_background.mean()),
+        enrichment=float(of_calls.mean() * len(of_background) / max(of_background.sum(), 1)),
+        p_value=float(scipy.stats.fisher_exact(table, alternative="greater").pvalue),
     )

@@ -10,9 +10,7 @@ from crescout.formats.variants import Variants
 from crescout.model.calibration import Calibration
 from crescout.model.scoring import SequenceScores
 from crescout.prediction.variants import Effects, Mutagenesis
-from crescout.reports.tables import (
-    rounded,
-)
+from crescout.reports.tables import rounded
 
 
 def scores_table(names: Sequence[str], scores: SequenceScores, percentiles: Floats) -> pl.DataFrame:
@@ -69,21 +67,22 @@ def _with_effects(table: pl.DataFrame, effects: Effects) -> pl.DataFrame:
 
 def curve_table(calibration: Calibration) -> pl.DataFrame:
     """Return a row per threshold that the calibration weighed."""
-    curve, missing = calibration.curve, np.full(len(calibration.curve.recall), np.nan)
-    title = (
-        "precision_with_known_at_least" if calibration.is_lower_bound else "precision_with_known"
-    )
+    curve = calibration.curve
+    coverage = curve.coverage
+    missing = np.full(len(curve.recall), np.nan)
     if calibration.background == "markov":
         title = "precision_against_markov"
+    elif calibration.is_lower_bound:
+        title = "precision_with_known_at_least"
+    else:
+        title = "precision_with_known"
     expectations = {
         title: curve.precision,
         "recall": curve.recall,
         "new_calls": curve.new_calls,
         "known_calls": curve.known_calls,
         "precision_of_new": missing if curve.new_precision is None else curve.new_precision,
-        "share_called": curve.coverage.bases / curve.coverage.scanned
-        if curve.coverage
-        else missing,
+        "share_called": coverage.bases / coverage.scanned if coverage else missing,
     }
     table = rounded(pl.DataFrame(expectations), 4)
     return table.insert_column(0, pl.Series("threshold", curve.thresholds))

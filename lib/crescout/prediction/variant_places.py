@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,16 +21,23 @@ log = logging.getLogger(__name__)
 _NUMBERED = {"23": "X", "24": "Y"}
 
 
+class _AlleleMatches(NamedTuple):
+    """Per allele: its place, whether the genome has it there, and whether the genome has an N."""
+
+    places: Intervals
+    fits: Bools
+    is_unknown: Bools
+
+
 def oriented(variants: Variants, genome: SequenceSource) -> Variants:
     """Return the variants with the genome's allele as REF, where their file left that open."""
     rows = variants.rows
     if all(row.is_oriented for row in rows):
         return variants
-    chrom, starts = _chromosomes(variants, genome), np.array([row.start for row in rows])
-    first_fits, second_fits = (
-        _compared(genome, chrom, starts, alleles)[1]
-        for alleles in ([row.ref for row in rows], [row.alt for row in rows])
-    )
+    chrom = _chromosomes(variants, genome)
+    starts = np.array([row.start for row in rows])
+    first_fits = _compared(genome, chrom, starts, [row.ref for row in rows]).fits
+    second_fits = _compared(genome, chrom, starts, [row.alt for row in rows]).fits
     is_open = np.array([not row.is_oriented and row.is_spelled_out for row in rows])
     if unclear := np.count_nonzero(is_open & first_fits & second_fits):
         message = "%s: both alleles of %d indels fit the genome; taking the second (A2) as REF"
@@ -46,8 +54,10 @@ def checked_places(
     variants: Variants, genome: SequenceSource, skip_mismatches: bool
 ) -> tuple[Intervals, Bools]:
     """Return where each REF lies, and which variants can be scored."""
-    path, rows = variants.path, variants.rows
-    chrom, starts = _chromosomes(variants, genome), np.array([row.start for row in rows], np.int64)
+    path = variants.path
+    rows = variants.rows
+    chrom = _chromosomes(variants, genome)
+    starts = np.array([row.start for row in rows], np.int64)
     places, fits, is_unknown = _compared(genome, chrom, starts, [row.ref for row in rows])
     is_on_genome = chrom >= 0
     is_spelled_out = np.array([row.is_spelled_out for row in rows], np.bool_)
@@ -55,7 +65,8 @@ def checked_places(
     is_unknown |= starts < 0  # a position of 0 stands for a telomere
     wrong = np.flatnonzero(is_compared & ~fits & ~is_unknown)
     if len(wrong) and not skip_mismatches:
-        row, real = rows[wrong[0]], genome.fetch(places[wrong[:1]].clipped(genome.lengths)).codes
+        row = rows[wrong[0]]
+        real = genome.fetch(places[wrong[:1]].clipped(genome.lengths)).codes
         raise InputError(
             path,
             f"REF at {quoted(row.place)} is {quoted(row.ref)}, but the genome has "
@@ -90,8 +101,8 @@ def _chromosomes(variants: Variants, genome: SequenceSource) -> Ints:
 
 def _compared(
     genome: SequenceSource, chrom: Ints, starts: Ints, texts: Sequence[str]
-) -> tuple[Intervals, Bools, Bools]:
-    """Return each allele's place, whether the genome has it, and whether it has unknown bases."""
+) -> _AlleleMatches:
+    """Compare the text of each allele with the genome at its start."""
     alleles = Sequences.from_strings(
         text if not text.strip("ACGTNacgtn") else "N" for text in texts
     )
@@ -99,7 +110,8 @@ def _compared(
     places = Intervals.of(np.maximum(chrom, 0), firsts, firsts + alleles.lengths)
     fits = (chrom >= 0) & (starts >= 0) & (places.end <= genome.lengths[chrom])
     owner = np.repeat(np.flatnonzero(fits), alleles.lengths[fits])
-    bases, is_unknown = genome.fetch(places[fits], ()).codes, np.zeros(len(fits), np.bool_)
+    bases = genome.fetch(places[fits], ()).codes
+    is_unknown = np.zeros(len(fits), np.bool_)
     is_unknown[owner[bases == dna.UNKNOWN]] = True
     fits[owner[bases != alleles[fits].codes]] = False
-    return places, fits, is_unknown
+    return _AlleleMatches(places, fits, is_unknown)

@@ -20,12 +20,16 @@ from crescout.model.settings import DEFAULT_SEED
 from crescout.prediction.variant_places import checked_places, oriented
 
 MAX_MUTATED_LENGTH = 20_000
-_RANDOM_CHANGES, _RANDOM_BASES = 10_000, 15_000_000
+#: The most random changes to compare a variant with, and the most bases to score for them.
+_RANDOM_CHANGES = 10_000
+_RANDOM_BASES = 15_000_000
 _BATCH_BASES = 1 << 20
 #: An allele longer than this share of the window is scored by its best window, not its middle one.
 _LONG_ALLELE = 0.25
 #: A change of this many bases is compared with random ones of its own size, and so many of them.
-_LARGE_CHANGE, _RANDOM_LARGE_CHANGES = 10, (20, 500)
+_LARGE_CHANGE = 10
+_MIN_LARGE_CHANGES = 20
+_MAX_LARGE_CHANGES = 500
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,8 @@ def score_variants(
     variants = oriented(variants, genome)
     places, is_scored = checked_places(variants, genome, skip_mismatches)
     rows = [variants.rows[index] for index in np.flatnonzero(is_scored)]
-    refs, alts = [row.ref.upper() for row in rows], [row.alt.upper() for row in rows]
+    refs = [row.ref.upper() for row in rows]
+    alts = [row.alt.upper() for row in rows]
     # Bases that both alleles share are flank, so that each way to write a change scores alike.
     lead, tail = np.array([*map(_shared_ends, refs, alts)], np.int64).reshape(-1, 2).T
     changed = Intervals(places.lo[is_scored] + lead, places.hi[is_scored] - tail)
@@ -66,9 +71,10 @@ def score_variants(
     percentiles = np.full(len(places), np.nan)
     sizes = _size_classes(np.column_stack([changed.lengths, alleles.lengths]))
     for size in np.unique(sizes, axis=0):
-        own = np.flatnonzero(is_scored)[(sizes == size).all(axis=1)]
-        others = _random_effects(scanner, genome, *size.tolist(), seed=seed)
-        percentiles[own] = _percentiles(after[own] - before[own], others)
+        of_size = np.flatnonzero(is_scored)[(sizes == size).all(axis=1)]
+        removed, added = size.tolist()
+        others = _random_effects(scanner, genome, removed, added, seed=seed)
+        percentiles[of_size] = _percentiles(after[of_size] - before[of_size], others)
     return Effects(before, after, percentiles)
 
 
@@ -79,6 +85,7 @@ def _size_classes(lengths: Ints) -> Ints:
 
 
 def _shared_ends(ref: str, alt: str) -> tuple[int, int]:
+    """Return how many bases two alleles share at their start, and at their end."""
     lead = tail = 0
     shorter = min(len(ref), len(alt))
     while tail < shorter and ref[-1 - tail] == alt[-1 - tail]:
@@ -99,6 +106,7 @@ def _both_scores(
 def _allele_scores(
     scanner: Scanner, genome: SequenceSource, places: Intervals, alleles: Sequences
 ) -> Floats:
+    """Return the score of each place with its allele in it, working in batches."""
     width = scanner.window + 2 * scanner.scorer.context
     is_long = alleles.lengths > _LONG_ALLELE * scanner.window
     batches = []
@@ -110,8 +118,8 @@ def _allele_scores(
 
     def score(batch: tuple[Ints, int]) -> Floats:
         rows, step = batch
-        own = alleles.fetch(alleles.whole()[rows], ())
-        return _best_in_place(scanner, genome, places[rows], own, step)
+        chosen = alleles.fetch(alleles.whole()[rows], ())
+        return _best_in_place(scanner, genome, places[rows], chosen, step=step)
 
     scores = np.empty(len(places))
     with scanner.workers.progress("Scoring", len(places) * width) as advance:
@@ -159,7 +167,7 @@ def _random_effects(
     rng = random_stream(seed, "changes")
     count = min(_RANDOM_CHANGES, _RANDOM_BASES // (scanner.window + removed + added))
     if max(removed, added) > 1:
-        count = int(np.clip(count, *_RANDOM_LARGE_CHANGES))
+        count = int(np.clip(count, _MIN_LARGE_CHANGES, _MAX_LARGE_CHANGES))
     places = sample_windows(
         genome, genome.whole(), np.ones(count, np.int64), {}, rng, scanner.workers
     )
@@ -202,7 +210,7 @@ def mutate_every_base(scanner: Scanner, sequences: Sequences) -> Mutagenesis:
         longest = quoted(sequences.names[int(sequences.lengths.argmax())])
         raise CrescoutError(f"{longest} is over {MAX_MUTATED_LENGTH:,} bases; mutate a part of it")
     is_known = sequences.codes != dna.UNKNOWN
-    columns = *expand_ranges(0 * sequences.lengths, sequences.lengths), sequences.codes
+    columns = *expand_ranges(np.zeros_like(sequences.lengths), sequences.lengths), sequences.codes
     owner, offset, ref = (column[is_known].astype(np.int64) for column in columns)
     window = MAX_MUTATED_LENGTH if isinstance(scanner.scorer, WholeScorer) else scanner.window
     windows = Intervals.of(owner, offset, offset + 1).resized(window, sequences.lengths)
@@ -211,7 +219,9 @@ def mutate_every_base(scanner: Scanner, sequences: Sequences) -> Mutagenesis:
 
     base = np.arange(len(ref)).repeat(3)
     owner, offset, ref, before = owner[base], offset[base], ref[base], before[base]
-    windows, alt = windows[base], np.resize(np.arange(3), len(base))
+    windows = windows[base]
+    # The three other bases: 0, 1 and 2, of which those from `ref` on move up by one.
+    alt = np.resize(np.arange(3), len(base))
     alt += alt >= ref
     after = np.empty(len(ref))
     for batch in run_slices(offsets_of(windows.lengths)[:-1] // (32 * _BATCH_BASES)):
@@ -219,4 +229,4 @@ def mutate_every_base(scanner: Scanner, sequences: Sequences) -> Mutagenesis:
         copies.codes[copies.offsets[:-1] + offset[batch] - windows.start[batch]] = alt[batch]
         after[batch] = score_sequences(scanner, copies).scores
     effects = Effects(before, after, _percentiles(after - before, after - before))
-    return Mutagenesis(owner, offset, ref, alt, effects)
+    return Mutagenesis(sequence=owner, offset=offset, ref=ref, alt=alt, effects=effects)

@@ -13,10 +13,10 @@ from crescout.model.model import Model
 from crescout.prediction.evidence import element_scores
 from crescout.prediction.expectations import Bounded, expectation, supposed_precisions
 from crescout.prediction.predictions import Predictions
-from crescout.prediction.thresholds import chance_recall
+from crescout.prediction.thresholds import recall_by_chance
 from crescout.training.baselines import main_comparison, model_warnings
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a scan need not wait for polars
     from crescout.prediction.support import Support
 
 
@@ -36,15 +36,16 @@ class _Called:
             f"The new ones cover {_percent(self.new_bases / self.scanned)}."
         )
 
-    def chance_recall(self, model: Model) -> float:
+    def recall_by_chance(self, model: Model) -> float:
         free_bases = self.scanned - self.bases + self.new_bases
         length = int(model.training.fingerprints.lengths.mean())
-        return chance_recall(self.new_bases, self.new_calls, free_bases, length)
+        return recall_by_chance(self.new_bases, self.new_calls, free_bases, length)
 
 
 def all_warnings(model: Model) -> list[str]:
     """Return the warnings of a model's training and of its calibration."""
-    warnings, calibration = model_warnings(model), model.calibration
+    warnings = model_warnings(model)
+    calibration = model.calibration
     if calibration and calibration.is_outdated:
         warnings.append(
             "The model's threshold is from crescout 0.1.0, whose default could give far too many "
@@ -59,21 +60,28 @@ def calibration_sentences(model: Model) -> list[str]:
     assert calibration
     if (threshold := calibration.threshold) is None:
         return [_no_calls_sentence(calibration)]
-    sentences, curve = [_threshold_sentence(calibration, threshold)], calibration.curve
-    chance = None
+    sentences = [_threshold_sentence(calibration, threshold)]
+    curve = calibration.curve
+    by_chance = None
     if coverage := curve.coverage:
         row = curve.row_of(threshold)
-        bases, new_bases = int(coverage.bases[row]), int(coverage.new_bases[row])
-        called = _Called(bases, new_bases, int(curve.new_calls[row]), coverage.scanned)
+        called = _Called(
+            bases=int(coverage.bases[row]),
+            new_bases=int(coverage.new_bases[row]),
+            new_calls=int(curve.new_calls[row]),
+            scanned=coverage.scanned,
+        )
         sentences.append(called.sentence())
-        chance = called.chance_recall(model)
-    return sentences + _accuracy_sentences(model, calibration, threshold, chance)
+        by_chance = called.recall_by_chance(model)
+    return sentences + _accuracy_sentences(model, calibration, threshold, by_chance)
 
 
 def scan_sentences(model: Model, predictions: Predictions) -> list[str]:
     """Return how many predictions there are, what they cover, and how far to trust them."""
-    calibration, threshold = predictions.calibration, predictions.threshold
-    known, lengths = int(predictions.is_known.sum()), predictions.regions.lengths
+    calibration = predictions.calibration
+    threshold = predictions.threshold
+    known = int(predictions.is_known.sum())
+    lengths = predictions.regions.lengths
     sentences = [
         f"{len(predictions):,} predictions: {len(predictions) - known:,} new, "
         f"and {known:,} on an element that the model was given."
@@ -82,11 +90,16 @@ def scan_sentences(model: Model, predictions: Predictions) -> list[str]:
         assert model.calibration
         return [*sentences, _no_calls_sentence(model.calibration)]
     new = lengths[~predictions.is_known]
-    called = _Called(int(lengths.sum()), int(new.sum()), len(new), predictions.scanned_bases)
+    called = _Called(
+        bases=int(lengths.sum()),
+        new_bases=int(new.sum()),
+        new_calls=len(new),
+        scanned=predictions.scanned_bases,
+    )
     sentences.append(called.sentence())
-    chance = called.chance_recall(model)
+    by_chance = called.recall_by_chance(model)
     if calibration and calibration.curve.row_of(threshold) >= 0:
-        sentences += _accuracy_sentences(model, calibration, threshold, chance)
+        sentences += _accuracy_sentences(model, calibration, threshold, by_chance)
         return [*sentences, _threshold_sentence(calibration, threshold)]
     scores = element_scores(model.training)
     recall = float(np.mean(scores >= threshold))
@@ -96,7 +109,7 @@ def scan_sentences(model: Model, predictions: Predictions) -> list[str]:
     return [
         *sentences,
         _recall_sentence(f"{recall:.0%}", len(scores))
-        + _versus_chance(recall, chance, is_measured=calibration is not None),
+        + _versus_chance(recall, by_chance, is_measured=calibration is not None),
         f"The threshold is {threshold:.6g}. {reason}",
     ]
 
@@ -130,12 +143,17 @@ def _recall_sentence(share: str, held_out: int) -> str:
     )
 
 
-def _versus_chance(recall: float, chance: float | None, *, is_measured: bool) -> str:
-    if not chance:
+def _versus_chance(recall: float, by_chance: float | None, *, is_measured: bool) -> str:
+    if not by_chance:
         return ""
-    ratio = recall / chance
-    times = f"{ratio:,.0f} times" if ratio > 10 else f"{ratio:.1f} times" if ratio > 1.05 else "no"
-    at_random = f" Random regions like the new calls would find {_percent(chance)} of them"
+    ratio = recall / by_chance
+    if ratio > 10:
+        times = f"{ratio:,.0f} times"
+    elif ratio > 1.05:
+        times = f"{ratio:.1f} times"
+    else:
+        times = "no"
+    at_random = f" Random regions like the new calls would find {_percent(by_chance)} of them"
     if is_measured:
         return f"{at_random}, so the calls are {times} better than chance."
     return (
@@ -145,17 +163,20 @@ def _versus_chance(recall: float, chance: float | None, *, is_measured: bool) ->
 
 
 def _accuracy_sentences(
-    model: Model, calibration: Calibration, threshold: float, chance: float | None
+    model: Model, calibration: Calibration, threshold: float, by_chance: float | None
 ) -> list[str]:
     """Return the recall, the precision of the new calls, and that of all calls."""
     expected = expectation(calibration, threshold)
     recall = _recall_sentence(_with_interval(expected.recall), calibration.held_out)
-    recall += _versus_chance(expected.recall[0], chance, is_measured=calibration.known_elements > 0)
+    recall += _versus_chance(
+        expected.recall.value, by_chance, is_measured=calibration.known_elements > 0
+    )
     if calibration.background == "markov":
         precision = _with_interval(expected.precision)
         against = f"Against random Markov sequence, the precision is {precision}."
         return [recall, f"{against} In the real genome it is far lower."]
-    sentences, known = [recall], calibration.known_elements
+    sentences = [recall]
+    known = calibration.known_elements
     if not calibration.curve.new_calls[calibration.curve.row_of(threshold)]:
         sentences.append("No call is new.")
     elif not main_comparison(model.training.held_out).beats_chance:
