@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import precision_recall_curve, roc_auc_score
 
-from crescout.model import held_out as validation
+from crescout.model.held_out import HeldOutScores
 from crescout.training.baselines import compare_auc
 from crescout.training.roc import GRID, pr_and_roc
 from helpers import column, random_dna, read_table, write_fasta, write_rows
@@ -119,11 +119,11 @@ def test_positives_that_differ_only_in_gc_are_called_so(run):
     assert "no better than GC content" in text_of("page")
 
 
-def test_areas_and_curves_equal_scikit_learns(rng):
+def test_aucs_and_curves_equal_scikit_learns(rng):
     positives, negatives = rng.normal(1, 1, 200).round(1), rng.normal(0, 1, 600).round(1)
     labels, scores = np.arange(800) < 200, np.append(positives, negatives)
     classes = (
-        validation.Tested("", scores, rng.random(len(scores)), len(scores))
+        HeldOutScores("", scores, gc=rng.random(len(scores)), distinct=len(scores))
         for scores in (positives, negatives)
     )
     assert compare_auc(*classes).roc_auc == pytest.approx(roc_auc_score(labels, scores))
