@@ -7,8 +7,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from crescout import CrescoutError, make_units, open_genome, read_annotation, read_operons
-from crescout import read_targets as read_regulons
+from crescout import (
+    CrescoutError,
+    make_units,
+    open_genome,
+    read_annotation,
+    read_operons,
+    read_targets,
+)
 from helpers import (
     column,
     random_dna,
@@ -20,7 +26,11 @@ from helpers import (
     write_rows,
 )
 
-PALINDROME, UNITS, STRIDE, PERIOD = "TGTGACNNNNNNGTCACA", 400, 2000, 46_000
+PALINDROME = "TGTGACNNNNNNGTCACA"
+#: The units on the chromosome, and the bases from one to the next.
+UNITS = 400
+STRIDE = 2000
+PERIOD = 46_000
 
 
 def gff(path, genes):
@@ -34,14 +44,18 @@ def gff(path, genes):
 @pytest.fixture(scope="module")
 def bacterium(tmp_path_factory):
     """Units of two genes on a chromosome, and ten on a plasmid. `bound` have a site."""
-    rng, folder = np.random.default_rng(0), tmp_path_factory.mktemp("bacterium")
+    rng = np.random.default_rng(0)
+    folder = tmp_path_factory.mktemp("bacterium")
     bound = [*rng.choice(UNITS, 59, replace=False), UNITS + 3]
-    records, genes = {"chromosome": "", "plasmid": ""}, []
+    records = {"chromosome": "", "plasmid": ""}
+    genes = []
     for unit in range(UNITS + 10):
-        chrom, strand = ("chromosome", "plasmid")[unit >= UNITS], rng.choice(["+", "-"])
+        chrom = "chromosome" if unit < UNITS else "plasmid"
+        strand = rng.choice(["+", "-"])
         near = random_dna(rng, 200)
         text = random_dna(rng, 400) + (with_site(rng, near, PALINDROME) if unit in bound else near)
-        text, at = text + random_dna(rng, STRIDE - 600), len(records[chrom])
+        text += random_dna(rng, STRIDE - 600)
+        at = len(records[chrom])
         records[chrom] += text if strand == "+" else reverse_complement(text)
         for name, start, end in ((f"a{unit}", 600, 1000), (f"b{unit}", 1020, 1400)):
             start, end = (start, end) if strand == "+" else (STRIDE - end, STRIDE - start)
@@ -51,13 +65,18 @@ def bacterium(tmp_path_factory):
     return SimpleNamespace(inputs=inputs, bound=bound)
 
 
-def areas(regulator=None):
+def roc_aucs(regulator=None):
     rows = read_table("accuracy.tsv")
-    return {r["method"]: float(r["roc_auc"]) for r in rows if regulator in (None, r["regulator"])}
+    return {
+        row["method"]: float(row["roc_auc"])
+        for row in rows
+        if regulator in (None, row["regulator"])
+    }
 
 
 def test_withheld_targets_lead_the_new_units(run, bacterium):
-    known, withheld = bacterium.bound[:40], bacterium.bound[40:]
+    known = bacterium.bound[:40]
+    withheld = bacterium.bound[40:]
     names = [[f"b{unit}", f"t_a{unit}", f"A{unit}"][unit % 3] for unit in known]
     write_rows(Path("crp.txt"), [[name] for name in (*names, "nonesuch")])
     outputs = "--gene-list", "genes.txt", "--accuracy", "accuracy.tsv", "--report", "report.html"
@@ -73,7 +92,7 @@ def test_withheld_targets_lead_the_new_units(run, bacterium):
     assert parts == pytest.approx(column(rows, "score"), abs=1e-3)
     assert {row["precision"] for row in rows} == {"."}
     assert len({f"b{unit}" for unit in withheld} & {*Path("genes.txt").read_text().split()}) > 15
-    assert min(areas()[method] for method in ("sequence", "two-view", "weighted")) > 0.93
+    assert min(roc_aucs()[method] for method in ("sequence", "two-view", "weighted")) > 0.93
     assert "Predicted regulons" in Path("report.html").read_text()
 
     run("predict-regulon", *bacterium.inputs, "--targets", "crp.txt", "--threads", 1, "-o", "one")
@@ -81,7 +100,8 @@ def test_withheld_targets_lead_the_new_units(run, bacterium):
 
 
 def test_a_planted_period_is_found_and_shuffled_targets_show_nothing(run, bacterium):
-    rng, turn = np.random.default_rng(0), PERIOD // STRIDE
+    rng = np.random.default_rng(0)
+    turn = PERIOD // STRIDE
     rows = [("wound", f"a{unit}") for unit in range(UNITS) if unit % turn in (3, 5)]
     for number in range(4):
         rows += [(f"shuffled{number}", f"a{unit}") for unit in rng.choice(UNITS, 50, replace=False)]
@@ -93,16 +113,18 @@ def test_a_planted_period_is_found_and_shuffled_targets_show_nothing(run, bacter
     wound = found.pop("wound")
     assert float(wound["period"]) == pytest.approx(PERIOD, rel=0.01)
     assert float(wound["period_p"]) < 0.01
-    assert min(areas("wound")[method] for method in ("position", "two-view", "weighted")) > 0.8
+    assert min(roc_aucs("wound")[method] for method in ("position", "two-view", "weighted")) > 0.8
     assert column(found.values(), "period_p").min() > 0.05
     for method in ("two-view", "weighted"):
-        assert np.mean([areas(name)[method] for name in found]) == pytest.approx(0.5, abs=0.06)
+        assert np.mean([roc_aucs(name)[method] for name in found]) == pytest.approx(0.5, abs=0.06)
     assert "no better than chance" in said
     assert {row["regulator"] for row in read_table("out") if row["predicted"] == "1"} == {"wound"}
 
 
 def test_a_divergent_neighbour_of_a_known_target_is_no_discovery(run):
-    rng, text, genes = np.random.default_rng(0), "", []
+    rng = np.random.default_rng(0)
+    text = ""
+    genes = []
     for pair in range(150):
         between = random_dna(rng, 300)
         at = len(text)
@@ -143,7 +165,7 @@ def test_given_motifs_and_non_targets(run, bacterium):
     options += "--expected-targets", 60, "--gene-list", "genes"
     run("predict-regulon", *bacterium.inputs, *options, "-o", "out")
     best = read_table("out")[:60]
-    assert {row["genes"].split(",")[0] for row in best} == {f"a{u}" for u in bacterium.bound}
+    assert {row["genes"].split(",")[0] for row in best} == {f"a{unit}" for unit in bacterium.bound}
     assert [row["known"] for row in best].count("non-target") == 1
     assert column([row for row in best if row["known"] == "."], "precision").min() > 0.9
     assert f"a{bacterium.bound[-2]}" not in Path("genes").read_text().split()
@@ -162,11 +184,13 @@ def test_given_motifs_and_non_targets(run, bacterium):
 
 def test_promoters_and_operons_cross_the_origin(tmp_path):
     text = random_dna(np.random.default_rng(0), 5000)
-    places = [(100, 300, "+"), (2000, 2300, "-"), (2310, 2600, "-"), (4700, 4900, "+")]
-    genes = gff(
-        tmp_path / "g.gff",
-        [("c", s, e, n, sign) for (s, e, sign), n in zip(places, "wxyz", strict=True)],
-    )
+    rows = [
+        ("c", 100, 300, "w", "+"),
+        ("c", 2000, 2300, "x", "-"),
+        ("c", 2310, 2600, "y", "-"),
+        ("c", 4700, 4900, "z", "+"),
+    ]
+    genes = gff(tmp_path / "g.gff", rows)
     operons = read_operons(write_rows(tmp_path / "o.tsv", [("op", "w,z")]))
     with open_genome(write_fasta(tmp_path / "g.fa", {"c": text})) as genome:
         units = make_units(genome, read_annotation(genes))
@@ -199,11 +223,12 @@ def test_promoters_and_operons_cross_the_origin(tmp_path):
 )
 def test_targets_are_a_list_or_a_table(tmp_path, text, expected):
     (path := tmp_path / "crp.txt").write_text(text)
-    assert read_regulons(path) == expected
+    assert read_targets(path) == expected
 
 
 def test_spaced_discovery_finds_two_boxes_far_apart(run):
-    rng, boxes = np.random.default_rng(0), "TTGACA" + "N" * 17 + "TATAAT"
+    rng = np.random.default_rng(0)
+    boxes = "TTGACA" + "N" * 17 + "TATAAT"
     write_fasta(
         Path("p"), {f"p{i}": with_site(rng, random_dna(rng, 200), boxes) for i in range(60)}
     )

@@ -16,7 +16,7 @@ _LEAST_ERROR = 1e-4
 
 @dataclass(frozen=True)
 class Stumps:
-    """Per round: a feature, the threshold above which it votes for a positive, and its say."""
+    """Per round: a feature, the threshold above which it votes for a positive, and its weight."""
 
     features: Ints
     thresholds: Floats
@@ -31,20 +31,31 @@ class Stumps:
 
 
 def fit_stumps(columns: Floats, labels: Bools, rounds: int = ROUNDS) -> Stumps:
-    """Both classes start with half of the weight. A higher feature is always more positive."""
+    """Fit stumps to features (rows) of examples (columns). A higher value is always more positive.
+
+    Both classes start with half of the weight.
+    """
     order = np.argsort(columns, axis=1, kind="stable")
-    ranked, signs = np.take_along_axis(columns, order, axis=1), np.where(labels, 1, -1)
-    weights, chosen = np.where(labels, 0.5 / labels.sum(), 0.5 / (~labels).sum()), []
+    ascending = np.take_along_axis(columns, order, axis=1)
+    signs = np.where(labels, 1, -1)
+    weights = np.where(labels, 0.5 / labels.sum(), 0.5 / (~labels).sum())
+    features = []
+    thresholds = []
+    stump_weights = []
     for _ in range(rounds):
         # With a cut after each example: the positives at or under it, and the negatives over it.
         errors = weights[~labels].sum() + np.cumsum((signs * weights)[order], axis=1)[:, :-1]
-        errors[ranked[:, 1:] == ranked[:, :-1]] = 1
+        errors[ascending[:, 1:] == ascending[:, :-1]] = 1  # no cut parts equal values
         feature, cut = np.unravel_index(errors.argmin(), errors.shape)
-        if (error := max(errors[feature, cut], _LEAST_ERROR)) >= 0.5 - 1e-9:
+        error = max(errors[feature, cut], _LEAST_ERROR)
+        if error >= 0.5 - 1e-9:
             break
-        threshold, say = ranked[feature, cut : cut + 2].mean(), np.log((1 - error) / error) / 2
-        weights = weights * np.exp(-say * signs * np.where(columns[feature] > threshold, 1, -1))
+        threshold = ascending[feature, cut : cut + 2].mean()
+        stump_weight = np.log((1 - error) / error) / 2
+        votes = np.where(columns[feature] > threshold, 1, -1)
+        weights = weights * np.exp(-stump_weight * signs * votes)
         weights /= weights.sum()
-        chosen.append((feature, threshold, say))
-    features, thresholds, says = np.array(chosen).reshape(-1, 3).T
-    return Stumps(features.astype(np.int64), thresholds, says)
+        features.append(feature)
+        thresholds.append(threshold)
+        stump_weights.append(stump_weight)
+    return Stumps(np.array(features, np.int64), np.array(thresholds), np.array(stump_weights))

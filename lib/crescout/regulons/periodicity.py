@@ -6,9 +6,12 @@ import numpy as np
 
 from crescout.base.arrays import Floats, Ints
 from crescout.regulons import solenoid
+from crescout.regulons.solenoid import PERIODIC, PROXIMITY
 from crescout.regulons.views import Promoters
 
-_SHUFFLES, LEVEL = 199, 0.05
+_SHUFFLES = 199
+#: A period is significant at this p-value or under.
+LEVEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,10 @@ class Periodicity:
     @classmethod
     def of(cls, promoters: Promoters, targets: Ints, rng: np.random.Generator) -> "Periodicity":
         """Measure the targets on the longest replicon."""
-        places, periods = promoters.places(targets), solenoid.periods_of(promoters.length)
-        scores, everywhere = (
-            solenoid.spectrum(places, periods),
-            np.unique(promoters.positions[promoters.positions >= 0]),
-        )
+        places = promoters.places(targets)
+        periods = solenoid.periods_of(promoters.length)
+        scores = solenoid.spectrum(places, periods)
+        everywhere = np.unique(promoters.positions[promoters.positions >= 0])
 
         def random_places() -> Ints:
             """Return as many distinct places, at the density that units have."""
@@ -40,17 +42,22 @@ class Periodicity:
             return rng.permutation(drawn)[: len(places)]
 
         shuffled = np.array([solenoid.spectrum(random_places(), periods) for _ in range(_SHUFFLES)])
-        highest, best = (
-            shuffled[:, 1:].max(axis=1, initial=0),
-            solenoid.best_periods(scores, periods, 1),
-        )
-        peak = scores[periods == best[0]][0] if len(best) else -np.inf
+        shuffled_peaks = shuffled[:, PERIODIC].max(axis=1, initial=0)
+        period = np.nan
+        peak = -np.inf
+        if len(best := solenoid.best_periods(scores, periods, 1)):
+            period = float(best[0])
+            peak = scores[periods == period][0]
         return cls(
-            places,
-            periods,
-            scores,
-            float(np.quantile(highest, 1 - LEVEL)),
-            float(best[0]) if len(best) else np.nan,
-            (1 + np.count_nonzero(highest >= peak)) / (1 + _SHUFFLES),
-            (1 + np.count_nonzero(shuffled[:, 0] >= scores[0])) / (1 + _SHUFFLES),
+            places=places,
+            periods=periods,
+            scores=scores,
+            chance_level=float(np.quantile(shuffled_peaks, 1 - LEVEL)),
+            period=period,
+            p_value=_p_value(peak, shuffled_peaks),
+            proximity_p_value=_p_value(scores[PROXIMITY], shuffled[:, PROXIMITY]),
         )
+
+
+def _p_value(observed: float, shuffled: Floats) -> float:
+    return (1 + int(np.count_nonzero(shuffled >= observed))) / (1 + len(shuffled))

@@ -6,8 +6,9 @@ import numpy as np
 import polars as pl
 from sklearn.metrics import roc_auc_score
 
+from crescout.regulons.labels import NON_TARGET, TARGET, UNKNOWN
 from crescout.regulons.periodicity import LEVEL
-from crescout.regulons.ranking import NON_TARGET, TARGET, UNKNOWN, Regulon
+from crescout.regulons.ranking import Regulon
 from crescout.regulons.sites import NO_UNIT
 from crescout.regulons.units import Units
 from crescout.regulons.views import POSITION
@@ -19,30 +20,33 @@ _KNOWN = {TARGET: "target", UNKNOWN: None, NON_TARGET: "non-target"}
 def ranking_table(units: Units, regulons: Sequence[Regulon]) -> pl.DataFrame:
     """Return a row per regulator and unit, the best of each regulator first."""
 
-    def of(own: Regulon) -> pl.DataFrame:
+    def rows_of(regulon: Regulon) -> pl.DataFrame:
         shared_with = [
-            None if target == NO_UNIT else units.names[target] for target in own.sites.shared_with
+            None if target == NO_UNIT else units.names[target]
+            for target in regulon.sites.shared_with
         ]
         columns = {
             "unit": units.names,
-            "score": own.scores,
-            "regulator": [own.name] * len(units),
+            "score": regulon.scores,
+            "regulator": [regulon.name] * len(units),
             "genes": [",".join(genes) or None for genes in units.genes],
-            "known": pl.Series([_KNOWN[value] for value in own.known.tolist()], dtype=pl.String),
-            "predicted": own.is_predicted.astype(np.int8),
-            "precision": own.precision.round(3),
-            "best_site": own.sites.sequences,
-            "site_offset": own.sites.offsets,
-            "site_strand": np.where(own.sites.is_antisense, "antisense", "sense"),
+            "known": pl.Series(
+                [_KNOWN[value] for value in regulon.known.tolist()], dtype=pl.String
+            ),
+            "predicted": regulon.is_predicted.astype(np.int8),
+            "precision": regulon.precision.round(3),
+            "best_site": regulon.sites.sequences,
+            "site_offset": regulon.sites.offsets,
+            "site_strand": np.where(regulon.sites.is_antisense, "antisense", "sense"),
             "shares_site_with": pl.Series(shared_with, dtype=pl.String),
             **{
                 f"{view.replace('-', '_')}_part": values.round(4)
-                for view, values in own.parts.items()
+                for view, values in regulon.parts.items()
             },
         }
         return pl.DataFrame(columns).sort("score", descending=True, maintain_order=True)
 
-    return rounded(pl.concat(map(of, regulons)), 6)
+    return rounded(pl.concat(map(rows_of, regulons)), 6)
 
 
 def new_genes(units: Units, regulons: Sequence[Regulon]) -> pl.DataFrame:
@@ -59,35 +63,39 @@ def new_genes(units: Units, regulons: Sequence[Regulon]) -> pl.DataFrame:
 
 def accuracy_table(regulons: Sequence[Regulon]) -> pl.DataFrame:
     """Return a row per regulator and method, with the regulator's best period."""
-    rows = [
-        {
-            "regulator": own.name,
-            "targets": int((is_target := own.known == TARGET).sum()),
-            "method": method,
-            "roc_auc": roc_auc_score(is_target, scores),
-            "sensitivity": own.passes[method][is_target].mean(),
-            "specificity": 1 - own.passes[method][~is_target].mean(),
-            "period": own.periodicity.period,
-            "period_p": own.periodicity.p_value,
-            "proximity_p": own.periodicity.proximity_p_value,
-        }
-        for own in regulons
-        for method, scores in own.held_out.items()
-    ]
+    rows = []
+    for regulon in regulons:
+        is_target = regulon.known == TARGET
+        rows += [
+            {
+                "regulator": regulon.name,
+                "targets": int(is_target.sum()),
+                "method": method,
+                "roc_auc": roc_auc_score(is_target, scores),
+                "sensitivity": regulon.passes[method][is_target].mean(),
+                "specificity": 1 - regulon.passes[method][~is_target].mean(),
+                "period": regulon.periodicity.period,
+                "period_p": regulon.periodicity.p_value,
+                "proximity_p": regulon.periodicity.proximity_p_value,
+            }
+            for method, scores in regulon.held_out.items()
+        ]
     table = pl.DataFrame(rows).with_columns(pl.col("period").fill_nan(None).round().cast(int))
     return rounded(table, 3)
 
 
 def regulon_sentence(regulon: Regulon, method: str) -> str:
     """Return how well it ranks, what it predicts, and whether position tells anything."""
-    is_target, found = regulon.known == TARGET, regulon.periodicity
-    area, by_position = (roc_auc_score(is_target, regulon.held_out[n]) for n in (method, POSITION))
+    is_target = regulon.known == TARGET
+    found = regulon.periodicity
+    roc_auc = roc_auc_score(is_target, regulon.held_out[method])
+    by_position = roc_auc_score(is_target, regulon.held_out[POSITION])
     period = "no period is significant"
     if found.p_value <= LEVEL:
         period = f"the targets have a period of {found.period:,.0f} bases (p = {found.p_value:.2g})"
     return (
         f"{regulon.name} has {is_target.sum():,} known target units. Held out of training, such a "
-        f"unit ranks above another {area:.0%} of the time. {_calls_sentence(regulon)} "
+        f"unit ranks above another {roc_auc:.0%} of the time. {_calls_sentence(regulon)} "
         f"Position alone gives {by_position:.0%}, and {period}."
     )
 
@@ -95,9 +103,11 @@ def regulon_sentence(regulon: Regulon, method: str) -> str:
 def _calls_sentence(regulon: Regulon) -> str:
     if not regulon.is_predicted.any():
         return "No unit is predicted, but all are ranked."
-    is_target, scores = regulon.known == TARGET, regulon.scores
+    is_target = regulon.known == TARGET
+    scores = regulon.scores
     passes = scores >= scores[regulon.is_predicted].min()
-    new, recall = np.count_nonzero(passes & regulon.is_new), passes[is_target].mean()
+    new = np.count_nonzero(passes & regulon.is_new)
+    recall = passes[is_target].mean()
     sentence = (
         f"New units predicted: {new:,}, which is {new / len(scores):.1%} of all. The threshold "
         f"finds {recall:.0%} of the known ones, which is {recall / passes.mean():.1f} times better "

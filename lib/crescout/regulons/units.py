@@ -46,8 +46,10 @@ class Units:
     @cached_property
     def promoter_positions(self) -> Ints:
         """By unit, where each base of its promoter lies; -1 off a linear end."""
-        lengths, strands = self.genome.lengths[self.chrom, None], self.strands[:, None]
-        positions = self.edges[:, None] + strands * np.arange(-PROMOTER_LENGTH, 0) - (strands < 0)
+        lengths = self.genome.lengths[self.chrom, None]
+        strands = self.strands[:, None]
+        first_bases = np.where(self.strands < 0, self.edges - 1, self.edges)
+        positions = first_bases[:, None] + strands * np.arange(-PROMOTER_LENGTH, 0)
         is_inside = self.is_circular | ((positions >= 0) & (positions < lengths))
         return np.where(is_inside, positions % lengths, -1)
 
@@ -77,5 +79,6 @@ class Units:
     def promoter_places(self) -> Intervals:
         """Where the promoters lie, as far as they do not cross the origin."""
         edges = Intervals.of(self.chrom, self.edges, self.edges)
-        before, after = (PROMOTER_LENGTH * (self.strands == sign) for sign in (1, -1))
+        before = np.where(self.strands > 0, PROMOTER_LENGTH, 0)
+        after = np.where(self.strands < 0, PROMOTER_LENGTH, 0)
         return edges.extended(before, after).clipped(self.genome.lengths)

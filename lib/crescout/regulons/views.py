@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crescout.base.arrays import Bools, Floats, Ints
+from crescout.base.arrays import Floats, Ints
 from crescout.base.classes import ByClass
 from crescout.base.dna import UNKNOWN
 from crescout.base.sequences import Sequences
@@ -24,11 +24,18 @@ from crescout.motifs.motif import AnyMotif
 from crescout.regulons import solenoid
 from crescout.regulons.boosting import fit_stumps
 
-SEQUENCE, POSITION, KMER_MOTIF, SPACING = "sequence", "position", "kmer-motif", "spacing"
+#: The paper's two views.
+SEQUENCE = "sequence"
+POSITION = "position"
+#: The extra views of the weighted method: the default model, and the room before a unit.
+KMER_MOTIF = "kmer-motif"
+SPACING = "spacing"
 #: Windows weigh their centre most, and most sites lie about this far before a gene.
 _FOCUS = 90
 _TAPER = np.array([0.4, 0.4, 0.2, 0.0])
-_PERIODS, _PENALTY = 3, 3.0
+#: How many of the best periods are features of the position view.
+_PERIODS = 3
+_PENALTY = 3.0
 
 
 @dataclass(frozen=True)
@@ -47,13 +54,13 @@ class Promoters:
 
     @classmethod
     def of(
-        cls, promoters: Sequences, groups: Ints, positions: Ints, length: int, room: Ints
+        cls, promoters: Sequences, *, groups: Ints, positions: Ints, length: int, room: Ints
     ) -> Promoters:
-        """The promoters are all of one length."""
+        """Pad promoters, which are all of one length, so that their focus is central."""
         rows = promoters.codes.reshape(len(promoters), -1)
         rows = np.pad(rows, ((0, 0), (0, rows.shape[1] - 2 * _FOCUS)), constant_values=UNKNOWN)
         padded = Sequences(promoters.names, np.full(len(rows), rows.shape[1]), rows.ravel())
-        return cls(padded, groups, positions, length, room)
+        return cls(sequences=padded, groups=groups, positions=positions, length=length, room=room)
 
     def training_set(self, positives: Ints, negatives: Ints) -> TrainingSet:
         """Return some units as training examples."""
@@ -68,12 +75,13 @@ class Promoters:
 
     def places(self, units: Ints) -> Ints:
         """Return the distinct places of those units that lie on the longest replicon."""
-        return solenoid.distinct_places(self.positions[units][self.positions[units] >= 0])
+        positions = self.positions[units]
+        return solenoid.distinct_places(positions[positions >= 0])
 
 
 @dataclass(frozen=True)
 class ViewScores:
-    """Of the tested units."""
+    """What one fit of the views gives the units that it scores, and the motifs that it found."""
 
     #: Each view alone.
     alone: dict[str, Floats]
@@ -84,58 +92,75 @@ class ViewScores:
 
 def score_views(
     promoters: Promoters,
+    *,
     positives: Ints,
     negatives: Ints,
     tested: Ints,
     motifs: Sequence[AnyMotif],
-    *,
-    with_default: bool,
+    with_extra_views: bool,
 ) -> ViewScores:
     """Find motifs and periods in the positives and negatives, and score the tested units."""
     training_set = promoters.training_set(positives, negatives)
-    windows, sequences = training_set.central_windows(), promoters.sequences[tested]
+    windows = training_set.central_windows()
+    sequences = promoters.sequences[tested]
     found = discover_pool(windows, _TAPER, motifs)
-    known = {SEQUENCE: held_out_affinities([own.versions for own in found], windows, _TAPER).T}
-    new = {SEQUENCE: _affinities(found, sequences)}
-    by_position = _positional(promoters, positives)
-    known[POSITION], new[POSITION] = (
-        by_position[:, np.append(positives, negatives)],
-        by_position[:, tested],
-    )
-    labels: Bools = windows.is_positive
-    alone = {
-        view: fit_logistic(known[view].T, labels, _PENALTY, True)[1] @ new[view] for view in known
+    by_position = _position_features(promoters, positives)
+    # By view: a row per feature, and a column per unit.
+    of_training = {
+        SEQUENCE: held_out_affinities([motif.versions for motif in found], windows, _TAPER).T,
+        POSITION: by_position[:, np.append(positives, negatives)],
     }
-    if with_default:
-        scorer, rows = (
-            kmer_motif.fit(training_set, KmerMotif(motifs=motifs)),
-            sequences.codes.reshape(len(tested), -1),
-        )
-        rows = np.pad(rows, ((0, 0), (scorer.context,) * 2), constant_values=UNKNOWN)
-        alone[KMER_MOTIF] = scorer.score_rows(rows, training_set.window, {})
+    of_tested = {SEQUENCE: _affinities(found, sequences), POSITION: by_position[:, tested]}
+    alone = {}
+    for view, features in of_training.items():
+        _, weights = fit_logistic(features.T, windows.is_positive, _PENALTY, is_non_negative=True)
+        alone[view] = weights @ of_tested[view]
+    if with_extra_views:
+        alone[KMER_MOTIF] = _kmer_motif_scores(training_set, motifs, sequences)
         alone[SPACING] = promoters.room[tested].astype(np.float64)
-    votes = fit_stumps(np.vstack([*known.values()]), labels).votes(np.vstack([*new.values()]))
-    boosted = {SEQUENCE: votes[: len(found)].sum(axis=0), POSITION: votes[len(found) :].sum(axis=0)}
-    return ViewScores(alone, boosted, found)
+    stumps = fit_stumps(np.vstack(list(of_training.values())), windows.is_positive)
+    votes = stumps.votes(np.vstack(list(of_tested.values())))
+    motif_votes, position_votes = np.split(votes, [len(found)])
+    boosted = {SEQUENCE: motif_votes.sum(axis=0), POSITION: position_votes.sum(axis=0)}
+    return ViewScores(alone=alone, boosted=boosted, motifs=found)
+
+
+def _kmer_motif_scores(
+    training_set: TrainingSet, motifs: Sequence[AnyMotif], sequences: Sequences
+) -> Floats:
+    """Fit the kmer-motif method, and score sequences that are one window long."""
+    scorer = kmer_motif.fit(training_set, KmerMotif(motifs=motifs))
+    rows = sequences.codes.reshape(len(sequences), -1)
+    rows = np.pad(rows, ((0, 0), (scorer.context, scorer.context)), constant_values=UNKNOWN)
+    return scorer.score_rows(rows, training_set.window, {})
 
 
 def _affinities(found: list[FoundMotif], sequences: Sequences) -> Floats:
-    nothing = np.zeros(len(sequences), np.int64)
-    windows = Windows.of([sequences], nothing, nothing > 0, int(sequences.lengths[0]))
-    finder = finder_of([own.versions[-1] for own in found])
+    """Return the affinity of each motif (row) for each sequence (column)."""
+    windows = Windows.of(
+        [sequences],
+        groups=np.zeros(len(sequences), np.int64),
+        is_genomic=np.zeros(len(sequences), np.bool_),
+        window=int(sequences.lengths[0]),
+    )
+    finder = finder_of([motif.versions[-1] for motif in found])
     sites = counted_sites(finder, windows.codes.ravel(), windows.kmers.ravel())
     return np.array(
-        [affinity(sites, i, windows.codes.size, windows.boxes, _TAPER) for i in range(len(found))]
+        [
+            affinity(sites, matrix, length=windows.codes.size, boxes=windows.boxes, taper=_TAPER)
+            for matrix in range(len(found))
+        ]
     )
 
 
-def _positional(promoters: Promoters, positives: Ints) -> Floats:
+def _position_features(promoters: Promoters, positives: Ints) -> Floats:
     """Return every unit's proximity, then its score at each of the best periods."""
-    places, periods = promoters.places(positives), solenoid.periods_of(promoters.length)
+    places = promoters.places(positives)
+    periods = solenoid.periods_of(promoters.length)
     best = solenoid.best_periods(solenoid.spectrum(places, periods), periods, _PERIODS)
     is_placed = promoters.positions >= 0
     rows = np.empty((1 + len(best), len(is_placed)))
-    for row, period in zip(rows, [periods[0], *best], strict=True):
+    for row, period in zip(rows, [periods[solenoid.PROXIMITY], *best], strict=True):
         row[is_placed] = solenoid.positional_scores(promoters.positions[is_placed], places, period)
         row[~is_placed] = row[is_placed].mean()  # a plasmid's position says nothing
     return rows

@@ -15,6 +15,9 @@ from crescout.base.errors import FilePath
 from crescout.formats.outputs import write_lines
 from crescout.reports.style import figure_style
 
+#: A figure's file name without its suffix, and the function that draws it.
+NamedFigure = tuple[str, Callable[[], Figure]]
+
 
 @dataclass(frozen=True)
 class Section:
@@ -22,8 +25,7 @@ class Section:
 
     title: str
     text: str
-    #: The figure's file name without its suffix, and what draws it.
-    figure: tuple[str, Callable[[], Figure]] | None = None
+    figure: NamedFigure | None = None
     header: Sequence[str] = ()
     rows: Sequence[Sequence[str]] = ()
 
@@ -32,15 +34,23 @@ def table_section(
     title: str,
     text: str,
     table: pl.DataFrame,
-    figure: tuple[str, Callable[[], Figure]] | None = None,
+    figure: NamedFigure | None = None,
 ) -> Section:
     """Return a section that shows a table, without its empty columns."""
-    table = table.select(own.name for own in table if own.null_count() < len(own))
-    rows = [
-        ["" if v is None else f"{v:.3g}" if isinstance(v, float) else str(v) for v in row]
-        for row in table.rows()
-    ]
-    return Section(title, text, figure, [name.replace("_", " ") for name in table.columns], rows)
+    table = table.select(column.name for column in table if column.null_count() < len(column))
+    return Section(
+        title=title,
+        text=text,
+        figure=figure,
+        header=[name.replace("_", " ") for name in table.columns],
+        rows=[[_cell(value) for value in row] for row in table.rows()],
+    )
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    return f"{value:.3g}" if isinstance(value, float) else str(value)
 
 
 @dataclass(frozen=True)
@@ -63,7 +73,8 @@ def write_page(
     images = {}
     with figure_style():
         for name, draw in (section.figure for section in page.sections if section.figure):
-            figure, png = draw(), io.BytesIO()
+            figure = draw()
+            png = io.BytesIO()
             figure.savefig(png, format="png")
             images[name] = base64.b64encode(png.getvalue()).decode()
             if target := figure_path(name):

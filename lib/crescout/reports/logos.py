@@ -1,5 +1,6 @@
 """Sequence logos."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 
@@ -18,18 +19,19 @@ from crescout.reports.style import WIDTH, label
 
 MAX_LOGOS = 24
 _COLUMNS = 3
+#: Of A, C, G and T.
 _BASE_COLOURS = "#109648", "#255C99", "#F7B32B", "#D62839"
 
 
 def logos_figure(motifs: Sequence[tuple[str, Floats]]) -> Figure:
     """Draw the first MAX_LOGOS of some named frequency matrices, all at one scale."""
     motifs = motifs[:MAX_LOGOS]
-    rows = -(-len(motifs) // _COLUMNS)
+    rows = math.ceil(len(motifs) / _COLUMNS)
     figure = Figure((WIDTH, 1.15 * rows))
     widest = max(12, *(len(frequencies) for _, frequencies in motifs))
     for index, (name, frequencies) in enumerate(motifs):
         axes = figure.add_subplot(rows, _COLUMNS, index + 1)
-        draw_logo(axes, frequencies * information(frequencies)[:, None])
+        draw_logo(axes, frequencies)
         axes.set(xlim=(-0.2, widest), ylim=(0, 2), xticks=[], yticks=[0, 1, 2])
         axes.set_title(label(name), fontsize=9)
         axes.spines["bottom"].set_visible(False)
@@ -38,9 +40,11 @@ def logos_figure(motifs: Sequence[tuple[str, Floats]]) -> Figure:
     return figure
 
 
-def draw_logo(axes: Axes, heights: Floats) -> None:
-    """Draw a stack of letters per position, with the heights of A, C, G and T in columns."""
-    shapes, colours = [], []
+def draw_logo(axes: Axes, frequencies: Floats) -> None:
+    """Draw a stack of letters per position, as tall as its information in bits."""
+    heights = frequencies * information(frequencies)[:, None]
+    shapes = []
+    colours = []
     for position, column in enumerate(heights):
         order = np.argsort(column)
         for base, top in zip(order.tolist(), np.cumsum(column[order]), strict=True):

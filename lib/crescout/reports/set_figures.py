@@ -32,13 +32,14 @@ def shares_figure(panels: Mapping[str, Shares]) -> Figure:
 
 def combinations_figure(names: Sequence[str], is_member: Bools, things: str) -> Figure:
     """Draw how many things (columns) are in just each combination of sets (Lex et al. 2014)."""
+    # Each thing's memberships become one string of bytes, so that they can be counted.
     packed = np.ascontiguousarray(np.packbits(is_member, axis=0).T)
     keys = packed.view(f"V{packed.shape[1]}").ravel()
     _, examples, counts = np.unique(keys, return_index=True, return_counts=True)
     shown = np.argsort(-counts, kind="stable")[:MAX_COMBINATIONS]
-    grid = 0.3 + 0.24 * len(names)
-    figure = Figure((WIDTH, 2.2 + grid))
-    bars, dots = figure.subplots(2, 1, sharex=True, height_ratios=(2, grid))
+    dots_height = 0.3 + 0.24 * len(names)
+    figure = Figure((WIDTH, 2.2 + dots_height))
+    bars, dots = figure.subplots(2, 1, sharex=True, height_ratios=(2, dots_height))
     drawn = bars.bar(range(len(shown)), counts[shown], color=COLOURS[0])
     bars.bar_label(drawn, [f"{count:,}" for count in counts[shown]], padding=2, fontsize=8)
     bars.set(ylabel=things, xticks=[], xlim=(-0.6, max(len(shown), 6) - 0.4))

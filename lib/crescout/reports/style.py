@@ -33,5 +33,6 @@ def figure_style() -> Iterator[None]:
 
 def label(text: str, limit: int = 40) -> str:
     """Return a user's name as a label: short, and in letters that the font has."""
-    text = "".join(c if c.isprintable() and ord(c) < 0x500 else "?" for c in text).lstrip("_")
+    text = "".join(char if char.isprintable() and ord(char) < 0x500 else "?" for char in text)
+    text = text.lstrip("_")  # a legend leaves out labels that start with one
     return text if len(text) <= limit else text[: limit - 3] + "..."
