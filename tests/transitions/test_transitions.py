@@ -9,49 +9,68 @@ from sklearn.metrics import roc_auc_score
 
 from helpers import column, random_dna, read_table, reverse_complement, write_fasta, write_rows
 
-WORD, COUNT = "CATGA", 40
+KMER = "CATGA"
+#: Of the positives, and of the negatives.
+COUNT = 40
 QUICK = "--order", 4, "--trees", 20, "--permutations", 100, "--folds", 4
 
 
 def locus(rng, is_positive):
-    """Return a sequence and, in a positive, the start of 500 bases that are rich in WORD."""
+    """Return a sequence and, in a positive, the start of 500 bases that are rich in KMER."""
     text = random_dna(rng, rng.integers(2000, 4000))
     start = int(rng.integers(len(text) - 500))
-    rich = "".join(WORD + random_dna(rng, 15) for _ in range(25))
+    rich = "".join(KMER + random_dna(rng, 15) for _ in range(25))
     return text[:start] + rich + text[start + 500 :] if is_positive else text, start
 
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
     """Loci on both strands of a genome, each with a promoter mark where it starts."""
-    rng, folder = np.random.default_rng(0), tmp_path_factory.mktemp("loci")
-    genome, loci, marks, fragments, texts = random_dna(rng, 3000), [], [], [], {}
+    rng = np.random.default_rng(0)
+    folder = tmp_path_factory.mktemp("loci")
+    genome = random_dna(rng, 3000)
+    loci = []
+    marks = []
+    fragments = []
+    texts = {}
     for index in range(2 * COUNT):
-        (text, offset), start = locus(rng, index < COUNT), len(genome)
-        strand, end = rng.choice(["+", "-"]), start + len(text)
+        text, offset = locus(rng, is_positive=index < COUNT)
+        strand = rng.choice(["+", "-"])
+        start = len(genome)
+        end = start + len(text)
         genome += (text if strand == "+" else reverse_complement(text)) + random_dna(rng, 3000)
-        edge, first = (start, start + offset) if strand == "+" else (end, end - offset - 500)
+        edge = start if strand == "+" else end
+        first = start + offset if strand == "+" else end - offset - 500
         loci.append(("chr1", start, end, f"locus{index}", 0, strand))
         marks.append(("chr1", edge - 300, edge + 300))
         fragments.append(("chr1", first, first + 500))
         texts[f"locus{index}"] = text
-    own = SimpleNamespace(fragments=fragments[:COUNT], texts=texts, loci=loci)
-    own.genome = "--genome", write_fasta(folder / "genome.fa", {"chr1": genome})
-    own.mark, own.planted = (
-        write_rows(folder / "mark.bed", marks),
-        write_rows(folder / "planted.bed", own.fragments),
+    genome_option = "--genome", write_fasta(folder / "genome.fa", {"chr1": genome})
+
+    def region_options(kind, rows):
+        positives = write_rows(folder / f"{kind}-positives.bed", rows[:COUNT])
+        negatives = write_rows(folder / f"{kind}-negatives.bed", rows[COUNT:])
+        return "--positives", positives, "--negatives", negatives, *genome_option
+
+    records = list(texts.items())
+    positive_fasta = write_fasta(folder / "positives.fa", dict(records[:COUNT]))
+    negative_fasta = write_fasta(folder / "negatives.fa", dict(records[COUNT:]))
+    return SimpleNamespace(
+        fragments=fragments[:COUNT],
+        texts=texts,
+        loci=loci,
+        genome=genome_option,
+        mark=write_rows(folder / "mark.bed", marks),
+        planted=write_rows(folder / "planted.bed", fragments[:COUNT]),
+        stranded=region_options("stranded", loci),
+        bare=region_options("bare", [row[:4] for row in loci]),
+        fasta=("--positives", positive_fasta, "--negatives", negative_fasta),
+        positive_bed=folder / "stranded-positives.bed",
+        positive_fasta=positive_fasta,
     )
-    for kind, rows in (("stranded", loci), ("bare", [row[:4] for row in loci])):
-        paths = (write_rows(folder / f"{kind}{i}.bed", rows[i : i + COUNT]) for i in (0, COUNT))
-        setattr(own, kind, ("--positives", next(paths), "--negatives", next(paths), *own.genome))
-    paths = [
-        write_fasta(folder / f"{i}.fa", dict([*texts.items()][i : i + COUNT])) for i in (0, COUNT)
-    ]
-    own.fasta = "--positives", paths[0], "--negatives", paths[1]
-    return own
 
 
-def areas(folder):
+def roc_aucs(folder):
     return {
         row["model"].split(",")[-1].strip(): float(row["roc_auc"])
         for row in read_table(f"{folder}/accuracy.tsv")
@@ -60,15 +79,17 @@ def areas(folder):
 
 def test_planted_transitions_and_fragments_are_recovered(run, files):
     rng = np.random.default_rng(1)
-    others = [
-        write_fasta(Path(f"{n}.fa"), {f"s{i}": locus(rng, n)[0] for i in range(20)}) for n in (1, 0)
-    ]
+    for path, is_positive in (("p.fa", True), ("n.fa", False)):
+        write_fasta(Path(path), {f"s{i}": locus(rng, is_positive)[0] for i in range(20)})
+    settings = *QUICK, "--select", 0.001
     said = run(
-        "compare-transitions", *files.bare, "--strand-from", files.mark, *QUICK, "--select", 0.001,
-        "--motif", f"iupac:{WORD}", "--track", f"bound={files.planted}",
-        "--conserved", files.planted,
-        "--other-positives", others[0], "--other-negatives", others[1], "-o", "out",
-    ).err  # fmt: skip
+        "compare-transitions",
+        *files.bare,
+        *settings,
+        *("--strand-from", files.mark, "--motif", f"iupac:{KMER}"),
+        *("--track", f"bound={files.planted}", "--conserved", files.planted),
+        *("--other-positives", "p.fa", "--other-negatives", "n.fa", "-o", "out"),
+    ).err
     assert "alone separates" not in said
     rows = {row["transition"]: row for row in read_table("out/transitions.tsv")}
     for name in ("CA>T", "CAT>G", "CATG>A"):
@@ -78,16 +99,18 @@ def test_planted_transitions_and_fragments_are_recovered(run, files):
     assert rows["CATG>C"]["kind"] == "disfavoured"
     assert float(rows["TCAT>G"]["roc_auc"]) > float(rows["ATCA>A"]["roc_auc"])
     longest = read_table("out/paths.tsv")[0]
-    assert (longest["word"], float(longest["likeness"]) > 0.95) == (WORD, True)
+    assert (longest["word"], float(longest["likeness"]) > 0.95) == (KMER, True)
     assert float(read_table("out/levels.tsv")[3]["p_value"]) < 0.02
     assert (
-        min(areas("out")[name] for name in ("transitions", "transitions in paths", "k-mers")) > 0.95
+        min(roc_aucs("out")[name] for name in ("transitions", "transitions in paths", "k-mers"))
+        > 0.95
     )
 
     lines = [line.split("\t") for line in Path("out/fragments.bed").read_text().splitlines()]
     assert [row[5] for row in lines[::2]] == [row[5] for row in files.loci[:COUNT]]
     shifts = [
-        abs(int(row[1]) - own[1]) for row, own in zip(lines[::2], files.fragments, strict=True)
+        abs(int(row[1]) - start)
+        for row, (_, start, _) in zip(lines[::2], files.fragments, strict=True)
     ]
     assert np.mean(np.array(shifts) < 200) > 0.9
     assert (column(read_table("out/fragment-tests.tsv"), "p_value") < 1e-3).all()
@@ -96,37 +119,18 @@ def test_planted_transitions_and_fragments_are_recovered(run, files):
     assert float(favoured["model_roc_auc"]) > 0.95
     assert "Do they hold in the second set?" in Path("out/report.html").read_text()
 
-    run(
-        "compare-transitions",
-        *files.fasta,
-        *QUICK,
-        "--select",
-        0.001,
-        "--threads",
-        1,
-        "-o",
-        "fasta",
-    )
+    run("compare-transitions", *files.fasta, *settings, "--threads", 1, "-o", "fasta")
     assert Path("fasta/transitions.tsv").read_text() == Path("out/transitions.tsv").read_text()
 
 
 def test_with_shuffled_labels_only_the_leaky_model_beats_chance(run, files):
     names = np.random.default_rng(0).permutation(list(files.texts))
-    groups = [
-        write_fasta(Path(f"{i}.fa"), {n: files.texts[n] for n in names[i::2]}) for i in (0, 1)
-    ]
-    said = run(
-        "compare-transitions",
-        "--positives",
-        groups[0],
-        "--negatives",
-        groups[1],
-        *QUICK,
-        "-o",
-        "out",
-    ).err
-    assert 0.3 < areas("out")["transitions"] < 0.66
-    assert areas("out")["selected with the test set (leaky)"] > 0.85
+    write_fasta(Path("p.fa"), {name: files.texts[name] for name in names[::2]})
+    write_fasta(Path("n.fa"), {name: files.texts[name] for name in names[1::2]})
+    inputs = "--positives", "p.fa", "--negatives", "n.fa"
+    said = run("compare-transitions", *inputs, *QUICK, "-o", "out").err
+    assert 0.3 < roc_aucs("out")["transitions"] < 0.66
+    assert roc_aucs("out")["selected with the test set (leaky)"] > 0.85
     assert "no better than chance" in said
 
 
@@ -162,10 +166,11 @@ def test_a_model_of_whole_sequences_scores_others_and_does_not_scan(run, files):
         path = write_fasta(Path("new.fa"), {f"s{i}": strand(text) for i, text in enumerate(texts)})
         run("score-sequences", "--model", "m.zip", "--sequences", path, "-o", "out.tsv")
         scores.append(column(read_table("out.tsv"), "score"))
-    assert roc_auc_score(np.arange(40) < 20, scores[0]) > 0.97
-    assert (scores[0][:20] > scores[1][:20]).mean() > 0.9
+    forward, reverse = scores
+    assert roc_auc_score(np.arange(40) < 20, forward) > 0.97
+    assert (forward[:20] > reverse[:20]).mean() > 0.9
     tables = []
-    for inputs in ((files.stranded[1], *files.genome), files.fasta[1:2]):
+    for inputs in ([files.positive_bed, *files.genome], [files.positive_fasta]):
         tables.append(run("score-sequences", "--model", "m.zip", "--sequences", *inputs).out)
     assert tables[0] == tables[1]
     assert "CATG>A" in run("explain-model", "--model", "m.zip").out
@@ -175,10 +180,10 @@ def test_a_model_of_whole_sequences_scores_others_and_does_not_scan(run, files):
 
 def test_methods_of_windows_and_of_whole_sequences_share_their_folds(run, files):
     methods = "--method", "transition-bart", "kmer-motif", "--stranded", "--trees", 20
-    words = "--features", "words:5", "--whole", "--select", 0.01, "--learner", "lda"
-    run("evaluate-crossval", *files.stranded, *methods, *words, "--folds", 3, "-o", "out.tsv")
-    whole, windows, by_words = column(read_table("out.tsv")[:3], "roc_auc")
-    assert min(whole, by_words) > 0.95
+    kmers = "--features", "words:5", "--whole", "--select", 0.01, "--learner", "lda"
+    run("evaluate-crossval", *files.stranded, *methods, *kmers, "--folds", 3, "-o", "out.tsv")
+    whole, windows, by_kmers = column(read_table("out.tsv")[:3], "roc_auc")
+    assert min(whole, by_kmers) > 0.95
     assert windows > 0.65
 
 
@@ -189,7 +194,7 @@ def test_a_stranded_model_tells_strands_apart_but_scans_both(run, method):
     rng = np.random.default_rng(0)
 
     def rich():
-        return "".join(WORD + random_dna(rng, 15) for _ in range(25))
+        return "".join(KMER + random_dna(rng, 15) for _ in range(25))
 
     negatives = [reverse_complement(rich()) if i % 2 else random_dna(rng, 500) for i in range(60)]
     write_fasta(Path("p.fa"), {f"p{i}": rich() for i in range(60)})

@@ -1,121 +1,106 @@
-"""How well transitions predict: by folds, by length, and on a second data set."""
+"""How well transitions predict held-out sequences, beside k-mers, length and GC content."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
 from sklearn.metrics import roc_auc_score
 
 from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.workers import Workers
 from crescout.examples.splits import Split, end_to_end, rows_by_class
-from crescout.features.transitions import in_paths
-from crescout.learners.decision import DecisionFunction
-from crescout.learners.logistic import fit_logistic
+from crescout.features.composition import code_counts, gc_share
 from crescout.methods.transition_bart.fit import fit_selected_bart, selected_transitions
 from crescout.methods.transition_bart.settings import TransitionBart
-from crescout.transitions.tree import FAVOURED, Differences
+from crescout.training.baselines import fit_trait
+from crescout.transitions.measured import MeasuredGroups, whole_features
 
-BLIND, LEAKY = "transitions", "transitions, selected with the test set (leaky)"
-PATHS, KMERS, LENGTH, GC = "transitions in paths", "k-mers", "length alone", "GC content alone"
-ALL, SHORTER, LONGER = "all", "shorter half", "longer half"
+#: The models.
+BLIND = "transitions"
+LEAKY = "transitions, selected with the test set (leaky)"
+PATHS = "transitions in paths"
+KMERS = "k-mers"
+LENGTH = "length alone"
+GC = "GC content alone"
+#: The sets of sequences in which a ROC AUC is measured.
+ALL = "all"
+SHORTER = "shorter half"
+LONGER = "longer half"
+
+
+class _BartModel(NamedTuple):
+    #: A row per feature, and a column per sequence.
+    features: Floats
+    settings: TransitionBart
+
+
+class _Task(NamedTuple):
+    model: str
+    split: Split
 
 
 def held_out_scores(
-    transitions: Floats,
-    kmers: Floats,
-    confounds: dict[str, Floats],
-    labels: Bools,
-    splits: Sequence[Split],
-    settings: TransitionBart,
-    workers: Workers,
+    groups: MeasuredGroups, splits: Sequence[Split], settings: TransitionBart, workers: Workers
 ) -> dict[str, Floats]:
-    """Return each sequence's score by each model; NaN if no fold tests it.
+    """Return each sequence's score by each model; NaN if no fold holds it out.
 
     All but LEAKY select their features inside the fold.
     """
-    classes = rows_by_class(labels)
-    with_answers = selected_transitions(transitions[:, labels], transitions[:, ~labels], settings)
-    models = {
-        BLIND: (transitions, settings),
-        PATHS: (transitions, settings.replace(paths_only=True)),
-        KMERS: (kmers, settings),
-        LEAKY: (transitions[with_answers], settings.replace(select=1.0)),
+    sequences = groups.sequences
+    transitions = groups.frequencies
+    is_positive = groups.is_positive
+    traits = {
+        LENGTH: np.log(sequences.lengths),
+        GC: gc_share(code_counts(sequences, sequences.whole(), workers)),
+    }
+    kmers = whole_features(f"words:{groups.differences.depth}", sequences, workers)
+    selected_on_all = selected_transitions(
+        transitions[:, is_positive], transitions[:, ~is_positive], settings
+    )
+    barts = {
+        BLIND: _BartModel(transitions, settings),
+        PATHS: _BartModel(transitions, settings.replace(paths_only=True)),
+        KMERS: _BartModel(kmers, settings),
+        LEAKY: _BartModel(transitions[selected_on_all], settings.replace(select=1.0)),
     }
 
-    def test(task: tuple[str, Split]) -> tuple[str, Ints, Floats]:
-        name, split = task
-        split = split.in_rows(classes)
-        positives, negatives = split.train
-        tested = end_to_end(split.test)
-        if name in confounds:
-            values, trained = confounds[name], np.append(positives, negatives)
-            terms = np.column_stack([values, (values - values[trained].mean()) ** 2])
-            intercept, weights = fit_logistic(terms[trained], labels[trained], 0.1)
-            return name, tested, intercept + terms[tested] @ weights
-        columns, own = models[name]
-        form = fit_selected_bart(columns[:, positives], columns[:, negatives], own)
-        return name, tested, form.decide(columns[:, tested])
+    def fit_and_score(task: _Task) -> Floats:
+        train = task.split.train
+        held_out = end_to_end(task.split.test)
+        if task.model in traits:
+            trait = traits[task.model]
+            trained = end_to_end(train)
+            return fit_trait(trait[trained], is_positive[trained])(trait[held_out])
+        features, bart_settings = barts[task.model]
+        bart = fit_selected_bart(
+            features[:, train.positives], features[:, train.main_negatives], bart_settings
+        )
+        return bart.decide(features[:, held_out])
 
-    scores = {name: np.full(len(labels), np.nan) for name in (*models, *confounds)}
-    for name, tested, values in workers.map(test, [(n, split) for n in scores for split in splits]):
-        scores[name][tested] = values
+    rows = rows_by_class(is_positive)
+    scores = {model: np.full(len(is_positive), np.nan) for model in (*barts, *traits)}
+    # BART fits on one thread, so a task per split, as in `map_splits`, would leave some idle.
+    tasks = [_Task(model, split.in_rows(rows)) for model in scores for split in splits]
+    for task, fold_scores in zip(tasks, workers.map(fit_and_score, tasks), strict=True):
+        scores[task.model][end_to_end(task.split.test)] = fold_scores
     return scores
 
 
-def areas_by_length(scores: Floats, labels: Bools, lengths: Ints) -> dict[str, float]:
+def roc_aucs_by_length(scores: Floats, is_positive: Bools, lengths: Ints) -> dict[str, float]:
     """Return the ROC AUC of all, and of the halves that each class's median length parts."""
-    is_long = lengths > np.where(labels, np.median(lengths[labels]), np.median(lengths[~labels]))
-    groups = {ALL: np.ones_like(labels), SHORTER: ~is_long, LONGER: is_long}
-    tested = {name: rows & ~np.isnan(scores) for name, rows in groups.items()}
+
+    def roc_auc(is_member: Bools) -> float:
+        is_scored = is_member & ~np.isnan(scores)
+        if len(set(is_positive[is_scored])) < 2:
+            return np.nan
+        return float(roc_auc_score(is_positive[is_scored], scores[is_scored]))
+
+    medians = np.where(
+        is_positive, np.median(lengths[is_positive]), np.median(lengths[~is_positive])
+    )
+    is_long = lengths > medians
     return {
-        name: float(roc_auc_score(labels[rows], scores[rows]))
-        if len(set(labels[rows])) == 2
-        else np.nan
-        for name, rows in tested.items()
+        ALL: roc_auc(np.ones_like(is_positive)),
+        SHORTER: roc_auc(~is_long),
+        LONGER: roc_auc(is_long),
     }
-
-
-@dataclass(frozen=True)
-class Agreement:
-    """How a group of the favoured transitions does in a second data set."""
-
-    group: str
-    count: int
-    also_favoured: int
-    #: Fisher's, one-sided.
-    p_value: float
-    mean_roc_auc: float
-    #: Of a model of these transitions that was trained on the first set.
-    model_roc_auc: float
-
-
-def agreements(
-    own: tuple[Floats, Bools, Differences],
-    other: tuple[Floats, Bools, Differences],
-    settings: TransitionBart,
-) -> list[Agreement]:
-    """Each set is its transition frequencies, its labels and its differences."""
-    (columns, labels, found), (other_columns, other_labels, theirs) = own, other
-    favoured, also = found.signs == FAVOURED, theirs.signs == FAVOURED
-    groups = {
-        "favoured or disfavoured": found.signs != 0,
-        "favoured": favoured,
-        "favoured, in paths": in_paths(favoured),
-        "favoured, not in paths": favoured & ~in_paths(favoured),
-    }
-    unselected, rows = settings.replace(select=1.0), []
-    for name, is_own in groups.items():
-        if not is_own.any():
-            continue
-        form: DecisionFunction = fit_selected_bart(
-            columns[is_own][:, labels], columns[is_own][:, ~labels], unselected
-        )
-        area = float(roc_auc_score(other_labels, form.decide(other_columns[is_own])))
-        is_counted = is_own & favoured
-        count, shared = int(is_counted.sum()), int((is_counted & also).sum())
-        p_value = float(stats.hypergeom.sf(shared - 1, len(also), also.sum(), count))
-        mean = float(theirs.roc_aucs[is_counted].mean()) if count else np.nan
-        rows.append(Agreement(name, count, shared, p_value, mean, area))
-    return rows

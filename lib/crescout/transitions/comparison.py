@@ -2,42 +2,41 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass
 
 import numpy as np
 
 from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.classes import ByClass
-from crescout.base.errors import CrescoutError
 from crescout.base.intervals import Intervals
 from crescout.base.randomness import random_stream
-from crescout.base.sequences import Sequences
 from crescout.base.tiles import Grid
 from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.base.workers import Workers
 from crescout.examples import splits
 from crescout.examples.examples import Examples
-from crescout.examples.limits import MIN_POSITIVES
 from crescout.examples.relatives import related_groups
-from crescout.features.composition import code_counts, gc_share
-from crescout.features.feature_set import FeatureSet
 from crescout.formats.fold_table import FoldTable
 from crescout.methods.transition_bart.settings import TransitionBart
-from crescout.transitions import accuracy as models
 from crescout.transitions import tree
+from crescout.transitions.accuracy import held_out_scores, roc_aucs_by_length
+from crescout.transitions.agreement import Agreement, agreements
 from crescout.transitions.fragments import (
     Consistency,
     FragmentTest,
-    false_positive_rates,
     fragment_tests,
     local_consistency,
+    with_false_positive_rates,
 )
+from crescout.transitions.measured import MeasuredGroups
 from crescout.transitions.settings import Comparison
 
-#: Per shuffle of the labels: redraws of the paths; and shuffles per search for fragments.
-_REDRAWS, _SHUFFLES_PER_SEARCH = 100, 20
+#: The paths are redrawn this many times for each of the --permutations.
+_REDRAWS_PER_SHUFFLE = 100
+#: Fragments are slow to find, so they are sought under only one in so many shuffles.
+_SHUFFLES_PER_SEARCH = 20
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,13 @@ class TransitionStudy:
     areas: dict[str, dict[str, float]]
     consistency: Consistency
     fragment_tests: list[FragmentTest]
-    agreements: list[models.Agreement]
+    agreements: list[Agreement]
+
+    def held_out(self, model: str) -> ByClass[Floats]:
+        """Return a model's scores of the sequences that some fold held out."""
+        scores = self.scores[model]
+        is_scored = ~np.isnan(scores)
+        return ByClass(scores[self.labels & is_scored], [scores[~self.labels & is_scored]])
 
 
 def compare_transitions(
@@ -80,95 +85,81 @@ def compare_transitions(
     else on the sequences, numbered from the first positive. `groups` names the group of relatives
     that a sequence belongs to.
     """
-    request, workers = request or Comparison(), workers or Workers()
+    request = request or Comparison()
+    workers = workers or Workers()
     settings = TransitionBart(
         order=request.order,
         select=request.select,
         trees=request.trees,
         seed=request.seed,
     )
-    depth = request.order + 1
-    both, labels = _joined(positives, negatives)
-    sequences = both.oriented()
+    measured = MeasuredGroups.of(positives, negatives, request, workers)
+    found = measured.differences
 
-    def measured(name: str, own: Sequences) -> Floats:
-        return FeatureSet([name], []).of_sequences(own, workers, is_whole=True)
-
-    columns = measured(f"transitions:{request.order}", sequences)
-    found = tree.Differences.of(columns, labels, depth, request.select)
-    rng = random_stream(request.seed, "shuffles")
     batches = tree.shuffled_signs(
-        columns, labels, request.select, request.permutations, rng, workers
+        measured.frequencies,
+        measured.is_positive,
+        alpha=request.select,
+        count=request.permutations,
+        rng=random_stream(request.seed, "shuffles"),
+        workers=workers,
     )
-    shuffled_labels, shuffled = (np.concatenate(own) for own in zip(*batches, strict=True))
-    counts, by_chance = (
-        tree.counts_by_level(found.signs, depth),
-        tree.counts_by_level(shuffled, depth),
-    )
-    rng, redraws = random_stream(request.seed, "paths"), _REDRAWS * request.permutations
+    shuffles = tree.Shuffles.concatenate(list(batches))
+    counts = tree.counts_by_level(found.signs, found.depth)
+    shuffled_counts = tree.counts_by_level(shuffles.signs, found.depth)
+    n_reaching = (shuffled_counts >= counts[:, None]).sum(axis=1)
 
-    gc = gc_share(code_counts(sequences, sequences.whole(), workers))
-    confounds = {models.LENGTH: np.log(sequences.lengths), models.GC: gc}
     folds = _folds(ByClass(positives, [negatives]), request, fold_table, groups)
-    kmers = measured(f"words:{depth}", sequences)
-    scores = models.held_out_scores(columns, kmers, confounds, labels, folds, settings, workers)
+    scores = held_out_scores(measured, folds, settings, workers)
+    roc_aucs = {
+        model: roc_aucs_by_length(of_model, measured.is_positive, measured.sequences.lengths)
+        for model, of_model in scores.items()
+    }
 
-    def windows(is_positive: Bools, signs: np.ndarray) -> Consistency:
+    def consistency_of(is_positive: Bools, signs: np.ndarray) -> Consistency:
         return local_consistency(
-            both[is_positive], signs, depth, Grid(request.fragment, request.step), workers
+            measured.examples[is_positive],
+            signs,
+            depth=found.depth,
+            grid=Grid(request.fragment, request.step),
+            workers=workers,
         )
 
-    consistency = windows(labels, found.signs)
+    consistency = consistency_of(measured.is_positive, found.signs)
     if tests := fragment_tests(consistency, tracks, conserved):
-        few = islice(
-            map(windows, shuffled_labels, shuffled), -(-len(shuffled) // _SHUFFLES_PER_SEARCH)
-        )
-        rates = false_positive_rates(tests, (fragment_tests(own, tracks, conserved) for own in few))
-        tests = [
-            replace(own, false_positive_rate=rate) for own, rate in zip(tests, rates, strict=True)
-        ]
+        n_searches = math.ceil(request.permutations / _SHUFFLES_PER_SEARCH)
+        searches = map(consistency_of, shuffles.is_positive[:n_searches], shuffles.signs)
+        shuffled_tests = (fragment_tests(search, tracks, conserved) for search in searches)
+        tests = with_false_positive_rates(tests, shuffled_tests)
 
-    agreements = []
+    in_second_set = []
     if other:
-        second, its_labels = _joined(*other)
-        its_columns = measured(f"transitions:{request.order}", second.oriented())
-        theirs = tree.Differences.of(its_columns, its_labels, depth, request.select)
-        agreements = models.agreements(
-            (columns, labels, found), (its_columns, its_labels, theirs), settings
-        )
+        other_positives, other_negatives = other
+        second = MeasuredGroups.of(other_positives, other_negatives, request, workers)
+        in_second_set = agreements(measured, second, settings)
     return TransitionStudy(
-        both,
-        labels,
-        found,
-        counts,
-        by_chance.mean(axis=1),
-        (1 + (by_chance >= counts[:, None]).sum(axis=1)) / (1 + len(shuffled)),
-        [
-            tree.path_p_value(found.signs == sign, depth, redraws, rng, workers)
-            for sign in tree.KINDS
-        ],
-        scores,
-        {
-            name: models.areas_by_length(own, labels, sequences.lengths)
-            for name, own in scores.items()
-        },
-        consistency,
-        tests,
-        agreements,
+        examples=measured.examples,
+        labels=measured.is_positive,
+        differences=found,
+        counts=counts,
+        expected_counts=shuffled_counts.mean(axis=1),
+        count_p_values=(1 + n_reaching) / (1 + request.permutations),
+        path_p_values=_path_p_values(found, request, workers),
+        scores=scores,
+        areas=roc_aucs,
+        consistency=consistency,
+        fragment_tests=tests,
+        agreements=in_second_set,
     )
 
 
-def _joined(positives: Examples, negatives: Examples) -> tuple[Examples, Bools]:
-    for own in (positives, negatives):
-        if len(own) < MIN_POSITIVES:
-            raise CrescoutError(
-                f"{own.name} has {len(own)} sequences; give at least {MIN_POSITIVES}"
-            )
-    both = Examples.concatenate([positives, negatives])
-    if not both.is_placed.all():
-        sequences = Sequences.concatenate([positives.oriented(), negatives.oriented()])
-        both = Examples(both.name, sequences, sequences.whole(), both.is_placed | True)
-    return both, np.arange(len(both)) < len(positives)
+def _path_p_values(found: tree.Differences, request: Comparison, workers: Workers) -> list[float]:
+    rng = random_stream(request.seed, "paths")
+    count = _REDRAWS_PER_SHUFFLE * request.permutations
+    return [
+        tree.path_p_value(found.signs == sign, found.depth, count=count, rng=rng, workers=workers)
+        for sign in tree.KINDS
+    ]
 
 
 def _folds(
@@ -177,7 +168,8 @@ def _folds(
     table: FoldTable | None,
     named_groups: Mapping[str, str] | None,
 ) -> list[splits.Split]:
-    groups, rng = related_groups(classes, named_groups), random_stream(request.seed, "splits")
+    groups = related_groups(classes, named_groups)
+    rng = random_stream(request.seed, "splits")
     if table:
         return splits.from_table(table, classes, groups, rng)
     return splits.k_fold(groups, min(request.folds, max(len(set(groups.positives)), 2)), rng)

@@ -1,12 +1,13 @@
 """The fragments of each sequence that have most and least of the favoured transitions."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
 
-from crescout.base.arrays import Bools, Floats, Ints, expand_ranges, offsets_of, run_starts
+from crescout.base.arrays import Floats, Ints, expand_ranges, offsets_of, run_starts
 from crescout.base.intervals import Intervals
 from crescout.base.tiles import Grid, Tile, map_tiles
 from crescout.base.tracks import Tracks
@@ -16,7 +17,15 @@ from crescout.features.spaces import Stretch
 from crescout.features.transitions import Transitions
 from crescout.motifs.matching import find_occurrences
 
-_MIN_PAIRS = 3
+#: With fewer sequences than this, their fragments are not tested.
+_MIN_SEQUENCES = 3
+
+
+class Extremes(NamedTuple):
+    """For each sequence that has windows: the row of its best one, and of its worst."""
+
+    best: Ints
+    worst: Ints
 
 
 @dataclass(frozen=True)
@@ -27,31 +36,36 @@ class Consistency:
     places: Intervals
     scores: Floats
 
-    def extremes(self) -> tuple[Ints, Ints]:
+    def extremes(self) -> Extremes:
         """Return each sequence's best window, and its worst."""
         firsts = run_starts(self.owner)
-        best, worst = (np.lexsort((sign * self.scores, self.owner))[firsts] for sign in (-1, 1))
-        return best, worst
+        return Extremes(
+            best=np.lexsort((-self.scores, self.owner))[firsts],
+            worst=np.lexsort((self.scores, self.owner))[firsts],
+        )
 
 
 def local_consistency(
     examples: Examples, signs: np.ndarray, depth: int, grid: Grid, workers: Workers
 ) -> Consistency:
     """Slide a window along each placed example's own strand. A shorter example has none."""
-    chosen, sequences = np.flatnonzero(signs), examples.oriented()
-    space, weights = Transitions(depth, chosen), signs[chosen].astype(np.float64)
-    counts = grid.count(sequences.lengths) * bool(len(chosen))
+    sequences = examples.oriented()
+    chosen = np.flatnonzero(signs)
+    space = Transitions(depth, chosen)
+    weights = signs[chosen].astype(np.float64)
+    counts = grid.count(sequences.lengths) if len(chosen) else np.zeros(len(sequences), np.int64)
 
     def score(tile: Tile) -> Floats:
-        stretch = Stretch(tile.codes, find_occurrences([], tile.codes), grid.window, grid.step)
-        return space.weigh(stretch, weights)[expand_ranges(tile.first, tile.count)[1]]
+        no_occurrences = find_occurrences([], tile.codes)
+        stretch = Stretch(tile.codes, no_occurrences, window=grid.window, step=grid.step)
+        _, windows = expand_ranges(tile.first, tile.count)
+        return space.weigh(stretch, weights)[windows]
 
-    scores = [
-        np.empty(0),
-        *map_tiles(score, sequences, sequences.whole()[counts > 0], grid, workers),
-    ]
-    owner, ordinal = expand_ranges(0 * counts, counts)
-    offsets, places = ordinal * grid.step, examples.places[owner]
+    targets = sequences.whole()[counts > 0]
+    scores = [np.empty(0), *map_tiles(score, sequences, targets, grid=grid, workers=workers)]
+    owner, ordinal = expand_ranges(np.zeros_like(counts), counts)
+    offsets = ordinal * grid.step
+    places = examples.places[owner]
     starts = np.where(
         examples.is_reverse[owner], places.hi - offsets - grid.window, places.lo + offsets
     )
@@ -76,45 +90,70 @@ def fragment_tests(
     found: Consistency, tracks: Tracks, conserved: Intervals | None
 ) -> list[FragmentTest]:
     """Set tracks against the disfavoured fragments, and conserved elements against random ones."""
-    best, worst = found.extremes()
-    if len(best) < _MIN_PAIRS:
+    extremes = found.extremes()
+    if len(extremes.best) < _MIN_SEQUENCES:
         return []
     tests = []
     for name, track in tracks.items():
-        high, low = track.means(found.places[best]), track.means(found.places[worst])
-        error = stats.sem(high - low)
-        p_value = 2 * stats.t.sf(abs((high - low).mean()) / error, len(best) - 1) if error else 1
-        tests.append(FragmentTest(name, float(high.mean()), float(low.mean()), float(p_value)))
+        in_best = track.means(found.places[extremes.best])
+        in_worst = track.means(found.places[extremes.worst])
+        tests.append(_paired_t_test(name, in_best, in_worst))
     if conserved is not None:
-        is_on = found.places.overlaps(conserved)
-        sizes = np.diff(run_starts(found.owner), append=len(is_on))
-        chances = np.add.reduceat(is_on, offsets_of(sizes)[:-1], dtype=np.int64) / sizes
-        # The exact form of drawing one fragment from each sequence at random.
-        ways = np.ones(1)
-        for chance in chances:
-            ways = np.convolve(ways, [1 - chance, chance])
-        hits, misses = int(is_on[best].sum()), int(is_on[worst].sum())
-        tests += [
-            FragmentTest(
-                "conserved, favoured", hits / len(best), chances.mean(), ways[hits:].sum()
-            ),
-            FragmentTest(
-                "conserved, disfavoured",
-                misses / len(best),
-                chances.mean(),
-                ways[: misses + 1].sum(),
-            ),
-        ]
+        tests += _conservation_tests(found, extremes, conserved)
     return tests
 
 
-def false_positive_rates(
-    tests: list[FragmentTest], shuffled: Iterable[list[FragmentTest]]
-) -> list[float]:
-    """Return for each test the share of shuffled groups that do as well in it."""
-    rows: list[Bools] = [
-        np.array([other.p_value <= own.p_value for own, other in zip(tests, others, strict=True)])
-        for others in shuffled
-        if others
+def _paired_t_test(name: str, in_best: Floats, in_worst: Floats) -> FragmentTest:
+    differences = in_best - in_worst
+    p_value = 1.0
+    if error := stats.sem(differences):
+        p_value = float(2 * stats.t.sf(abs(differences.mean()) / error, len(differences) - 1))
+    return FragmentTest(
+        name, favoured=float(in_best.mean()), others=float(in_worst.mean()), p_value=p_value
+    )
+
+
+def _conservation_tests(
+    found: Consistency, extremes: Extremes, conserved: Intervals
+) -> list[FragmentTest]:
+    """Test whether the best fragments are conserved more than random ones, and the worst less."""
+    is_conserved = found.places.overlaps(conserved)
+    sizes = np.diff(run_starts(found.owner), append=len(is_conserved))
+    shares = np.add.reduceat(is_conserved, offsets_of(sizes)[:-1], dtype=np.int64) / sizes
+    # The exact distribution of how many are conserved, if each sequence gives one at random.
+    probabilities = np.ones(1)
+    for share in shares:
+        probabilities = np.convolve(probabilities, [1 - share, share])
+    n_best = int(is_conserved[extremes.best].sum())
+    n_worst = int(is_conserved[extremes.worst].sum())
+    return [
+        FragmentTest(
+            "conserved, favoured",
+            favoured=n_best / len(shares),
+            others=shares.mean(),
+            p_value=probabilities[n_best:].sum(),
+        ),
+        FragmentTest(
+            "conserved, disfavoured",
+            favoured=n_worst / len(shares),
+            others=shares.mean(),
+            p_value=probabilities[: n_worst + 1].sum(),
+        ),
     ]
-    return ((1 + np.sum(rows, axis=0) + np.zeros(len(tests))) / (1 + len(rows))).tolist()
+
+
+def with_false_positive_rates(
+    tests: list[FragmentTest], shuffles: Iterable[list[FragmentTest]]
+) -> list[FragmentTest]:
+    """Return the tests, each with the share of shuffled groups that do as well in it."""
+    p_values = np.array([test.p_value for test in tests])
+    n_as_small = np.zeros(len(tests))
+    n_shuffles = 0
+    for shuffled_tests in shuffles:
+        if shuffled_tests:
+            n_as_small += np.array([test.p_value for test in shuffled_tests]) <= p_values
+            n_shuffles += 1
+    rates = ((1 + n_as_small) / (1 + n_shuffles)).tolist()
+    return [
+        replace(test, false_positive_rate=rate) for test, rate in zip(tests, rates, strict=True)
+    ]

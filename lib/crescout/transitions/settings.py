@@ -17,13 +17,14 @@ class Comparison:
     permutations: int = 1000
     folds: int = 10
     trees: int = TransitionBart.trees.default
-    #: The length of a fragment, and the bases between two.
+    #: The length of a fragment.
     fragment: int = 500
+    #: From the start of one fragment to that of the next.
     step: int = 50
     seed: int = DEFAULT_SEED
 
     def __post_init__(self) -> None:
-        TransitionBart(order=self.order, trees=self.trees, step=self.step)
+        TransitionBart(order=self.order, trees=self.trees, step=self.step)  # checks these three
         require_range("--select", self.select, 1e-12, 0.5)
         require_range("--permutations", self.permutations, 1, 20_000)
         require_range("--folds", self.folds, 2, 1000)

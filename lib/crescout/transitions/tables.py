@@ -1,6 +1,7 @@
 """A comparison of transitions as tables, fragments and sentences."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 
 import numpy as np
 import polars as pl
@@ -15,16 +16,50 @@ from crescout.reports.tables import rounded
 from crescout.training.baselines import beats_chance
 from crescout.transitions import accuracy as models
 from crescout.transitions.comparison import TransitionStudy
-from crescout.transitions.tree import FAVOURED, KINDS, likeness, likeness_trend
+from crescout.transitions.fragments import Consistency
+from crescout.transitions.likeness import likeness, likeness_trend
+from crescout.transitions.tree import DISFAVOURED, FAVOURED, KINDS, Differences
 
 #: A confound is worth a warning if it reaches this ROC AUC, and beats chance.
-_NOTABLE_AREA = 0.55
+_NOTABLE_ROC_AUC = 0.55
 
 
 def transition_tables(study: TransitionStudy, motif: AnyMotif | None) -> dict[str, pl.DataFrame]:
     """Return each table by its name. Those of analyses that were not asked for have no rows."""
-    found, paths = study.differences, study.differences.paths()
-    transitions = {
+    tables = {
+        "transitions": _transitions_table(study.differences),
+        "paths": _paths_table(study.differences, motif),
+        "levels": _levels_table(study),
+        "accuracy": _table(
+            [(model, *roc_aucs.values()) for model, roc_aucs in study.areas.items()],
+            model=str,
+            roc_auc=float,
+            shorter_half=float,
+            longer_half=float,
+        ),
+        "fragment-tests": _table(
+            [astuple(test) for test in study.fragment_tests],
+            test=str,
+            fragments=float,
+            others=float,
+            p_value=float,
+            false_positive_rate=float,
+        ),
+        "agreement": _table(
+            [astuple(agreement) for agreement in study.agreements],
+            group=str,
+            favoured=int,
+            also_favoured=int,
+            p_value=float,
+            mean_roc_auc=float,
+            model_roc_auc=float,
+        ),
+    }
+    return {name: rounded(table, 4) for name, table in tables.items()}
+
+
+def _transitions_table(found: Differences) -> pl.DataFrame:
+    columns = {
         "transition": [*map(transition_name, tree_kmers(found.depth))],
         "order": tree_levels(found.depth) - 1,
         "kind": pl.Series([KINDS.get(sign) for sign in found.signs.tolist()], dtype=pl.String),
@@ -36,44 +71,33 @@ def transition_tables(study: TransitionStudy, motif: AnyMotif | None) -> dict[st
         "fdr": found.fdrs,
         "roc_auc": found.roc_aucs,
     }
-    likenesses = (
-        likeness([word for _, word, _ in paths], motif).tolist() if motif else [None] * len(paths)
-    )
-    path_rows = [
-        (KINDS[sign], ">".join([word[:-length], *word[-length:]]), word, length, like)
-        for (sign, word, length), like in zip(paths, likenesses, strict=True)
-    ]
-    levels = [
+    return pl.DataFrame(columns).sort("p_value", maintain_order=True)
+
+
+def _paths_table(found: Differences, motif: AnyMotif | None) -> pl.DataFrame:
+    paths = found.paths()
+    kmers = [path.kmer for path in paths]
+    likenesses = likeness(kmers, motif).tolist() if motif else [None] * len(paths)
+    rows = []
+    for (sign, kmer, length), to_motif in zip(paths, likenesses, strict=True):
+        steps = ">".join([kmer[:-length], *kmer[-length:]])
+        rows.append((KINDS[sign], steps, kmer, length, to_motif))
+    return _table(rows, kind=str, path=str, word=str, length=int, likeness=float)
+
+
+def _levels_table(study: TransitionStudy) -> pl.DataFrame:
+    rows = [
         (
             kind,
             order,
-            *(
-                own[row, order].item()
-                for own in (study.counts, study.expected_counts, study.count_p_values)
-            ),
+            study.counts[row, order].item(),
+            study.expected_counts[row, order].item(),
+            study.count_p_values[row, order].item(),
         )
         for row, kind in enumerate(KINDS.values())
-        for order in range(found.depth)
+        for order in range(study.differences.depth)
     ]
-    tables = {
-        "transitions": pl.DataFrame(transitions).sort("p_value", maintain_order=True),
-        "paths": _table(path_rows, kind=str, path=str, word=str, length=int, likeness=float),
-        "levels": _table(levels, kind=str, order=int, count=int, expected=float, p_value=float),
-        "accuracy": _table(
-            [(name, *own.values()) for name, own in study.areas.items()],
-            model=str, roc_auc=float, shorter_half=float, longer_half=float,
-        ),
-        "fragment-tests": _table(
-            [tuple(vars(own).values()) for own in study.fragment_tests],
-            test=str, fragments=float, others=float, p_value=float, false_positive_rate=float,
-        ),
-        "agreement": _table(
-            [tuple(vars(own).values()) for own in study.agreements],
-            group=str, favoured=int, also_favoured=int, p_value=float, mean_roc_auc=float,
-            model_roc_auc=float,
-        ),
-    }  # fmt: skip
-    return {name: rounded(table, 4) for name, table in tables.items()}
+    return _table(rows, kind=str, order=int, count=int, expected=float, p_value=float)
 
 
 def _table(rows: Sequence[tuple[object, ...]], **kinds: type) -> pl.DataFrame:
@@ -88,36 +112,49 @@ def write_fragments(
     step: int,
 ) -> None:
     """Write the extreme fragments as BED, and each window's score at its centre as bedGraph."""
-    found, examples = study.consistency, study.examples
-    rows = np.column_stack(found.extremes()).ravel()
+    _write_extremes(fragments, study, chromosomes)
+    _write_scores(track, study.consistency, chromosomes, step)
+
+
+def _write_extremes(path: FilePath, study: TransitionStudy, chromosomes: Sequence[str]) -> None:
+    """Write each sequence's best fragment, and then its worst."""
+    found = study.consistency
+    best, worst = found.extremes()
+    rows = np.column_stack([best, worst]).ravel()
+    signs = [FAVOURED, DISFAVOURED] * len(best)
     owners = found.owner[rows].tolist()
+    names = study.examples.sequences.names
     columns = [
-        [
-            f"{examples.sequences.names[own]}_{[*KINDS.values()][i % 2]}"
-            for i, own in enumerate(owners)
-        ],
-        ["1000", "0"] * (len(rows) // 2),
-        ["+-"[int(flag)] for flag in examples.is_reverse[owners]],
+        [f"{names[owner]}_{KINDS[sign]}" for owner, sign in zip(owners, signs, strict=True)],
+        ["1000" if sign == FAVOURED else "0" for sign in signs],
+        ["-" if is_reverse else "+" for is_reverse in study.examples.is_reverse[owners]],
         [f"{score:.5g}" for score in found.scores[rows].tolist()],
     ]
-    write_lines(fragments, bed_lines(chromosomes, found.places[rows], columns))
+    write_lines(path, bed_lines(chromosomes, found.places[rows], columns))
+
+
+def _write_scores(
+    path: FilePath, found: Consistency, chromosomes: Sequence[str], step: int
+) -> None:
+    """Write each score over the central `step` bases of its window, cut short at the next's."""
     order = np.argsort(found.places.lo, kind="stable")
     spans = np.minimum(step, found.places.lengths)
     starts = (found.places.lo + (found.places.lengths - spans) // 2)[order]
-    centres = Intervals(
-        starts, np.minimum(starts + spans, np.append(starts[1:], np.iinfo(np.int64).max))
-    )
-    scores = [f"{score:.5g}" for score in found.scores[order][centres.lengths > 0].tolist()]
-    write_lines(track, bed_lines(chromosomes, centres[centres.lengths > 0], [scores]))
+    next_starts = np.append(starts[1:], np.iinfo(np.int64).max)
+    centres = Intervals(starts, np.minimum(starts + spans, next_starts))
+    has_bases = centres.lengths > 0
+    scores = [f"{score:.5g}" for score in found.scores[order][has_bases].tolist()]
+    write_lines(path, bed_lines(chromosomes, centres[has_bases], [scores]))
 
 
 def transition_sentences(study: TransitionStudy, motif: AnyMotif | None) -> list[str]:
     """Return how well transitions predict, how many differ, and whether they make paths."""
-    found, areas = study.differences, {name: own[models.ALL] for name, own in study.areas.items()}
+    found = study.differences
+    roc_auc = {model: by_length[models.ALL] for model, by_length in study.areas.items()}
     favoured, disfavoured = study.counts.sum(axis=1).tolist()
     sentences = [
-        f"Transitions rank an unseen positive above a negative {areas[models.BLIND]:.0%} of the "
-        f"time; k-mers {areas[models.KMERS]:.0%}, and chance 50%.",
+        f"Transitions rank an unseen positive above a negative {roc_auc[models.BLIND]:.0%} of "
+        f"the time; k-mers {roc_auc[models.KMERS]:.0%}, and chance 50%.",
         f"{favoured:,} transitions are favoured and {disfavoured:,} disfavoured; shuffled groups "
         f"give {study.expected_counts.sum():,.0f} together. {(found.fdrs <= 0.05).sum():,} hold "
         "at a false discovery rate of 5%.",
@@ -137,16 +174,16 @@ def transition_sentences(study: TransitionStudy, motif: AnyMotif | None) -> list
 def transition_warnings(study: TransitionStudy) -> list[str]:
     """Return a warning if chance does as well, or if length or GC content parts the groups."""
 
-    def parts(name: str) -> bool:
-        scores, is_tested = study.scores[name], ~np.isnan(study.scores[name])
-        return beats_chance(scores[study.labels & is_tested], scores[~study.labels & is_tested])
+    def separates(model: str) -> bool:
+        scores = study.held_out(model)
+        return beats_chance(scores.positives, scores.main_negatives)
 
     warnings = [
-        f"{name[0].upper()}{name[1:]} separates the groups, with a ROC AUC of {area:.2f}, and "
+        f"{name[0].upper()}{name[1:]} separates the groups, with a ROC AUC of {roc_auc:.2f}, and "
         "transitions can stand in for it. Match the groups in it before you trust the rest."
         for name in (models.LENGTH, models.GC)
-        if (area := study.areas[name][models.ALL]) >= _NOTABLE_AREA and parts(name)
+        if (roc_auc := study.areas[name][models.ALL]) >= _NOTABLE_ROC_AUC and separates(name)
     ]
-    if not parts(models.BLIND):
+    if not separates(models.BLIND):
         warnings.append("Transitions are no better than chance on sequences that they did not see.")
     return warnings

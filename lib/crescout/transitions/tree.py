@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
@@ -13,11 +14,44 @@ from crescout.base.jit import kernel
 from crescout.base.workers import Workers
 from crescout.features.transitions import first_of_level, in_paths, tree_kmers, tree_levels
 from crescout.learners.welch import WelchTester
-from crescout.motifs.motif import AnyMotif
 
-FAVOURED, DISFAVOURED = 1, -1
+#: The signs of a transition that is more frequent in the positives, less frequent, or neither.
+FAVOURED = 1
+DISFAVOURED = -1
+NEITHER = 0
 KINDS = {FAVOURED: "favoured", DISFAVOURED: "disfavoured"}
-_SHUFFLES_PER_BATCH, _REDRAWS_PER_BATCH = 25, 5000
+_SHUFFLES_PER_BATCH = 25
+_REDRAWS_PER_BATCH = 5000
+
+
+class TreePath(NamedTuple):
+    """An unbroken chain of transitions of one sign, down the tree."""
+
+    sign: int
+    #: The k-mer at which it ends.
+    kmer: str
+    length: int
+
+
+class Shuffles(NamedTuple):
+    """A row per shuffle of the labels."""
+
+    is_positive: Bools
+    #: Of each transition under those labels.
+    signs: np.ndarray
+
+    @staticmethod
+    def concatenate(batches: Sequence[Shuffles]) -> Shuffles:
+        """Join batches, in order."""
+        return Shuffles(
+            is_positive=np.concatenate([batch.is_positive for batch in batches]),
+            signs=np.concatenate([batch.signs for batch in batches]),
+        )
+
+
+class _Redraws(NamedTuple):
+    size: int
+    rng: np.random.Generator
 
 
 @dataclass(frozen=True)
@@ -29,18 +63,26 @@ class Differences:
     negative_means: Floats
     t: Floats
     p_values: Floats
-    #: FAVOURED, DISFAVOURED or 0.
+    #: FAVOURED, DISFAVOURED or NEITHER.
     signs: np.ndarray
     roc_aucs: Floats
 
     @classmethod
-    def of(cls, columns: Floats, labels: Bools, depth: int, level: float) -> Differences:
-        """Compare the frequencies of sequences, which are columns."""
-        test, n_positive = WelchTester(columns).test(labels), int(labels.sum())
-        mean_ranks = np.array([stats.rankdata(own)[labels].mean() for own in columns])
-        areas = (mean_ranks - (n_positive + 1) / 2) / (len(labels) - n_positive)
-        means = columns[:, labels].mean(axis=1), columns[:, ~labels].mean(axis=1)
-        return cls(depth, *means, test.t, test.p_values, test.signs(level), areas)
+    def of(cls, columns: Floats, is_positive: Bools, depth: int, alpha: float) -> Differences:
+        """Compare the frequencies of sequences (columns). A sign needs a p-value under `alpha`."""
+        test = WelchTester(columns).test(is_positive)
+        n_positives = int(is_positive.sum())
+        n_negatives = len(is_positive) - n_positives
+        mean_ranks = np.array([stats.rankdata(row)[is_positive].mean() for row in columns])
+        return cls(
+            depth=depth,
+            positive_means=columns[:, is_positive].mean(axis=1),
+            negative_means=columns[:, ~is_positive].mean(axis=1),
+            t=test.t,
+            p_values=test.p_values,
+            signs=test.signs(alpha),
+            roc_aucs=(mean_ranks - (n_positives + 1) / 2) / n_negatives,
+        )
 
     @property
     def fdrs(self) -> Floats:
@@ -54,35 +96,41 @@ class Differences:
         """Return how many transitions of a kind lead without a break down to each; 0 off them."""
         lengths = (self.signs == sign).astype(np.int64)
         for level in range(2, self.depth + 1):
-            own = np.arange(first_of_level(level), first_of_level(level + 1))
-            lengths[own] *= 1 + lengths[own // 4 - 1]
+            nodes = np.arange(first_of_level(level), first_of_level(level + 1))
+            parents = nodes // 4 - 1
+            lengths[nodes] = np.where(lengths[nodes], 1 + lengths[parents], 0)
         return lengths
 
-    def paths(self) -> list[tuple[int, str, int]]:
-        """Return the kind, last word and length of each whole path, the longest first."""
-        words, found = tree_kmers(self.depth), []
+    def paths(self) -> list[TreePath]:
+        """Return each whole path: the favoured first, and of those the longest."""
+        kmers = tree_kmers(self.depth)
+        paths = []
         for sign in KINDS:
             lengths = self.path_lengths(sign)
-            goes_on = np.append(lengths[4:].reshape(-1, 4).any(axis=1), [False] * 4**self.depth)
-            found += [
-                (sign, words[i], int(lengths[i])) for i in np.flatnonzero((lengths > 1) & ~goes_on)
-            ]
-        return sorted(found, key=lambda path: (-path[0], -path[2], -len(path[1])))
+            of_children = lengths[first_of_level(2) :].reshape(-1, 4)
+            goes_on = np.pad(of_children.any(axis=1), (0, 4**self.depth))  # leaves never do
+            ends = np.flatnonzero((lengths > 1) & ~goes_on)
+            paths += [TreePath(sign, kmers[end], int(lengths[end])) for end in ends]
+        return sorted(paths, key=lambda path: (-path.sign, -path.length, -len(path.kmer)))
 
 
 def shuffled_signs(
     columns: Floats,
-    labels: Bools,
-    level: float,
+    is_positive: Bools,
+    alpha: float,
     count: int,
     rng: np.random.Generator,
     workers: Workers,
-) -> Iterator[tuple[Bools, np.ndarray]]:
-    """Yield batches of shuffled labels, in rows, and the transitions that each selects."""
+) -> Iterator[Shuffles]:
+    """Yield, in batches, `count` shuffles of the labels and the signs that each gives."""
     tester = WelchTester(columns)
+
+    def test(labels: Bools) -> Shuffles:
+        return Shuffles(labels, tester.test(labels).signs(alpha))
+
     sizes = batch_sizes(count, _SHUFFLES_PER_BATCH)
-    batches = (rng.permuted(np.tile(labels, (size, 1)), axis=1) for size in sizes)
-    return workers.map(lambda own: (own, tester.test(own).signs(level)), batches)
+    labels = (rng.permuted(np.tile(is_positive, (size, 1)), axis=1) for size in sizes)
+    return workers.map(test, labels)
 
 
 def counts_by_level(signs: np.ndarray, depth: int) -> Ints:
@@ -97,19 +145,23 @@ def path_p_value(
     is_chosen: Bools, depth: int, count: int, rng: np.random.Generator, workers: Workers
 ) -> float:
     """Return how often as many are in paths, if each level's are drawn anew at random."""
-    wanted, observed = (
-        np.bincount(tree_levels(depth)[is_chosen], minlength=depth + 1),
-        in_paths(is_chosen).sum(),
-    )
+    wanted = np.bincount(tree_levels(depth)[is_chosen], minlength=depth + 1)
+    observed = in_paths(is_chosen).sum()
+
+    def n_reaching(batch: _Redraws) -> int:
+        return _redraw(
+            wanted=wanted,
+            observed=observed,
+            count=batch.size,
+            rng=batch.rng,
+            order=np.arange(len(is_chosen)),
+            drawn=np.zeros(len(is_chosen), np.int64),
+            linked=np.zeros(len(is_chosen), np.int64),
+        )
+
     sizes = batch_sizes(count, _REDRAWS_PER_BATCH)
-
-    def reaching(batch: tuple[int, np.random.Generator]) -> int:
-        order, marks = np.arange(len(is_chosen)), np.zeros((2, len(is_chosen)), np.int64)
-        return _redraw(wanted, observed, *batch, order, marks[0], marks[1])
-
-    return (1 + sum(workers.map(reaching, zip(sizes, rng.spawn(len(sizes)), strict=True)))) / (
-        1 + count
-    )
+    batches = map(_Redraws, sizes, rng.spawn(len(sizes)))
+    return (1 + sum(workers.map(n_reaching, batches))) / (1 + count)
 
 
 @kernel
@@ -122,46 +174,28 @@ def _redraw(
     drawn: Ints,
     linked: Ints,
 ) -> int:
-    """`drawn` and `linked` hold the last draw in which a transition was drawn, and in a path."""
+    """Return in how many draws, of `wanted` transitions per level, `observed` or more are in paths.
+
+    `drawn` and `linked` hold the last draw in which a transition was drawn, and in a path.
+    """
     reaching = 0
     for draw in range(1, count + 1):
-        first, n_linked = 0, 0
+        first = 0
+        n_linked = 0
         for level in range(1, len(wanted)):
             size = 1 << 2 * level
             for i in range(first, first + wanted[level]):
+                # One step of a Fisher-Yates shuffle of the level.
                 pick = i + int(rng.random() * (first + size - i))
-                own, order[pick] = order[pick], order[i]
-                order[i], drawn[own], parent = own, draw, own // 4 - 1
+                node = order[pick]
+                order[pick] = order[i]
+                order[i] = node
+                drawn[node] = draw
+                parent = node // 4 - 1
                 if parent >= 0 and drawn[parent] == draw:
-                    n_linked += 1 + (linked[parent] != draw)
-                    linked[own] = linked[parent] = draw
+                    n_linked += 1 if linked[parent] == draw else 2
+                    linked[node] = linked[parent] = draw
             first += size
-        reaching += n_linked >= observed
+        if n_linked >= observed:
+            reaching += 1
     return reaching
-
-
-def likeness(words: list[str], motif: AnyMotif) -> Floats:
-    """Return the mean frequency of each word's bases in a motif, at its best place and strand."""
-    longest, frequencies = max(map(len, words), default=1), motif.frequencies()
-    strands = [
-        np.pad(own, ((longest, longest), (0, 0)), constant_values=0.25)
-        for own in (frequencies, frequencies[::-1, ::-1])
-    ]
-    places = np.lib.stride_tricks.sliding_window_view(np.vstack(strands), longest, axis=0)
-    return np.array(
-        [
-            places[:, [*map("ACGT".index, word)], range(len(word))].mean(axis=1).max()
-            for word in words
-        ]
-    )
-
-
-def likeness_trend(found: Differences, motif: AnyMotif) -> float:
-    """Return how a whole word's likeness to a motif correlates with its longest favoured path."""
-    longest = found.path_lengths(FAVOURED)
-    for index in range(4, len(longest)):
-        longest[index] = max(longest[index], longest[index // 4 - 1])
-    last = slice(first_of_level(found.depth), None)
-    scores = likeness(tree_kmers(found.depth)[last], motif)
-    varies = np.ptp(longest[last]) and np.ptp(scores)
-    return float(np.corrcoef(longest[last], scores)[0, 1]) if varies else np.nan
