@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from crescout import Workers
-from crescout.explanation.boruta import CONFIRMED, boruta, false_discoveries
+from crescout.explanation.boruta import CONFIRMED, REJECTED, boruta, false_discoveries
 
 
 def noisy_bits(rng, count, n_features):
@@ -18,7 +18,7 @@ def test_boruta_confirms_the_planted_features_and_no_noise(seed):
     columns, labels = noisy_bits(rng, 500, 12)
     decisions = boruta(columns, labels, rng, Workers(2)).decisions
     assert np.flatnonzero(decisions == CONFIRMED).tolist() == [1, 3, 4]
-    assert (decisions < 0).sum() >= 7
+    assert (decisions == REJECTED).sum() >= 7
 
 
 def test_boruta_confirms_little_of_added_noise():

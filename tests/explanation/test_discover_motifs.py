@@ -13,16 +13,8 @@ from helpers import GAPPED, column, read_table, write_rows
 
 def test_the_planted_motif_is_found_tested_and_matched(run, peaks):
     database = write_rows(Path("known.tsv"), [("decoy", "GGGGCGGGG"), ("planted", GAPPED)])
-    run(
-        "discover-motifs",
-        *peaks.training,
-        "--database",
-        database,
-        "-o",
-        "out",
-        "--enrichment",
-        "table",
-    )
+    outputs = "-o", "out", "--enrichment", "table"
+    run("discover-motifs", *peaks.training, "--database", database, *outputs)
     first = read_table("table")[0]
     assert first["best_match"] == "planted"
     assert float(first["positive_share"]) > 0.8 > 0.1 > float(first["negative_share"])
@@ -42,12 +34,14 @@ def test_svm_mocca_discovers_its_motifs(run, peaks):
     run("train-model", *peaks.training, "--method", "svm-mocca", "--window", 300, "-o", "model")
     model = Model.load("model")
     assert best_match(Motif("planted", GAPPED), model.scorer.used_motifs())[1] > 0.95
-    positives, negatives = model.training.held_out_classes[:2]
-    assert np.mean(positives.scores > 0) > 0.9 > 0.4 > np.mean(negatives.scores > 0)
+    held_out = model.training.held_out
+    assert np.mean(held_out.positives.scores > 0) > 0.9
+    assert np.mean(held_out.main_negatives.scores > 0) < 0.4
 
 
 def test_p_values_are_fishers(rng):
-    hits, false_hits = rng.random(60) < rng.random(), rng.random(200) < 0.3
-    table = [[own.sum(), (~own).sum()] for own in (hits, false_hits)]
+    hits = rng.random(60) < rng.random()
+    false_hits = rng.random(200) < 0.3
+    table = [[has_site.sum(), (~has_site).sum()] for has_site in (hits, false_hits)]
     expected = stats.fisher_exact(table, alternative="greater").pvalue
     assert np.exp(_log_p(hits, false_hits)) == pytest.approx(expected)

@@ -40,23 +40,24 @@ def test_every_method_is_explained(run, models, method):
     rng = np.random.default_rng(3)
     text = random_dna(rng, 400) + element(rng) + random_dna(rng, 400)
     models[method].save("model.zip")
+    sequences = write_fasta(Path("one.fa"), {"one": text})
     run(
-        "explain-model", "--model", "model.zip", "-o", "summary.tsv", "--weights", "weights.tsv",
-        "--sequences", write_fasta(Path("one.fa"), {"one": text}), "--occurrences", "sites.bed",
-        "--bigwig", "bases.bw", "--meme", "motifs.meme", "--report", "report.html",
-    )  # fmt: skip
+        "explain-model",
+        *("--model", "model.zip", "--sequences", sequences),
+        *("-o", "summary.tsv", "--weights", "weights.tsv", "--meme", "motifs.meme"),
+        *("--occurrences", "sites.bed", "--bigwig", "bases.bw", "--report", "report.html"),
+    )
     summary = facts("summary.tsv")
-    assert [summary[key] for key in ("method", "window", "tracks needed")] == [
-        method,
-        "300",
-        "none",
-    ]
+    assert summary["method"] == method
+    assert summary["window"] == "300"
+    assert summary["tracks needed"] == "none"
     assert float(summary["ROC AUC against random_dna"]) > 0.9
     assert column(read_table("weights.tsv"), "value").any()
     assert load_motifs("motifs.meme")
     assert "Figure: Which" in Path("report.html").read_text()
 
-    per_base, sites = values("bases.bw", "one", 0, len(text)), bed_rows("sites.bed")
+    per_base = values("bases.bw", "one", 0, len(text))
+    sites = bed_rows("sites.bed")
     assert [int(row[1]) for row in sites] == sorted(int(row[1]) for row in sites)
     is_planted = np.zeros(len(text), np.bool_)
     for _, start, end in twins.occurrences(MOTIFS[:2], text):
@@ -64,7 +65,10 @@ def test_every_method_is_explained(run, models, method):
     assert per_base[is_planted].mean() > 2 * abs(per_base[~is_planted].mean())
     if method != "kmer-motif":
         found = twins.stranded_occurrences(MOTIFS, text)
-        expected = [(MOTIFS[m].name, str(a), str(b), "+" if s > 0 else "-") for m, a, b, s in found]
+        expected = [
+            (MOTIFS[motif].name, str(start), str(end), "+" if strand > 0 else "-")
+            for motif, start, end, strand in found
+        ]
         assert sorted((row[3], row[1], row[2], row[5]) for row in sites) == sorted(expected)
 
 
@@ -92,14 +96,13 @@ def test_contributions_do_not_depend_on_chunks(models, method):
 
 def test_the_default_model_points_at_its_sites_and_spells_their_motif(run, peaks):
     unseen = [(chrom, start - 200, end + 200) for chrom, start, end in peaks.sites[100:]]
-    run(
-        "explain-model", "--model", peaks.model, "--genome", peaks.genome, "--meme", "motifs.meme",
-        "--regions", write_rows(Path("unseen.bed"), unseen[::-1]), "--bigwig", "bases.bw",
-    )  # fmt: skip
+    regions = write_rows(Path("unseen.bed"), unseen[::-1])
+    inputs = "--model", peaks.model, "--genome", peaks.genome, "--regions", regions
+    run("explain-model", *inputs, "--meme", "motifs.meme", "--bigwig", "bases.bw")
     best = [np.argmax(values("bases.bw", *region)) for region in unseen]
     assert np.mean([198 <= offset < 221 for offset in best]) > 0.9
     assert np.isnan(values("bases.bw", "chr1", 0, 1000)).all()
-    assembled = [own for own in load_motifs("motifs.meme") if own.name.startswith("words-1")]
+    assembled = [motif for motif in load_motifs("motifs.meme") if motif.name.startswith("words-1")]
     assert (
         max(best_match(Motif("", half), assembled)[1] for half in (GAPPED[:8], GAPPED[-6:])) > 0.75
     )
@@ -107,7 +110,8 @@ def test_the_default_model_points_at_its_sites_and_spells_their_motif(run, peaks
 
 def test_the_summary_gives_the_genome_and_the_threshold(run, planted):
     run("explain-model", "--model", planted.calibrated, "-o", "summary.tsv")
-    summary, calibration = facts("summary.tsv"), Model.load(planted.calibrated).calibration
+    summary = facts("summary.tsv")
+    calibration = Model.load(planted.calibrated).calibration
     assert summary["genome"].startswith("chr1, chr2")
     assert float(summary["threshold"]) == pytest.approx(calibration.threshold, rel=1e-5)
     assert summary["precision counting known elements"].startswith("at least 0.")
@@ -117,10 +121,8 @@ def test_two_models_weights_are_matched_by_name(run, planted):
     backwards = write_rows(Path("backwards.tsv"), [vars(motif).values() for motif in MOTIFS[::-1]])
     tables = []
     for seed, motifs in enumerate((planted.motifs, backwards)):
-        run(
-            "train-model", "--positives", planted.known, "--genome", planted.genome, "--seed", seed,
-            "--method", "predictor", "--motifs", motifs, "-o", f"{seed}.zip",
-        )  # fmt: skip
+        inputs = "--positives", planted.known, "--genome", planted.genome, "--motifs", motifs
+        run("train-model", *inputs, "--method", "predictor", "--seed", seed, "-o", f"{seed}.zip")
         run("explain-model", "--model", f"{seed}.zip", "--weights", "weights.tsv")
         rows = sorted(read_table("weights.tsv"), key=lambda r: sorted([r["feature"], r["partner"]]))
         tables.append(column(rows, "value"))
@@ -135,14 +137,16 @@ def test_two_models_weights_are_matched_by_name(run, planted):
 
 
 def test_effects_are_a_quadratics_weights_in_standard_deviations(rng):
-    linear, square = rng.normal(size=4), rng.normal(size=(4, 4))
-    form = Polynomial(1.0, [linear, square + square.T])
+    linear = rng.normal(size=4)
+    square = rng.normal(size=(4, 4))
+    quadratic = Polynomial(1.0, [linear, square + square.T])
     spread = FeatureSpread(rng.normal(size=4), rng.uniform(1, 3, 4))
-    steps, (a, b) = rng.normal(size=(4, 9)), np.triu_indices(4)
-    change = spread.effects(form.decide) @ steps + spread.pair_effects(form.decide) @ (
-        steps[a] * steps[b]
+    steps = rng.normal(size=(4, 9))
+    first, second = np.triu_indices(4)
+    change = spread.effects(quadratic.decide) @ steps + spread.pair_effects(quadratic.decide) @ (
+        steps[first] * steps[second]
     )
-    at_mean = form.decide(spread.means[:, None])
-    assert form.decide((spread.means + spread.deviations * steps.T).T) == pytest.approx(
+    at_mean = quadratic.decide(spread.means[:, None])
+    assert quadratic.decide((spread.means + spread.deviations * steps.T).T) == pytest.approx(
         at_mean + change
     )

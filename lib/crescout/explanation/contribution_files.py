@@ -32,13 +32,13 @@ def write_explained(
                 columns = [
                     [names[motif] for motif in part.motif.tolist()],
                     ["1000" if amount > 0 else "0" for amount in part.per_occurrence.tolist()],
-                    ["+-"[strand] for strand in part.strand.tolist()],
+                    ["-" if is_reverse else "+" for is_reverse in part.strand.tolist()],
+                    # Adding 0 turns -0 into 0.
                     [f"{amount + 0:.5g}" for amount in part.per_occurrence.round(9).tolist()],
                 ]
                 rows.writelines(f"{row}\n" for row in bed_lines(source.names, part.places, columns))
             if track:
-                values = np.split(part.per_base, offsets_of(part.pieces.lengths)[1:-1])
-                for chrom, start, own in zip(
-                    part.pieces.chrom, part.pieces.start, values, strict=True
-                ):
-                    track.add(int(chrom), int(start), 1, 1, own)
+                pieces = part.pieces
+                by_piece = np.split(part.per_base, offsets_of(pieces.lengths)[1:-1])
+                for chrom, start, values in zip(pieces.chrom, pieces.start, by_piece, strict=True):
+                    track.add(int(chrom), int(start), span=1, step=1, values=values)

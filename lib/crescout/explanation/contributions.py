@@ -1,7 +1,7 @@
 """Why some stretches score as they do: their motif occurrences, and what each base adds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from crescout.model.scan import require_windows
 from crescout.motifs.matching import place_occurrences
 from crescout.motifs.motif import MAX_LENGTH
 
+#: Fewer bases at a time than in a scan, since each gets a value of its own.
 _CHUNK = 1 << 16
 
 
@@ -26,8 +27,9 @@ class Explained:
     #: Of the pieces, end to end.
     per_base: Floats
     places: Intervals
-    #: An index into the model's `used_motifs`, and 1 on the reverse strand.
+    #: An index into the model's `used_motifs`.
     motif: Ints
+    #: 1 on the reverse strand, and else 0.
     strand: Ints
     per_occurrence: Floats
 
@@ -39,7 +41,8 @@ def explain_regions(
     workers: Workers | None = None,
 ) -> Iterator[Explained]:
     """Yield what each base and occurrence adds to the score of a window centred on it, in order."""
-    workers, scorer = workers or Workers(), model.scorer
+    workers = workers or Workers()
+    scorer = model.scorer
     require_windows(scorer, source)
     regions = (source.whole() if regions is None else regions).merged()
 
@@ -47,16 +50,23 @@ def explain_regions(
         _, positions = expand_ranges(tile.first, tile.count)
         parts = scorer.contributions(tile.codes, positions, model.window, tile.tracks)
         order = np.argsort(parts.occurrences.start, kind="stable")
-        owned, _, places = place_occurrences(tile, parts.occurrences[order])
-        found, pieces = (
-            parts.occurrences[order[owned]],
-            Intervals(tile.locus, tile.locus + tile.count),
-        )
-        amounts = parts.per_occurrence[order[owned]]
+        is_in_tile, _, places = place_occurrences(tile, parts.occurrences[order])
+        kept = order[is_in_tile]
         return Explained(
-            pieces, parts.per_base[positions], places, found.motif, found.strand, amounts
+            pieces=Intervals(tile.locus, tile.locus + tile.count),
+            per_base=parts.per_base[positions],
+            places=places,
+            motif=parts.occurrences.motif[kept],
+            strand=parts.occurrences.strand[kept],
+            per_occurrence=parts.per_occurrence[kept],
         )
 
-    grid = Grid(1, 1, model.window // 2 + scorer.context + MAX_LENGTH)
-    small = Workers(workers.threads, min(workers.chunk_size, _CHUNK), workers.progress)
-    return map_tiles(explain, source, regions[regions.lengths > 0], grid, small, "Explaining")
+    context = model.window // 2 + scorer.context + MAX_LENGTH
+    return map_tiles(
+        explain,
+        source,
+        targets=regions[regions.lengths > 0],
+        grid=Grid(window=1, step=1, context=context),
+        workers=replace(workers, chunk_size=min(workers.chunk_size, _CHUNK)),
+        label="Explaining",
+    )

@@ -1,5 +1,6 @@
 """Figures of a model's weights."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,12 +12,15 @@ from crescout.model.explanation import Weights
 from crescout.reports.style import COLOURS, WIDTH, label
 
 MAX_PANELS = 12
-_BARS, _MAX_SIDE, _NAME = 12, 24, 22
+_BARS = 12
+#: The features along the side of a heat map.
+_MAX_SIDE = 24
+_NAME_LENGTH = 22
 
 
 def _panels(count: int, columns: int, height: float) -> tuple[Figure, list[Axes]]:
     columns = min(columns, count)
-    rows = -(-count // columns)
+    rows = math.ceil(count / columns)
     figure = Figure((WIDTH, height * rows))
     return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
 
@@ -25,13 +29,13 @@ def bars_figure(groups: Sequence[Weights]) -> Figure:
     """Draw the strongest values of each group."""
     groups = groups[:MAX_PANELS]
     tallest = min(max(len(group.values) for group in groups), _BARS)
-    figure, panels = _panels(len(groups), 3, 0.9 + 0.17 * tallest)
+    figure, panels = _panels(len(groups), columns=3, height=0.9 + 0.17 * tallest)
     for axes, group in zip(panels, groups, strict=True):
         shown = group.strongest(_BARS)
         shown = shown[np.argsort(-group.values[shown], kind="stable")]
         values = group.values[shown]
         axes.barh(range(len(shown)), values, color=np.where(values > 0, COLOURS[5], COLOURS[0]))
-        axes.set_yticks(range(len(shown)), [label(group.title_of(i), _NAME) for i in shown])
+        axes.set_yticks(range(len(shown)), [label(group.title_of(i), _NAME_LENGTH) for i in shown])
         axes.axvline(0, color="black", lw=0.8)
         axes.set(title=label(group.group), xlabel=group.measure, ylim=(tallest - 0.4, -0.6))
         axes.locator_params(axis="x", nbins=4)
@@ -41,10 +45,10 @@ def bars_figure(groups: Sequence[Weights]) -> Figure:
 def pairs_figure(groups: Sequence[Weights]) -> Figure:
     """Draw a heat map per group of pairs, of the features that are in its strongest ones."""
     groups = groups[:MAX_PANELS]
-    figure, panels = _panels(len(groups), 2, 3.9)
+    figure, panels = _panels(len(groups), columns=2, height=3.9)
     for axes, group in zip(panels, groups, strict=True):
         ranked = dict.fromkeys(
-            own for i in group.strongest(len(group.values)) for own in group.names[i]
+            name for i in group.strongest(len(group.values)) for name in group.names[i]
         )
         kept = set(list(ranked)[:_MAX_SIDE])
         names = [name for name in dict.fromkeys(a for a, _ in group.names) if name in kept]
@@ -52,7 +56,8 @@ def pairs_figure(groups: Sequence[Weights]) -> Figure:
         grid = [[values.get((a, b), values.get((b, a), 0.0)) for b in names] for a in names]
         limit = float(np.abs(grid).max()) or 1
         image = axes.imshow(grid, cmap="RdBu_r", vmin=-limit, vmax=limit)
-        ticks, size = [label(name, _NAME) for name in names], 9 if len(names) < 14 else 7
+        ticks = [label(name, _NAME_LENGTH) for name in names]
+        size = 9 if len(names) < 14 else 7
         axes.set_xticks(range(len(names)), ticks, rotation=90, fontsize=size)
         axes.set_yticks(range(len(names)), ticks, fontsize=size)
         axes.set_title(label(group.group))
@@ -63,11 +68,13 @@ def pairs_figure(groups: Sequence[Weights]) -> Figure:
 def likeness_figure(likenesses: Sequence[WeightCorrelation]) -> Figure:
     """Draw one model's values against the other's."""
     likenesses = likenesses[:MAX_PANELS]
-    figure, panels = _panels(len(likenesses), 3, 2.9)
-    for axes, own in zip(panels, likenesses, strict=True):
-        size = 3 if len(own.own) < 1000 else 0.5
-        axes.plot(own.own, own.other, "o", ms=size, color=COLOURS[0], rasterized=True)
-        axes.set_title(f"{label(own.group, _NAME)}: r = {own.pearson:.2f}")
-        axes.set(xlabel=f"{own.measure} in this model", ylabel="in the other", box_aspect=1)
+    figure, panels = _panels(len(likenesses), columns=3, height=2.9)
+    for axes, likeness in zip(panels, likenesses, strict=True):
+        size = 3 if len(likeness.values) < 1000 else 0.5
+        axes.plot(
+            likeness.values, likeness.other_values, "o", ms=size, color=COLOURS[0], rasterized=True
+        )
+        axes.set_title(f"{label(likeness.group, _NAME_LENGTH)}: r = {likeness.pearson:.2f}")
+        axes.set(xlabel=f"{likeness.measure} in this model", ylabel="in the other", box_aspect=1)
         axes.locator_params(nbins=4)
     return figure

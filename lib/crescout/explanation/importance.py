@@ -1,6 +1,7 @@
 """Which of a model's features matter (Podsiadlo et al. 2013), as forests judge them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -19,8 +20,15 @@ from crescout.model.settings import DEFAULT_SEED
 
 #: The ROC AUC that the smallest set may lose.
 TOLERANCE = 0.01
-_FOLDS, _TREES, _RANKING_TREES = 5, 100, 300
-_MAX_SINGLES, _EVERY_SIZE_TO, _SIZE_FACTOR = 20, 12, 1.5
+_FOLDS = 5
+#: In the forest of a subset of the features, and in the one that ranks them within a fold.
+_TREES = 100
+_RANKING_TREES = 300
+#: Only this many of the most important features are removed singly.
+_MAX_SINGLES = 20
+#: Subsets have every size up to this one, and then grow by a factor.
+_EVERY_SIZE_TO = 12
+_SIZE_FACTOR = 1.5
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,7 @@ class Importance:
     ranking: Ints
     #: What removing each feature alone loses; NaN for all but the most important.
     losses: Floats
-    #: At rising numbers of features, the last of which is all: keeping the best, and the worst.
+    #: At ascending numbers of features, the last of which is all: keeping the best, and the worst.
     sizes: Ints
     with_best: Floats
     with_worst: Floats
@@ -43,9 +51,18 @@ class Importance:
     @property
     def smallest_set(self) -> Ints:
         """The fewest of the best features that come within TOLERANCE of all."""
-        return self.ranking[
-            : self.sizes[np.argmax(self.with_best >= self.with_best[-1] - TOLERANCE)]
-        ]
+        is_enough = self.with_best >= self.with_best[-1] - TOLERANCE
+        return self.ranking[: self.sizes[np.argmax(is_enough)]]
+
+
+class _RocAucs(NamedTuple):
+    """Of forests on subsets of the features."""
+
+    #: By size of the subset.
+    with_best: Floats
+    with_worst: Floats
+    #: By the one feature that is removed.
+    without_single: Floats
 
 
 def feature_importance(
@@ -56,59 +73,79 @@ def feature_importance(
 ) -> Importance:
     """Judge the features that the model keeps of its training examples."""
     require_range("--control-runs", control_runs, 0, 100)
-    workers, sample = workers or Workers(), model.scorer.training_sample()
+    workers = workers or Workers()
+    sample = model.scorer.training_sample()
     if sample is None:
         raise CrescoutError(
             "the model keeps no features to rank; train one with --track or --table, or with up "
             f"to {MAX_SAMPLED_FEATURES} --features of given --motifs"
         )
-    columns, labels = sample.values.astype(np.float64), sample.is_positive
-    verdicts = boruta(columns, labels, random_stream(seed, "boruta"), workers)
-    rng = random_stream(seed, "controls")
-    expected = (
-        false_discoveries(columns, labels, control_runs, rng, workers) if control_runs else np.nan
-    )
+    columns = sample.values.astype(np.float64)
+    verdicts = boruta(columns, sample.is_positive, random_stream(seed, "boruta"), workers)
+    expected = np.nan
+    if control_runs:
+        rng = random_stream(seed, "controls")
+        expected = false_discoveries(
+            columns, sample.is_positive, runs=control_runs, rng=rng, workers=workers
+        )
     ranking = np.lexsort((-np.nanmedian(verdicts.z_scores, axis=0), -verdicts.decisions))
-    singles = ranking[: _MAX_SINGLES * (len(ranking) > 1)]
+    n_singles = _MAX_SINGLES if len(ranking) > 1 else 0  # a forest needs a feature to be left
+    singles = ranking[:n_singles]
     steps = np.rint(_EVERY_SIZE_TO * _SIZE_FACTOR ** np.arange(20)).astype(np.int64)
     sizes = np.unique(np.minimum([*range(1, _EVERY_SIZE_TO), *steps], len(ranking)))
-    rows = rows_by_class(labels)
-    splits = k_fold(rows.map(sample.groups.take), _FOLDS, random_stream(seed, "folds"))
-    folds = [
-        _areas(sample, split.in_rows(rows), sizes, singles, seed, workers)
-        for split in splits
-        if len(split.test.main_negatives)
-    ]
-    with_best, with_worst, without = np.split(np.mean(folds, axis=0), [len(sizes), 2 * len(sizes)])
+    roc_aucs = _cross_validated(sample, sizes=sizes, singles=singles, seed=seed, workers=workers)
     losses = np.full(len(ranking), np.nan)
-    losses[singles] = with_best[-1] - without
+    losses[singles] = roc_aucs.with_best[-1] - roc_aucs.without_single
     return Importance(
-        sample.names, verdicts, expected, ranking, losses, sizes, with_best, with_worst
+        names=sample.names,
+        verdicts=verdicts,
+        false_discoveries=expected,
+        ranking=ranking,
+        losses=losses,
+        sizes=sizes,
+        with_best=roc_aucs.with_best,
+        with_worst=roc_aucs.with_worst,
     )
 
 
-def _areas(
-    sample: TrainingSample,
-    split: Split,
-    sizes: Ints,
-    singles: Ints,
-    seed: int,
-    workers: Workers,
-) -> list[float]:
-    """The fold ranks the features itself, so that its test examples play no part in the choice."""
-    train, test = end_to_end(split.train), end_to_end(split.test)
-    values, labels, rng = (
-        sample.values[:, train],
-        sample.is_positive[train],
-        random_stream(seed, split.label),
-    )
-    order = np.argsort(-importance(binned(values)[0], labels, _RANKING_TREES, rng, workers))
+def _cross_validated(
+    sample: TrainingSample, *, sizes: Ints, singles: Ints, seed: int, workers: Workers
+) -> _RocAucs:
+    """Return the means over the folds.
 
-    def area(features: Ints) -> float:
-        own, rng = values[np.sort(features)].astype(np.float64), random_stream(seed, "subset")
-        forest = fit_forest(own[:, labels], own[:, ~labels], _TREES, rng, Workers(1))
-        scores = forest.decide(sample.values[np.sort(features)][:, test].astype(np.float64))
-        return float(roc_auc_score(sample.is_positive[test], scores))
+    Each fold ranks the features itself, so that its held-out examples play no part in the choice.
+    """
 
-    subsets = [order[:size] for size in sizes] + [order[-size:] for size in sizes]
-    return list(workers.map(area, subsets + [order[order != feature] for feature in singles]))
+    def of_fold(split: Split) -> list[float]:
+        train = end_to_end(split.train)
+        held_out = end_to_end(split.test)
+        values = sample.values[:, train]
+        labels = sample.is_positive[train]
+        bins, _ = binned(values)
+        rng = random_stream(seed, split.label)
+        z_scores = importance(bins, labels, n_trees=_RANKING_TREES, rng=rng, workers=workers)
+        order = np.argsort(-z_scores)
+
+        def roc_auc(subset: Ints) -> float:
+            features = np.sort(subset)
+            columns = values[features].astype(np.float64)
+            forest = fit_forest(
+                positives=columns[:, labels],
+                negatives=columns[:, ~labels],
+                n_trees=_TREES,
+                rng=random_stream(seed, "subset"),
+                workers=Workers(1),
+            )
+            scores = forest.decide(sample.values[features][:, held_out].astype(np.float64))
+            return float(roc_auc_score(sample.is_positive[held_out], scores))
+
+        best = [order[:size] for size in sizes]
+        worst = [order[-size:] for size in sizes]
+        all_but_one = [order[order != feature] for feature in singles]
+        return list(workers.map(roc_auc, best + worst + all_but_one))
+
+    rows = rows_by_class(sample.is_positive)
+    splits = k_fold(rows.map(sample.groups.take), _FOLDS, random_stream(seed, "folds"))
+    # The threads share a fold's many forests. Five folds side by side would leave some idle.
+    folds = [of_fold(split.in_rows(rows)) for split in splits if len(split.test.main_negatives)]
+    return _RocAucs(*np.split(np.mean(folds, axis=0), [len(sizes), 2 * len(sizes)]))

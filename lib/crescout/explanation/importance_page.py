@@ -21,7 +21,7 @@ def importance_table(found: Importance) -> pl.DataFrame:
     """Return a row per feature, the most important first."""
     columns = {
         "feature": found.names,
-        "decision": [_DECISIONS[own] for own in found.verdicts.decisions.tolist()],
+        "decision": [_DECISIONS[decision] for decision in found.verdicts.decisions.tolist()],
         "z_score": np.nanmedian(found.verdicts.z_scores, axis=0),
         "roc_auc_lost": found.losses,
         "in_smallest_set": np.isin(np.arange(len(found.names)), found.smallest_set).astype(np.int8),
@@ -31,15 +31,16 @@ def importance_table(found: Importance) -> pl.DataFrame:
 
 def importance_facts(found: Importance) -> dict[str, str]:
     """Return Boruta's count, and the smallest set."""
-    confirmed, smallest = (found.verdicts.decisions == CONFIRMED).sum(), found.smallest_set
-    by_chance = f"; {found.false_discoveries:.2g} expected by chance" * (
-        found.false_discoveries >= 0
-    )
-    area = found.with_best[np.searchsorted(found.sizes, len(smallest))]
+    confirmed = (found.verdicts.decisions == CONFIRMED).sum()
+    by_chance = ""
+    if not np.isnan(found.false_discoveries):
+        by_chance = f"; {found.false_discoveries:.2g} expected by chance"
+    smallest = found.smallest_set
+    roc_auc = found.with_best[np.searchsorted(found.sizes, len(smallest))]
     return {
         "features confirmed": f"{confirmed} of {len(found.names)}{by_chance}",
         "smallest set": ", ".join(found.names[index] for index in smallest),
-        "its ROC AUC": f"{area:.3f}, against {found.with_best[-1]:.3f} with all the features",
+        "its ROC AUC": f"{roc_auc:.3f}, against {found.with_best[-1]:.3f} with all the features",
     }
 
 
@@ -63,10 +64,12 @@ def importance_sections(found: Importance) -> list[Section]:
 
 
 def _boruta_figure(found: Importance) -> Figure:
-    shown, verdicts = found.ranking[:_SHOWN], found.verdicts
-    rounds = [own[~np.isnan(own)] for own in verdicts.z_scores.T[shown]] + [verdicts.shadows]
+    shown = found.ranking[:_SHOWN]
+    verdicts = found.verdicts
+    rounds = [z_scores[~np.isnan(z_scores)] for z_scores in verdicts.z_scores.T[shown]]
+    rounds.append(verdicts.shadows)
     names = [label(found.names[index]) for index in shown] + ["best shuffled copy"]
-    kinds = [_DECISIONS[own] for own in verdicts.decisions[shown]] + ["noise"]
+    kinds = [_DECISIONS[decision] for decision in verdicts.decisions[shown]] + ["noise"]
     figure = Figure((WIDTH, 0.9 + 0.19 * len(names)))
     axes = figure.subplots()
     parts = axes.boxplot(
@@ -92,12 +95,12 @@ def _removal_figure(found: Importance) -> Figure:
     alone.axvline(0, color="black", lw=0.8)
     alone.set(title="Removed singly", xlabel="ROC AUC lost", ylim=(len(singles) - 0.4, -0.6))
     alone.locator_params(axis="x", nbins=5)
-    for areas, name, colour in (
+    for roc_aucs, name, colour in (
         (found.with_best, "least", COLOURS[0]),
         (found.with_worst, "most", COLOURS[1]),
     ):
         together.plot(
-            found.sizes, areas, "o-", ms=3, color=colour, label=f"the {name} important first"
+            found.sizes, roc_aucs, "o-", ms=3, color=colour, label=f"the {name} important first"
         )
     together.axvline(len(found.smallest_set), color=GREY, ls=":", lw=1, label="the smallest set")
     together.set(

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import gammaln, logsumexp
 
 from crescout.base.arrays import Bools, Floats
+from crescout.base.classes import ByClass
 from crescout.base.errors import require_range
 from crescout.base.randomness import random_stream
 from crescout.base.sequences import Sequences
@@ -31,7 +32,7 @@ _LEAST_SIMILARITY = 0.65
 
 @dataclass(frozen=True)
 class DiscoveredMotif:
-    """A matrix whose threshold best parts the training classes, and how it does on others."""
+    """A PWM whose threshold best parts the training classes, and how it does on held-out ones."""
 
     matrix: Matrix
     #: Training positives that have a site.
@@ -62,51 +63,68 @@ def discover_motifs(
     split = k_fold(pools.groups, _HELD_OUT_PARTS, random_stream(settings.seed, "held-out"))[0]
     training_set, classes = training_set_of(pools, split)
     windows = training_set.central_windows()
-    found = discover(windows, learn_taper(windows)[0], limit=limit, spaced=spaced)
+    taper, _ = learn_taper(windows)
+    found = discover(windows, taper, limit=limit, spaced=spaced)
     if not found:
         return []
-    matrices = [Matrix.of(m.name, log_odds_of(m.frequencies), _WEAKEST_SITE_P) for m in found]
+    matrices = [
+        Matrix.of(motif.name, log_odds_of(motif.frequencies), _WEAKEST_SITE_P) for motif in found
+    ]
     trained = {examples.name for examples in classes}
-    tested = [own.sequences for own in pools.test_classes(split, 1) if own.name in trained]
-    known, new = (
-        zip(*_best_sites(matrices, own), strict=True)
-        for own in (list(training_set.classes), tested)
+    held_out = ByClass.of(
+        examples.sequences for examples in pools.test_classes(split, 1) if examples.name in trained
     )
-    return [_tested(*own, database) for own in zip(matrices, known, new, strict=True)]
+    in_training = _best_site_scores(matrices, training_set.classes)
+    in_held_out = _best_site_scores(matrices, held_out)
+    return [
+        _measured(matrix, in_training[index], in_held_out[index], database)
+        for index, matrix in enumerate(matrices)
+    ]
 
 
-def _best_sites(matrices: list[Matrix], classes: Sequence[Sequences]) -> list[Floats]:
-    """Return by matrix each positive's best site, and each negative's."""
-    sequences = Sequences.concatenate(classes)
+def _best_site_scores(matrices: list[Matrix], classes: ByClass[Sequences]) -> list[ByClass[Floats]]:
+    """Return by PWM the score of each sequence's best site, with all negatives as one class."""
+    sequences = Sequences.concatenate(list(classes))
     codes, places = sequences.spaced(1)
     sites = site_finder(tuple(matrices)).find(codes)
     best = np.full((len(matrices), len(sequences)), -np.inf)
     owner = np.searchsorted(places, sites.start, "right") - 1
     np.maximum.at(best, (sites.matrix, owner), sites.score)
-    return np.hsplit(best, [len(classes[0])])
+    return [ByClass.of(np.split(scores, [len(classes.positives)])) for scores in best]
 
 
-def _tested(
+def _measured(
     matrix: Matrix,
-    known: tuple[Floats, ...],
-    new: tuple[Floats, ...],
+    training: ByClass[Floats],
+    held_out: ByClass[Floats],
     database: Sequence[AnyMotif],
 ) -> DiscoveredMotif:
-    (positives, negatives), (new_positives, new_negatives) = known, new
-    levels = np.quantile(positives, np.linspace(0, 1, 50), method="lower")
-    levels = np.unique(np.maximum(levels, matrix.threshold))
-    threshold = float(min(levels, key=lambda t: _log_p(positives >= t, negatives >= t))) - 1e-9
-    hits, false_hits = new_positives >= threshold, new_negatives >= threshold
+    """Set a PWM's threshold by the training scores, and test it on the held-out ones."""
+    threshold = _most_significant_threshold(training, lowest=matrix.threshold)
+    hits = held_out.positives >= threshold
+    false_hits = held_out.main_negatives >= threshold
     match, similarity = best_match(matrix, database) if database else (None, np.nan)
+    is_match = similarity >= _LEAST_SIMILARITY
     return DiscoveredMotif(
-        Matrix(matrix.name, matrix.weights, threshold),
-        int(np.count_nonzero(positives >= threshold)),
-        float(hits.mean()),
-        float(false_hits.mean()),
-        float(hits.mean() * len(false_hits) / max(false_hits.sum(), 1)),
-        float(np.exp(min(_log_p(hits, false_hits), 0))),
-        *((match, similarity) if similarity >= _LEAST_SIMILARITY else (None, np.nan)),
+        matrix=Matrix(matrix.name, matrix.weights, threshold),
+        sites=int(np.count_nonzero(training.positives >= threshold)),
+        positive_share=float(hits.mean()),
+        negative_share=float(false_hits.mean()),
+        enrichment=float(hits.mean() * len(false_hits) / max(false_hits.sum(), 1)),
+        p_value=float(np.exp(min(_log_p(hits, false_hits), 0))),
+        match=match if is_match else None,
+        similarity=similarity if is_match else np.nan,
     )
+
+
+def _most_significant_threshold(scores: ByClass[Floats], lowest: float) -> float:
+    """Try quantiles of the positives' scores, and return one just under the best."""
+
+    def log_p_at(threshold: float) -> float:
+        return _log_p(scores.positives >= threshold, scores.main_negatives >= threshold)
+
+    quantiles = np.quantile(scores.positives, np.linspace(0, 1, 50), method="lower")
+    return float(min(np.unique(np.maximum(quantiles, lowest)), key=log_p_at)) - 1e-9
 
 
 def _log_p(hits: Bools, false_hits: Bools) -> float:

@@ -6,7 +6,7 @@ import polars as pl
 
 from crescout.base.errors import FilePath
 from crescout.explanation.motif_search import DiscoveredMotif
-from crescout.formats.meme_files import write_meme
+from crescout.formats.meme_files import MemeMotif, write_meme
 
 
 def motif_ids(found: Sequence[DiscoveredMotif]) -> list[str]:
@@ -16,13 +16,16 @@ def motif_ids(found: Sequence[DiscoveredMotif]) -> list[str]:
 
 def write_motifs(path: FilePath, found: Sequence[DiscoveredMotif]) -> None:
     """Write MEME format. An E-value is the held-out p-value times the number of motifs."""
-    write_meme(
-        path,
-        (
-            (name, motif.matrix.frequencies(), motif.sites, motif.p_value * len(found))
-            for name, motif in zip(motif_ids(found), found, strict=True)
-        ),
-    )
+    motifs = [
+        MemeMotif(
+            name=name,
+            frequencies=motif.matrix.frequencies(),
+            sites=motif.sites,
+            e_value=motif.p_value * len(found),
+        )
+        for name, motif in zip(motif_ids(found), found, strict=True)
+    ]
+    write_meme(path, motifs)
 
 
 def motifs_table(found: Sequence[DiscoveredMotif]) -> pl.DataFrame:
@@ -32,12 +35,13 @@ def motifs_table(found: Sequence[DiscoveredMotif]) -> pl.DataFrame:
         values = [float(f"{getattr(motif, name):.3g}") for motif in found]
         return pl.Series(name, values, pl.Float64).fill_nan(None)
 
+    matches = [motif.match.name if motif.match else None for motif in found]
     return pl.DataFrame(
         [
             pl.Series("motif", motif_ids(found), pl.String),
             pl.Series("sites", [motif.sites for motif in found], pl.Int64),
             *map(numbers, ("positive_share", "negative_share", "enrichment", "p_value")),
-            pl.Series("best_match", [m.match.name if m.match else None for m in found], pl.String),
+            pl.Series("best_match", matches, pl.String),
             numbers("similarity"),
         ]
     )
@@ -45,10 +49,14 @@ def motifs_table(found: Sequence[DiscoveredMotif]) -> pl.DataFrame:
 
 def motif_sentences(found: Sequence[DiscoveredMotif]) -> list[str]:
     """Return what the held-out sequences say of each motif."""
-    return [
-        f"{name} is in {motif.positive_share:.0%} of held-out positives and "
-        f"{motif.negative_share:.0%} of negatives (p = {motif.p_value:.1g}"
-        f"{', which may be chance' * (motif.p_value * len(found) > 0.05)})"
-        f"{f'; it is like {motif.match.name}' if motif.match else ''}."
-        for name, motif in zip(motif_ids(found), found, strict=True)
-    ] or ["No motif is enriched in the positives beyond chance and base composition."]
+    if not found:
+        return ["No motif is enriched in the positives beyond chance and base composition."]
+    sentences = []
+    for name, motif in zip(motif_ids(found), found, strict=True):
+        doubt = ", which may be chance" if motif.p_value * len(found) > 0.05 else ""
+        match = f"; it is like {motif.match.name}" if motif.match else ""
+        sentences.append(
+            f"{name} is in {motif.positive_share:.0%} of held-out positives and "
+            f"{motif.negative_share:.0%} of negatives (p = {motif.p_value:.1g}{doubt}){match}."
+        )
+    return sentences

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from crescout.explanation import figures as weight_figures
 from crescout.explanation.motif_search import DiscoveredMotif
+from crescout.explanation.motif_tables import motif_ids, motif_sentences
 from crescout.explanation.summary import model_facts
 from crescout.explanation.weights import WeightCorrelation, kmer_motifs
 from crescout.model.explanation import EFFECT, IMPORTANCE, WEIGHT, Weights
 from crescout.model.model import Model
-from crescout.prediction.page import (
-    model_page,
-)
+from crescout.prediction.page import model_page
 from crescout.reports.html import Page, Section
 from crescout.reports.logos import logos_figure
 
@@ -50,25 +49,28 @@ def explanation_page(
         text = "Each point is a feature that both models have; r is Pearson's correlation."
         sections.append(Section("How like the other model is it?", text, figure))
     page = model_page(model)
-    return replace(page, title="Inside the model", sections=sections + page.sections[:-1])
+    *evidence, _about = page.sections  # `facts` already says what the last one does
+    return replace(page, title="Inside the model", sections=sections + evidence)
 
 
 def _meanings(groups: Sequence[Weights]) -> str:
     text = " ".join(dict.fromkeys(_MEANINGS[group.measure] for group in groups))
     if any("around " in group.group for group in groups):
         text += ' "Around" a motif is the classifier of its occurrences.'
-    shown = f" These are the first {weight_figures.MAX_PANELS} of {len(groups)} groups."
-    return text + shown * (len(groups) > weight_figures.MAX_PANELS)
+    if len(groups) > weight_figures.MAX_PANELS:
+        text += f" These are the first {weight_figures.MAX_PANELS} of {len(groups)} groups."
+    return text
 
 
 def motifs_page(found: Sequence[DiscoveredMotif]) -> Page:
     """Return the discovered motifs."""
-    from crescout.explanation.motif_tables import motif_ids, motif_sentences
-
-    sentences, names = motif_sentences(found), motif_ids(found)
+    sentences = motif_sentences(found)
+    names = motif_ids(found)
     if not found:
         return Page("Discovered motifs", sentences)
-    logos = [(name, own.matrix.frequencies()) for name, own in zip(names, found, strict=True)]
+    logos = [(name, motif.matrix.frequencies()) for name, motif in zip(names, found, strict=True)]
     text = "Motifs were sought in four fifths of the sequences, and tested on the rest."
     section = Section("What do they look like?", text, ("motifs", lambda: logos_figure(logos)))
-    return Page("Discovered motifs", [f"Motifs found: {len(found)}.", *sentences], [], [section])
+    return Page(
+        "Discovered motifs", [f"Motifs found: {len(found)}.", *sentences], sections=[section]
+    )

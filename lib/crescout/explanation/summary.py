@@ -16,12 +16,14 @@ from crescout.prediction.verdict import all_warnings
 from crescout.reports.tables import rounded
 from crescout.training.baselines import compare_auc
 
-_LISTED, _STRONGEST = 10, 5
+#: How many names a fact lists, and how many features of a group.
+_LISTED = 10
+_STRONGEST = 5
 
 
 def model_facts(model: Model) -> dict[str, str]:
     """Return the method, what it needs, its accuracy and its threshold."""
-    positives, *backgrounds = model.training.held_out
+    held_out = model.training.held_out
     signals = model.scorer.signals
     facts = {
         "method": model.method,
@@ -35,9 +37,9 @@ def model_facts(model: Model) -> dict[str, str]:
         facts["uncovered bases"] = "are skipped" if signals.skips_uncovered else "count as 0"
     if signals and signals.columns:
         facts["columns needed"] = ", ".join(signals.columns)
-    for negatives in backgrounds:
+    for negatives in held_out.negatives:
         facts[f"ROC AUC against {negatives.name}"] = (
-            f"{compare_auc(positives, negatives).roc_auc:.3f}"
+            f"{compare_auc(held_out.positives, negatives).roc_auc:.3f}"
         )
     return facts | _threshold_facts(model.calibration) | training_facts(model)
 
@@ -53,7 +55,8 @@ def _threshold_facts(calibration: Calibration | None) -> dict[str, str]:
         return {"threshold": "none: run calibrate-threshold"}
     if calibration.threshold is None:
         return {"threshold": f"none: {calibration.rule}"}
-    curve, row = calibration.curve, calibration.curve.row_of(calibration.threshold)
+    curve = calibration.curve
+    row = curve.row_of(calibration.threshold)
     facts = {"threshold": f"{calibration.threshold:.6g}", "threshold rule": calibration.rule}
     if curve.coverage:
         facts["share called"] = f"{curve.coverage.bases[row] / curve.coverage.scanned:.3g}"
@@ -71,11 +74,12 @@ def weight_facts(
     groups: Sequence[Weights], likenesses: Sequence[WeightCorrelation]
 ) -> dict[str, str]:
     """Return the strongest features of each group, and how like another model's they are."""
-    facts = {
-        f"correlation of {own.group} ({own.measure})": f"Pearson {own.pearson:.3f}, Spearman "
-        f"{own.spearman:.3f}, over {len(own.own):,} features"
-        for own in likenesses
-    }
+    facts = {}
+    for likeness in likenesses:
+        facts[f"correlation of {likeness.group} ({likeness.measure})"] = (
+            f"Pearson {likeness.pearson:.3f}, Spearman {likeness.spearman:.3f}, "
+            f"over {len(likeness.values):,} features"
+        )
     for group in groups:
         strongest = group.strongest(_STRONGEST)
         terms = (f"{group.title_of(i)} {group.values[i]:+.3g}" for i in strongest)
@@ -90,16 +94,17 @@ def facts_table(facts: dict[str, str]) -> pl.DataFrame:
 
 def weights_table(groups: Sequence[Weights]) -> pl.DataFrame:
     """Return a row per feature or pair of features, with the highest value of each group first."""
-    rows = [
-        (own.group, own.measure, own.names[i][0], own.names[i][1] or None, own.values[i])
-        for own in groups
-        for i in np.argsort(-own.values, kind="stable").tolist()
-    ]
+    rows = []
+    for group in groups:
+        for index in np.argsort(-group.values, kind="stable").tolist():
+            feature, partner = group.names[index]
+            rows.append((group.group, group.measure, feature, partner or None, group.values[index]))
     kinds = {"group": str, "measure": str, "feature": str, "partner": str, "value": float}
     return rounded(pl.DataFrame(rows, kinds, orient="row"), 10)
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_LISTED]) + f" and {len(names) - _LISTED:,} more" * (
-        len(names) > _LISTED
-    )
+    listed = ", ".join(names[:_LISTED])
+    if len(names) > _LISTED:
+        listed += f" and {len(names) - _LISTED:,} more"
+    return listed

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from crescout.base.arrays import Floats
 from crescout.explanation.assembly import assemble_kmers
@@ -10,11 +11,13 @@ from crescout.features.spaces import Name
 from crescout.model.explanation import Weights
 from crescout.motifs.matrices import consensus
 
-_MAX_ASSEMBLED, _MIN_SHARED = 9, 3
+_MAX_ASSEMBLED = 9
+#: The features that two models must share for a correlation.
+_MIN_SHARED = 3
 
 
 def kmer_motifs(groups: list[Weights]) -> list[tuple[str, Floats]]:
-    """Return the name and frequencies of the motifs that a model's best words assemble into."""
+    """Return the name and frequencies of the motifs that a model's best k-mers assemble into."""
     return [
         (f"words-{rank}-{consensus(frequencies)}", frequencies)
         for group in groups
@@ -29,29 +32,30 @@ class WeightCorrelation:
 
     group: str
     measure: str
-    own: Floats
-    other: Floats
+    values: Floats
+    other_values: Floats
 
     @property
     def pearson(self) -> float:
-        return float(np.corrcoef(self.own, self.other)[0, 1])
+        return float(np.corrcoef(self.values, self.other_values)[0, 1])
 
     @property
     def spearman(self) -> float:
-        from scipy.stats import spearmanr
-
-        return float(spearmanr(self.own, self.other).statistic)
+        return float(scipy.stats.spearmanr(self.values, self.other_values).statistic)
 
 
-def compare_weights(own: list[Weights], other: list[Weights]) -> list[WeightCorrelation]:
+def compare_weights(groups: list[Weights], others: list[Weights]) -> list[WeightCorrelation]:
     """Match features by name. A group is left out if too few are shared, or they do not vary."""
-    theirs = {(group.group, group.measure): _by_name(group) for group in other}
+    other_groups = {(group.group, group.measure): _by_name(group) for group in others}
     found = []
-    for group in own:
-        left, right = _by_name(group), theirs.get((group.group, group.measure), {})
-        pairs = np.array([(value, right[name]) for name, value in left.items() if name in right])
+    for group in groups:
+        other = other_groups.get((group.group, group.measure), {})
+        pairs = np.array(
+            [(value, other[name]) for name, value in _by_name(group).items() if name in other]
+        )
         if len(pairs) >= _MIN_SHARED and np.ptp(pairs, axis=0).all():
-            found.append(WeightCorrelation(group.group, group.measure, *pairs.T))
+            values, other_values = pairs.T
+            found.append(WeightCorrelation(group.group, group.measure, values, other_values))
     return found
 
 
