@@ -48,10 +48,13 @@ def stand_ins(tmp_path_factory):
         for i, (c, _, e) in enumerate(peaks + others[:-1], 1)
         for kind in ("gene", "CDS")
     ]
-    marks = [("chrom", "start", "end", "mark"), *((*own, rng.random()) for own in peaks + others)]
+    marks = [
+        ("chrom", "start", "end", "mark"),
+        *((*place, rng.random()) for place in peaks + others),
+    ]
     matrices = "".join(
         f"MOTIF {name}\nletter-probability matrix:\n"
-        + "".join(" ".join(str(int(own == base)) for own in "ACGT") + "\n" for base in word)
+        + "".join(" ".join(str(int(letter == base)) for letter in "ACGT") + "\n" for base in word)
         for name, word in (("pho", "GCCATTTT"), ("Trl", "GAGAGA"), ("z", "TGAGTG"))
     )
 
@@ -79,7 +82,7 @@ def stand_ins(tmp_path_factory):
         for name in names.split():
             write(folder / name, content)
     for prefix in ("", "liver_"):
-        signal = [(*own, 5) for own in peaks]
+        signal = [(*place, 5) for place in peaks]
         write_bigwig(folder / f"{prefix}k27ac.bw", dict.fromkeys(records, LENGTH), signal)
         write_bam(folder / f"{prefix}atac.bam", records, peaks[::2])
     (folder / "parts").mkdir()
@@ -87,11 +90,13 @@ def stand_ins(tmp_path_factory):
 
 
 PAGES = {page.stem: commands_of(page) for page in sorted((ROOT / "docs").glob("*.md"))}
-PAGES["reference"] = [own for n in NAMES for own in commands_of(ROOT / f"docs/reference/{n}.md")]
+PAGES["reference"] = [
+    words for n in NAMES for words in commands_of(ROOT / f"docs/reference/{n}.md")
+]
 
 
 @pytest.mark.parametrize(
-    "page", [name for name, own in PAGES.items() if own and name != "tutorial"]
+    "page", [name for name, commands in PAGES.items() if commands and name != "tutorial"]
 )
 def test_a_pages_commands_run(run, stand_ins, planted, page):
     shutil.copytree(stand_ins, ".", dirs_exist_ok=True)

@@ -35,7 +35,7 @@ def run(job: Job) -> None:
     from crescout.cli.inputs.model import genome_for_model, model_from_args
     from crescout.cli.inputs.search import goal_from_args, search_space_from_args
     from crescout.cli.outputs.report import stage_report
-    from crescout.examples.examples import load_examples
+    from crescout.examples.loading import load_examples
     from crescout.prediction.calibration import calibrate
     from crescout.prediction.verdict import calibration_sentences
 

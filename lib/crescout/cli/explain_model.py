@@ -41,7 +41,7 @@ def add_options(parser: ArgumentParser) -> None:
 def run(job: Job) -> None:
     from crescout.cli.inputs.model import model_from_args, optional_genome_for_model
     from crescout.cli.outputs.report import stage_report
-    from crescout.examples.examples import open_sequences
+    from crescout.examples.loading import open_sequences
     from crescout.explanation import summary
     from crescout.explanation.contribution_files import write_explained
     from crescout.explanation.contributions import explain_regions

@@ -40,8 +40,8 @@ def run(job: Job) -> None:
     from crescout.base.intervals import Intervals
     from crescout.cli.inputs.dataset import dataset_maker_from_args
     from crescout.cli.inputs.genome import optional_genome
-    from crescout.examples.examples import load_examples
     from crescout.examples.generating import generate_like, generate_unlike
+    from crescout.examples.loading import load_examples
     from crescout.examples.negatives import NegativeMaker, repeats_of
     from crescout.formats.fasta import write_fasta
     from crescout.formats.outputs import write_lines

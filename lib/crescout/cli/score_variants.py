@@ -39,7 +39,7 @@ def run(job: Job) -> None:
         model_from_args,
         optional_genome_for_model,
     )
-    from crescout.examples.examples import load_examples
+    from crescout.examples.loading import load_examples
     from crescout.formats.tables import write_table
     from crescout.formats.variants import read_variants
     from crescout.prediction.tables import mutagenesis_table, variants_table

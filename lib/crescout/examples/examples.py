@@ -1,34 +1,22 @@
-"""Example sequences of one class, from FASTA or from intervals and a genome."""
+"""Example sequences of one class, and where they lie in the genome."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from crescout.base.arrays import Bools, Floats, Ints
-from crescout.base.errors import CrescoutError, FilePath, InputError
+from crescout.base.errors import CrescoutError
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import Sequences, SequenceSource
 from crescout.base.tracks import RowValues, Tracks
 from crescout.base.workers import Workers
 from crescout.features.composition import masked_share
-from crescout.formats.fasta import Fasta, is_fasta
-from crescout.formats.inputs import open_input, read_rest
-
-if TYPE_CHECKING:
-    from crescout.formats.regions import Regions
 
 log = logging.getLogger(__name__)
-
-#: Loaded by name, so that reading FASTA does not wait for polars to be imported.
-_REGION_FILES = "crescout.formats.regions"
 
 
 @dataclass(frozen=True)
@@ -169,79 +157,3 @@ class Examples:
         choice[grown] = len(self) + np.arange(len(grown))
         chosen = pool.fetch(pool.whole()[choice], sequences.names).with_tracks(self._rows)
         return replace(self, sequences=chosen, places=places)
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Named stretches of a source, which is a genome or else the sequences' own file."""
-
-    source: SequenceSource
-    intervals: Intervals
-    names: list[str]
-    #: Reads the summits of a narrowPeak file.
-    summits: Callable[[], Ints | None] = lambda: None
-    strands: Ints | None = None
-    warnings: tuple[str, ...] = ()
-
-
-@contextmanager
-def open_sequences(
-    path: FilePath,
-    genome: SequenceSource | None,
-    *,
-    name: str | None = None,
-    may_be_empty: bool = False,
-) -> Iterator[Selection]:
-    """Open FASTA, or intervals of the genome, without loading the bases. Warnings use `name`."""
-    with open_input(path) as stream:
-        content = Fasta(path, stream) if is_fasta(stream) else read_rest(path, stream)
-    if isinstance(content, Fasta):
-        with closing(content):
-            yield Selection(content, content.whole(), list(content.names))
-        return
-    if not content.strip():
-        raise InputError(path, "is empty; give FASTA, BED or GFF")
-    region_files = import_module(_REGION_FILES)
-    regions: Regions = region_files.parse_regions(path, content, may_be_empty=may_be_empty)
-    if genome is None:
-        raise InputError(path, "holds intervals, not sequences; add --genome")
-    intervals, kept = regions.on_genome(genome, is_quiet=True)
-    warnings = () if kept.all() else (region_files.off_genome_warning(name or path, kept),)
-    for warning in warnings:
-        log.warning("%s", warning)
-    intervals = intervals.widened_points().clipped(genome.lengths)
-
-    def summits() -> Ints | None:
-        offsets = regions.summits()
-        return None if offsets is None else offsets[kept]
-
-    names = regions.names.filter(kept).to_list()
-    yield Selection(
-        source=genome,
-        intervals=intervals,
-        names=names,
-        summits=summits,
-        strands=regions.strands[kept],
-        warnings=warnings,
-    )
-
-
-def load_examples(
-    path: FilePath, genome: SequenceSource | None, name: str | None = None
-) -> Examples:
-    """Load one class of examples. It is named after its file unless `name` is given."""
-    name = name or Path(Path(path).name.removesuffix(".gz")).stem
-    with open_sequences(path, genome, name=name) as selection:
-        examples = Examples.placed(name, selection.source, selection.intervals, selection.names)
-        if selection.source is not genome:
-            examples = Examples.unplaced(name, examples.sequences)
-        if genome is None:
-            lower_case = masked_share(selection.source, selection.intervals, Workers(1))
-            examples = replace(examples, lower_case=lower_case)
-        examples = replace(examples, strands=selection.strands, warnings=selection.warnings)
-        if (summits := selection.summits()) is not None:
-            log.info("%s: centring each peak on its summit", name)
-            examples = replace(examples, summits=summits)
-    if not examples.sequences.lengths.any():
-        raise InputError(path, "holds no bases; give FASTA, BED or GFF")
-    return examples.dropping(examples.sequences.lengths == 0, "are empty")

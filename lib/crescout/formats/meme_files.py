@@ -156,10 +156,8 @@ def _xml_motif(path: FilePath, line: int, attributes: dict[str, str]) -> Block:
     return Block(line, name, sites=sum(sites), width=width or None, claims_probabilities=True)
 
 
-def write_meme(
-    path: FilePath, motifs: Iterable[tuple[str, Floats, int | None, float | None]]
-) -> None:
-    """Write motifs, each with the fields of a `MemeMotif`, in MEME's minimal format."""
+def write_meme(path: FilePath, motifs: Iterable[MemeMotif]) -> None:
+    """Write motifs in MEME's minimal format."""
     motifs = list(motifs)
     # MEME takes a name's first word for the motif's id.
     ids = named_apart((name.split() or ["motif"])[0][:_MAX_ID] for name, *_ in motifs)

@@ -8,7 +8,8 @@ import numpy as np
 
 from crescout.base.errors import CrescoutError, FilePath
 from crescout.base.sequences import SequenceSource
-from crescout.examples.examples import Examples, load_examples, open_sequences
+from crescout.examples.examples import Examples
+from crescout.examples.loading import load_examples, open_sequences
 from crescout.examples.locating import locate
 from crescout.model.scan import Scanner
 from crescout.model.scoring import SequenceScores, score_sequences

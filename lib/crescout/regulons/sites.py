@@ -1,20 +1,18 @@
 """Each unit's best binding site, and whether a known target has that very site."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from crescout.base.arrays import Bools, Bytes, Floats, Ints
-from crescout.base.dna import decode, reverse_complement
+from crescout.base.arrays import Bools, Bytes, Floats, Ints, run_starts
+from crescout.base.dna import UNKNOWN, decode, reverse_complement
 from crescout.base.intervals import Intervals
 from crescout.motifs.matrices import log_odds_of
+from crescout.motifs.sites import SiteFinder, Sites
 from crescout.regulons.units import Units
 
 NO_UNIT = -1
-#: So low that a site covers as few unknown bases as it can.
-_UNKNOWN_WEIGHT = -100
 
 
 @dataclass(frozen=True)
@@ -49,14 +47,12 @@ def best_sites(
     starts = np.zeros(len(units), np.int64)
     is_antisense = np.zeros(len(units), np.bool_)
     for number, frequencies in enumerate(motifs):
-        pwm = log_odds_of(frequencies)
         members = np.flatnonzero(motif_of_unit == number)
-        sense = _site_scores(promoters[members], pwm)
-        antisense = _site_scores(promoters[members], pwm[::-1, ::-1])
-        best = np.hstack([sense, antisense]).argmax(axis=1)
-        is_antisense[members], starts[members] = np.divmod(best, sense.shape[1])
+        holders, sites = _best_in_each(promoters[members], log_odds_of(frequencies))
+        starts[members[holders]] = sites.start
+        is_antisense[members[holders]] = sites.is_reverse
         for unit in members.tolist():
-            site = promoters[unit, starts[unit] : starts[unit] + len(pwm)]
+            site = promoters[unit, starts[unit] : starts[unit] + len(frequencies)]
             sequences[unit] = decode(reverse_complement(site) if is_antisense[unit] else site)
     half_lengths = np.array([len(site) // 2 for site in sequences])
     loci = Intervals.of(units.chrom, 0, 0).lo[:, None] + units.promoter_positions
@@ -70,14 +66,18 @@ def best_sites(
     )
 
 
-def _site_scores(promoters: Bytes, pwm: Floats) -> Floats:
-    """Return the PWM's score at each start (column) of each promoter (row).
-
-    A `SiteFinder` skips unknown bases, but a promoter that is mostly unknown needs a best site too.
-    """
-    kmers = sliding_window_view(promoters, len(pwm), axis=1)
-    with_unknown = np.pad(pwm, ((0, 0), (0, 1)), constant_values=_UNKNOWN_WEIGHT)
-    return np.sum([weights[kmers[:, :, i]] for i, weights in enumerate(with_unknown)], axis=0)
+def _best_in_each(promoters: Bytes, pwm: Floats) -> tuple[Ints, Sites]:
+    """Return the promoters (rows) with enough known bases for a site, and the best site of each."""
+    apart = np.pad(promoters, ((0, 0), (0, 1)), constant_values=UNKNOWN)
+    worst_score = pwm.min(axis=1).sum()
+    sites = SiteFinder([pwm], np.array([worst_score - 1])).find(apart.ravel())
+    rows, starts = np.divmod(sites.start, apart.shape[1])
+    highest = np.full(len(promoters), -np.inf)
+    np.maximum.at(highest, rows, sites.score)
+    tied = np.flatnonzero(sites.score == highest[rows])
+    order = tied[np.lexsort((sites.is_reverse[tied], rows[tied]))]  # the sense strand first
+    best = order[run_starts(rows[order])]
+    return rows[best], replace(sites, start=starts)[best]
 
 
 def _target_at(units: Units, loci: Ints, chosen: Ints, is_target: Bools) -> Ints:

@@ -12,7 +12,8 @@ from crescout.base.sequences import SequenceSource
 from crescout.base.tracks import Track
 from crescout.cli.inputs.genome import optional_genome
 from crescout.cli.job import Job
-from crescout.examples.examples import Examples, load_examples
+from crescout.examples.examples import Examples
+from crescout.examples.loading import load_examples
 from crescout.examples.strands import with_strands
 from crescout.formats.tracks import open_track
 from crescout.model.settings import Settings
