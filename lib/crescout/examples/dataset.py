@@ -1,4 +1,4 @@
-"""The inputs of training, checked and brought to one length."""
+"""The inputs of training: the examples, checked and placed in their genome."""
 
 import logging
 from collections.abc import Mapping, Sequence

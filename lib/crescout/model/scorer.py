@@ -70,7 +70,11 @@ class Scorer(ABC):
     def score_windows(
         self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
     ) -> Floats:
-        """Score each whole window at 0, `step`, ... Unknown bases must read as no sequence."""
+        """Return a score for each whole window that starts at 0, `step`, ... in `codes`.
+
+        `arrays.count_windows` says how many there are. A short sequence is padded with unknown
+        bases, so these must neither add to a count nor dilute a share.
+        """
 
     @abstractmethod
     def explain(self) -> list[Weights]:

@@ -19,7 +19,7 @@ from crescout.model.model import Model
 from crescout.model.scan import UNSCORED, Scanner
 from crescout.model.scorer import OccurrenceScorer
 from crescout.motifs.matching import place_occurrences
-from crescout.prediction.predictions import Predictions, describe
+from crescout.prediction.predictions import Predictions, as_predictions
 from crescout.prediction.search_space import SearchSpace
 from crescout.prediction.settings import CORE_ALGORITHMS
 
@@ -84,7 +84,7 @@ def find_cores(
         log.warning("found no core in %d of %d regions", lacking, len(regions))
     # The calibration is about windows of the model's size, so it speaks of the region as a whole.
     part_scores, _ = scanner.best_windows(genome, parts, in_genome=True)
-    described = describe(
+    described = as_predictions(
         model, space, cores, part_scores[part], soft_masked=soft_masked, workers=scanner.workers
     )
     return replace(described, names=names, scores=scores)

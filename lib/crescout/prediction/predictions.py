@@ -102,7 +102,7 @@ def scan(
         scanner, space, threshold=lowest, top=top, on_tile=on_tile
     )
     soft_masked |= max_masked is not None
-    found = describe(
+    found = as_predictions(
         model,
         space,
         regions,
@@ -159,7 +159,7 @@ def _calls(
     return (regions[kept], scores[kept]), scanned_bases
 
 
-def describe(
+def as_predictions(
     model: Model,
     space: SearchSpace,
     regions: Intervals,
