@@ -1,15 +1,15 @@
 # Build from the repository's root: docker build -f containers/Dockerfile -t crescout .
-ARG BASE=debian:bookworm-slim
+ARG BASE=python:3.14-slim
 
 FROM ${BASE} AS runtime
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends python3 libgomp1 libstdc++6 procps \
+    && apt-get install -y --no-install-recommends libgomp1 libstdc++6 procps \
     && rm -rf /var/lib/apt/lists/*
 
-# LIBSVM comes as source, so only this stage has a compiler.
+# LIBSVM and pyBigWig come as source, so only this stage has a compiler.
 FROM runtime AS build
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates g++ python3-dev python3-venv
+    && apt-get install -y --no-install-recommends ca-certificates g++ zlib1g-dev
 # For a network that has its own certificate authority.
 ARG PIP_CERT
 COPY setup.cfg pyproject.toml README.md LICENSE /source/
@@ -19,7 +19,7 @@ RUN python3 -m venv /opt/crescout \
     && /opt/crescout/bin/pip install --no-cache-dir '/source[old-cpu]'
 
 FROM runtime
-LABEL base_image="debian:bookworm-slim" \
+LABEL base_image="python:3.14-slim" \
       version="1" \
       software="crescout" \
       software.version="0.1.0" \

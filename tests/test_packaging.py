@@ -83,7 +83,7 @@ def test_each_executable_is_installed_and_wrapped():
         (ROOT / "recipe/crescout/meta.yaml").read_text().replace("matplotlib-base", "matplotlib")
     )
     needs = setup["options"]["install_requires"].replace(">=", " >=").strip().splitlines()
-    for section, expected in (("entry_points", scripts), ("run", ["python >=3.11", *needs])):
+    for section, expected in (("entry_points", scripts), ("run", ["python >=3.14", *needs])):
         listed = re.search(rf"^  {section}:\n((?:    - .*\n)+)", recipe, re.M)[1]
         assert re.findall(r"- (.*)", listed) == expected
 

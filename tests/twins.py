@@ -29,7 +29,9 @@ class StrandedOccurrence(NamedTuple):
 
 def listed(found):
     """Return the library's `Occurrences` as the twins list them."""
-    return list(map(Occurrence, found.motif.tolist(), found.start.tolist(), found.end.tolist()))
+    return list(
+        map(Occurrence, found.motif.tolist(), found.start.tolist(), found.end.tolist(), strict=True)
+    )
 
 
 def occurrences(motifs, text):

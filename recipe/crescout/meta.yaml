@@ -34,28 +34,28 @@ build:
 
 requirements:
   host:
-    - python >=3.11
+    - python >=3.14
     - pip
     - setuptools >=68
   run:
-    - python >=3.11
-    - biopython >=1.85
-    - fastexcel >=0.12
+    - python >=3.14
+    - biopython >=1.89
+    - fastexcel >=0.22
     - jinja2 >=3.1
-    - libsvm-official >=3.35
-    - llvmlite >=0.44
-    - matplotlib-base >=3.8
-    - numba >=0.61
-    - numpy >=2.0
-    - polars >=1.30
-    - pybigwig >=0.3.24
-    - pysam >=0.22
-    - scikit-learn >=1.6
-    - scipy >=1.13
-    - threadpoolctl >=3.5
-    - tqdm >=4.66
-    - webencodings >=0.5.1
-    - xopen >=2.0.1
+    - libsvm-official >=3.37
+    - llvmlite >=0.50
+    - matplotlib-base >=3.11
+    - numba >=0.68
+    - numpy >=2.5
+    - polars >=2.2
+    - pybigwig >=0.3.30
+    - pysam >=0.24
+    - scikit-learn >=1.10
+    - scipy >=1.18
+    - threadpoolctl >=3.8
+    - tqdm >=4.70
+    - webencodings >=0.6
+    - xopen >=2.1
 
 test:
   imports:

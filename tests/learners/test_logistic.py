@@ -11,6 +11,6 @@ def test_logistic_regression_equals_scikit_learns(rng):
     standard = (features - features.mean(axis=0)) / features.std(axis=0)
     for is_non_negative, used in ((False, [0, 1, 2, 3]), (np.arange(4) == 3, [0, 1, 2])):
         intercept, weights = fit_logistic(features, labels, 2.0, is_non_negative)
-        peer = LogisticRegression(C=0.5, tol=1e-9).fit(standard[:, used], labels)
+        peer = LogisticRegression(alpha=2, tol=1e-9).fit(standard[:, used], labels)
         expected = peer.decision_function(standard[:, used])
         assert intercept + features @ weights == pytest.approx(expected, abs=1e-3)

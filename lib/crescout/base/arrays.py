@@ -44,7 +44,7 @@ def run_starts(values: Ints | Bools) -> Ints:
 def run_slices(values: Ints | Bools) -> list[slice]:
     """Return a slice for each run of equal values."""
     starts = run_starts(values).tolist()
-    return list(map(slice, starts, [*starts[1:], len(values)]))
+    return list(map(slice, starts, [*starts[1:], len(values)], strict=False))
 
 
 def stable_order(indices: Ints) -> Ints:

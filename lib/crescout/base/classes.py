@@ -1,24 +1,18 @@
 """One value for the positives, and one for each class of negatives."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
-
-Value = TypeVar("Value", covariant=True)
-Other = TypeVar("Other")
 
 
 @dataclass(frozen=True)
-class ByClass(Generic[Value]):
+class ByClass[Value]:
     """Iterating gives the positives' value, and then those of the negatives."""
 
     positives: Value
     negatives: Sequence[Value]
 
     @staticmethod
-    def of(values: Iterable[Other]) -> ByClass[Other]:
+    def of[Other](values: Iterable[Other]) -> ByClass[Other]:
         """Undo iteration: the first value is the positives'."""
         positives, *negatives = values
         return ByClass(positives, negatives)
@@ -34,6 +28,6 @@ class ByClass(Generic[Value]):
     def __len__(self) -> int:
         return 1 + len(self.negatives)
 
-    def map(self, function: Callable[[Value], Other]) -> ByClass[Other]:
+    def map[Other](self, function: Callable[[Value], Other]) -> ByClass[Other]:
         """Apply a function to the value of each class."""
         return ByClass.of(map(function, self))

@@ -4,8 +4,6 @@ Chromosome and position pack into one integer, a *locus*. Loci of different chro
 apart on one line, so no operation loops over chromosomes and a scaffold has no fixed cost.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 

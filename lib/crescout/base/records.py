@@ -8,11 +8,9 @@ import dataclasses
 import types
 import typing
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-Class = TypeVar("Class", bound=type)
 
 _CLASS_OF_KIND: dict[str, type] = {}
 _KIND_OF_CLASS: dict[type, str] = {}
@@ -20,7 +18,7 @@ _KIND_OF_CLASS: dict[type, str] = {}
 _STORED_NAMES: dict[str, dict[str, str]] = {}
 
 
-def stored(kind: str, /, **stored_names: str) -> Callable[[Class], Class]:
+def stored[Class: type](kind: str, /, **stored_names: str) -> Callable[[Class], Class]:
     """Register a dataclass. Its kind and its field names become part of the model format.
 
     So a field can be renamed only by giving its name in the file, as `new_name="stored_name"`.

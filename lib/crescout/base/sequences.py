@@ -1,7 +1,5 @@
 """Named DNA sequences, in memory or on disk, behind one interface."""
 
-from __future__ import annotations
-
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -129,7 +127,7 @@ class Sequences(SequenceSource):
         return self.fetch(self.whole()[indices], [self.names[i] for i in indices.tolist()])
 
     def __iter__(self) -> Iterator[Bytes]:
-        return map(self.read, self.offsets[:-1].tolist(), self.offsets[1:].tolist())
+        return map(self.read, self.offsets[:-1].tolist(), self.offsets[1:].tolist(), strict=True)
 
     def reversed_where(self, is_reversed: Bools) -> Sequences:
         """Return some sequences as their reverse complements. Tracks stay as they are."""

@@ -7,7 +7,6 @@ chromosomes, and one long chromosome costs the same as many short scaffolds.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,8 +16,6 @@ from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
 from crescout.base.tracks import Tracks, laid_out
 from crescout.base.workers import Workers
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,7 @@ class Tile:
         return self.locus[piece] + positions - self.first[piece] * self.grid.step
 
 
-def map_tiles(
+def map_tiles[Result](
     function: Callable[[Tile], Result],
     source: SequenceSource,
     targets: Intervals,

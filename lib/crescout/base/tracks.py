@@ -4,8 +4,6 @@ A track goes wherever its sequence does: into examples, and into tiles. It is re
 scorer first asks for it.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -202,7 +200,7 @@ def joined(parts: Sequence[Tracks], counts: Sequence[int]) -> Tracks:
     def steps(tracks: list[Track]) -> Steps:
         origins = np.split(_origins(sum(counts)), np.cumsum(counts)[:-1])
         wholes = (Intervals.of(np.arange(count), 0, MAX_POSITION) for count in counts)
-        return Steps.concatenate(list(map(Track.laid, tracks, wholes, origins)))
+        return Steps.concatenate(list(map(Track.laid, tracks, wholes, origins, strict=True)))
 
     def join(tracks: list[Track]) -> Track:
         rows = [track.values for track in tracks if isinstance(track, RowValues)]

@@ -10,12 +10,8 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 #: Called with a label and a total of bases; its context is called with each number of bases done.
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], object]]]
@@ -80,7 +76,9 @@ class Workers:
     chunk_size: int = 1 << 20
     progress: Progress = _no_progress
 
-    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    def map[Task, Result](
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Iterator[Result]:
         """Yield `function(task)` in order, working only a few tasks ahead to bound memory."""
         pending: deque[Future[Result]] = deque()
         # BLAS threads would compete with ours, and make sums depend on their number.

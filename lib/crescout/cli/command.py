@@ -1,7 +1,5 @@
 """What makes a module an executable: parsing, messages, and one handler for every failure."""
 
-from __future__ import annotations
-
 import argparse
 import atexit
 import gc

@@ -1,7 +1,5 @@
 """`compare-transitions`."""
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """`enrich-terms`."""
 
-from __future__ import annotations
-
 import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """`overlap-filter`."""
 
-from __future__ import annotations
-
 import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING

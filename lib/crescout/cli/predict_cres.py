@@ -1,7 +1,5 @@
 """`predict-cres`."""
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """`score-variants`."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 

@@ -63,7 +63,7 @@ class Dataset:
         outside_repeats: bool = False,
         groups: Mapping[str, str] | None = None,
         workers: Workers | None = None,
-    ) -> "Dataset":
+    ) -> Dataset:
         """Find the examples in the genome, and leave out those that are excluded."""
         workers = workers or Workers()
         excluded = excluded or Intervals.none()
@@ -95,7 +95,7 @@ class Dataset:
             groups=groups or {},
         )
 
-    def distinct(self) -> "Dataset":
+    def distinct(self) -> Dataset:
         """Return it with each element once, so that none counts twice in a fit or a figure."""
         if len(self.positives) < MIN_POSITIVES:
             raise CrescoutError(

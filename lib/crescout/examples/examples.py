@@ -1,7 +1,5 @@
 """Example sequences of one class, and where they lie in the genome."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

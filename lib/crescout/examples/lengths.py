@@ -35,7 +35,7 @@ def shared_lengths(classes: ByClass[Ints]) -> ByClass[Ints]:
     if all(_have_one_mix(classes.positives, lengths) for lengths in classes.negatives):
         return classes
     return classes.map(
-        lambda lengths: np.min([lengths_like(lengths, others) for others in classes], axis=0)
+        lambda lengths: np.minimum.reduce([lengths_like(lengths, others) for others in classes])
     )
 
 

@@ -31,22 +31,22 @@ class Located:
     element: Ints
 
     @classmethod
-    def none(cls) -> "Located":
+    def none(cls) -> Located:
         """Return no copies."""
         return cls(Intervals.none(), np.empty(0, np.int64))
 
-    def first_copies(self) -> "Located":
+    def first_copies(self) -> Located:
         """Return one copy of each element: its own place, if that is among them."""
         _, first = np.unique(self.element, return_index=True)
         return Located(self.places[first], self.element[first])
 
-    def of_kept(self, is_kept: Bools) -> "Located":
+    def of_kept(self, is_kept: Bools) -> Located:
         """Return the copies of some of the elements, numbered anew."""
         new_number = np.cumsum(is_kept) - 1
         is_kept_copy = is_kept[self.element]
         return Located(self.places[is_kept_copy], new_number[self.element[is_kept_copy]])
 
-    def __add__(self, other: "Located") -> "Located":
+    def __add__(self, other: Located) -> Located:
         places = Intervals.concatenate([self.places, other.places])
         return Located(places, np.append(self.element, other.element))
 
@@ -116,7 +116,7 @@ def record_places(
         return Intervals.of(np.searchsorted(used, places.chrom), places.start, places.end)
 
     return TrainingPlaces(
-        chromosomes=[genome.names[chrom] for chrom in used] if genome else [],
+        chromosomes=[genome.names[chrom] for chrom in used.tolist()] if genome else [],
         signatures=chromosome_signatures(genome)[used] if genome else np.empty(0, np.uint64),
         positives=renumbered(positives.places),
         positive_index=positives.element,

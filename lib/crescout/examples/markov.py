@@ -24,7 +24,7 @@ class MarkovChain:
     @classmethod
     def fit(
         cls, source: SequenceSource, targets: Intervals, order: int, workers: Workers
-    ) -> "MarkovChain":
+    ) -> MarkovChain:
         """Fit a chain to stretches of a source. Order 0 draws each base independently."""
         require_range("--markov-order", order, 0, MAX_MARKOV_ORDER)
         return cls(order, count_kmers(source, targets, order + 1, workers).reshape(-1, 4) + 1)

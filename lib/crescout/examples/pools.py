@@ -1,7 +1,5 @@
 """The examples of one method, made once, from which any split takes its two sides."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,11 +1,8 @@
 """Ways to split examples into those that train and those that are held out."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -18,7 +15,6 @@ from crescout.examples.examples import Examples
 from crescout.formats.fold_table import FoldTable
 
 log = logging.getLogger(__name__)
-Result = TypeVar("Result")
 
 #: In place of a fold: an example that is never held out, and one that is still to be dealt.
 _ALWAYS_TRAINS = -1
@@ -53,7 +49,7 @@ def end_to_end(values: ByClass[Ints]) -> Ints:
     return np.concatenate(list(values))
 
 
-def map_splits(
+def map_splits[Result](
     function: Callable[[Split, Workers], Result], splits: Sequence[Split], workers: Workers
 ) -> Iterator[Result]:
     """Yield `function(split, workers)` in order, giving each split its share of the threads."""

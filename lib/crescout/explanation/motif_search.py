@@ -110,7 +110,7 @@ def _measured(
         sites=int(np.count_nonzero(training.positives >= threshold)),
         positive_share=float(hits.mean()),
         negative_share=float(false_hits.mean()),
-        enrichment=float(hits.mean() * len(false_hits) / max(false_hits.sum(), 1)),
+        enrichment=float(hits.mean() * len(false_hits) / max(int(false_hits.sum()), 1)),
         p_value=float(np.exp(min(_log_p(hits, false_hits), 0))),
         match=match if is_match else None,
         similarity=similarity if is_match else np.nan,

@@ -60,7 +60,7 @@ class FeatureName:
     numbers: tuple[float, ...]
 
     @classmethod
-    def parse(cls, text: str) -> "FeatureName":
+    def parse(cls, text: str) -> FeatureName:
         """Read a name in any case. A parameter that is left out takes its default."""
         typed_kind, *given = text.split(":")
         kind = {name.lower(): name for name in FEATURES}.get(typed_kind.lower())

@@ -1,7 +1,5 @@
 """Pairs of motif occurrences that lie close together, each counted by a rule."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Features from signal tracks and from the columns of a table: their mean in a window."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The contract of a feature space: numbers for every window of a stretch of DNA."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace

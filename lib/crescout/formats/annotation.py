@@ -1,7 +1,5 @@
 """Gene models from GFF3, GTF, GenBank or BED, reduced to genes, start sites and coding sequence."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 

@@ -3,8 +3,6 @@
 Opening makes one pass that checks the text and notes how many bases precede each block of it.
 """
 
-from __future__ import annotations
-
 import codecs
 import copy
 import io

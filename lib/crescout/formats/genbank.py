@@ -1,7 +1,5 @@
 """GenBank flat files, read with Biopython."""
 
-from __future__ import annotations
-
 import io
 import re
 import warnings

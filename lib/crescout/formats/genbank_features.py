@@ -1,7 +1,5 @@
 """The genes of a GenBank file, as GFF3 rows."""
 
-from __future__ import annotations
-
 import logging
 import re
 from dataclasses import replace
@@ -72,7 +70,7 @@ def _parts(feature: SeqFeature) -> list[_Part]:
             for part in location.parts
             if not part.ref
         ]
-    except (AttributeError, TypeError):  # Biopython could not read it, or an end is unknown
+    except AttributeError, TypeError:  # Biopython could not read it, or an end is unknown
         return []
     parts = [part for part in parts if 0 <= part.start < part.end]
     is_in_line = all(part.is_followed_by(following) for part, following in pairwise(parts))

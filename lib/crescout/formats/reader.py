@@ -4,8 +4,6 @@ A format declares its columns in a `Layout`. The reader finds the separator and 
 gives the rows back with tabs. A header, with or without `#`, outranks position.
 """
 
-from __future__ import annotations
-
 import logging
 import re
 import unicodedata

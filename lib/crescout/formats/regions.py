@@ -1,7 +1,5 @@
 """Regions from BED and its relatives, GFF3, GTF, or any table that `region_columns` can read."""
 
-from __future__ import annotations
-
 import logging
 import re
 from collections.abc import Sequence

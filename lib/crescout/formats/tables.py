@@ -1,14 +1,10 @@
 """Writing tab-separated tables."""
 
-from typing import TypeVar
-
 import polars as pl
 import polars.selectors as cs
 from xopen import xopen
 
 from crescout.base.errors import FilePath
-
-Texts = TypeVar("Texts", pl.Series, pl.Expr)
 
 MISSING = "."
 _BREAKS = r"[\t\r\n]"
@@ -17,7 +13,7 @@ _FORMULA_START = r'^\s*[-+=@"]'
 _STRAND_OR_NUMBER = r"^[-+](([0-9][0-9,]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?%?)?$"
 
 
-def _is_formula(text: Texts) -> Texts:
+def _is_formula[Texts: (pl.Series, pl.Expr)](text: Texts) -> Texts:
     return text.str.contains(_FORMULA_START) & ~text.str.contains(_STRAND_OR_NUMBER)
 
 

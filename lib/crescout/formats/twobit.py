@@ -1,7 +1,5 @@
 """UCSC 2bit genomes, read with Biopython."""
 
-from __future__ import annotations
-
 import copy
 import io
 import threading

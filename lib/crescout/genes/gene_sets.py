@@ -59,7 +59,7 @@ class GeneSets:
     lists: list[GeneList]
 
     @classmethod
-    def of(cls, targets: Targets, annotation: Annotation, lists: Sequence[FilePath]) -> "GeneSets":
+    def of(cls, targets: Targets, annotation: Annotation, lists: Sequence[FilePath]) -> GeneSets:
         """Read the lists, of genes' names, ids or synonyms. Genes of one name count once."""
         names, number = np.unique(annotation.names.to_numpy(), return_inverse=True)
         genes = np.arange(len(names))

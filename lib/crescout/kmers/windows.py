@@ -1,7 +1,5 @@
 """Labelled training windows of one length, read as k-mers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

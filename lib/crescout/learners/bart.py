@@ -123,7 +123,9 @@ def fit_bart(
 
     n_nodes, splits, numbers = (np.concatenate(column) for column in zip(*draws, strict=True))
     uses = np.bincount(splits[splits != LEAF], minlength=n_features)
-    forest = Forest(sizes=n_nodes, features=splits, values=numbers, gains=uses / max(uses.sum(), 1))
+    forest = Forest(
+        sizes=n_nodes, features=splits, values=numbers, gains=uses / max(float(uses.sum()), 1)
+    )
     return Bart(forest, n_draws=len(draws), offset=offset)
 
 

@@ -4,8 +4,6 @@ Effects are measured about the mean training example, in steps of one standard d
 features in different units compare. For a linear or quadratic function they are its weights.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -69,7 +69,7 @@ def fit_forest(
 def batches_of(n_trees: int, rng: np.random.Generator) -> list[TreeBatch]:
     """Divide the trees into batches, which do not depend on the number of threads."""
     counts = batch_sizes(n_trees, _TREES_PER_BATCH)
-    return list(map(TreeBatch, counts, rng.spawn(len(counts))))
+    return list(map(TreeBatch, counts, rng.spawn(len(counts)), strict=True))
 
 
 def binned(columns: Singles) -> tuple[Bytes, Singles]:

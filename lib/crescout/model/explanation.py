@@ -1,7 +1,5 @@
 """The records that explain a scorer: its weights, and the contributions to a score."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -31,7 +31,7 @@ class HeldOutScores:
         require(0 < self.distinct <= len(self.scores), "a class is empty")
         require(np.isfinite(self.scores + self.gc).all(), "a score is not a number")
 
-    def reordered(self, order: Ints) -> "HeldOutScores":
+    def reordered(self, order: Ints) -> HeldOutScores:
         """Return it with the sequences in another order."""
         columns: dict[str, Any] = {
             name: column[order]

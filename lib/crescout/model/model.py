@@ -1,7 +1,5 @@
 """A trained model: a scorer, what it was trained on, and its calibration."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 import numpy as np

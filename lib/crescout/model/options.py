@@ -1,16 +1,12 @@
 """Declaring an option once, for Python, the command line and the model file."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import Any, Self, overload
 
 from crescout.base.errors import require_choice, require_range
 
-Value = TypeVar("Value")
 
-
-class Option(Generic[Value]):
+class Option[Value]:
     """An attribute of a method's `Settings`, with its default and the values that it may take.
 
     An option with a `help` text appears on the command line, under `group`, with no more code.

@@ -1,7 +1,5 @@
 """The methods, by name. Importing this loads none of them."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """The features of a model's training examples, kept to ask later which of them matter."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

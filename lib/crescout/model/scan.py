@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,6 @@ from crescout.base.tiles import Grid, Tile, map_tiles
 from crescout.base.workers import Workers
 from crescout.features.composition import MIN_GAP, find_gaps
 from crescout.model.scorer import Scorer, WholeScorer
-
-Result = TypeVar("Result")
 
 #: The score of a window that may not be called.
 UNSCORED = -np.inf
@@ -77,7 +75,7 @@ class Scanner:
     def grid(self) -> Grid:
         return Grid(self.window, self.step, max(self.scorer.context, MIN_GAP))
 
-    def map(
+    def map[Result](
         self,
         function: Callable[[ScoredTile], Result],
         source: SequenceSource,

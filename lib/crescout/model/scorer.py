@@ -54,7 +54,7 @@ class Scorer(ABC):
         """Whether a sequence and its reverse complement can score differently."""
         return False
 
-    def on_either_strand(self) -> "Scorer":
+    def on_either_strand(self) -> Scorer:
         """Return it as it scores a genome: a window by its better strand."""
         return _EitherStrand(self) if self.is_stranded else self
 

@@ -1,7 +1,5 @@
 """What every method lets a user choose, and what it declares of itself. Importing is instant."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self, cast
 

@@ -24,7 +24,7 @@ def levels_in(scorer: Scorer, genome: SequenceSource | None) -> list[TrackLevel]
 
 def are_same(known: Sequence[TrackLevel], scorer: Scorer, genome: SequenceSource) -> bool:
     """Return whether the genome has the very tracks that had these levels."""
-    return all(map(TrackLevel.is_same, known, levels_in(scorer, genome)))
+    return all(map(TrackLevel.is_same, known, levels_in(scorer, genome), strict=False))
 
 
 def check_tracks(model: Model, genome: SequenceSource) -> None:

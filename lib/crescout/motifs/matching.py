@@ -47,7 +47,7 @@ class Occurrences:
     def __len__(self) -> int:
         return len(self.motif)
 
-    def __getitem__(self, which: Ints | Bools | slice) -> "Occurrences":
+    def __getitem__(self, which: Ints | Bools | slice) -> Occurrences:
         return Occurrences(*(column[which] for column in vars(self).values()))
 
 

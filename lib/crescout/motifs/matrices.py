@@ -1,7 +1,5 @@
 """Position weight matrices (PWMs)."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

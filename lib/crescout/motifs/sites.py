@@ -39,7 +39,7 @@ class Sites:
     def __len__(self) -> int:
         return len(self.matrix)
 
-    def __getitem__(self, which: Ints | Bools | slice) -> "Sites":
+    def __getitem__(self, which: Ints | Bools | slice) -> Sites:
         return Sites(*(column[which] for column in vars(self).values()))
 
 
@@ -104,8 +104,10 @@ def _screen(weights: Floats, thresholds: Floats) -> NDArray[np.int16]:
     slack = best.sum(axis=(1, 2)) - thresholds
     losses = (best - weights) * (_ALLOWANCE / np.maximum(slack, 1e-6))[:, None, None]
     losses = losses.reshape(len(weights), weights.shape[1] // _CHUNK, _CHUNK, 4)
-    table = sum(losses[:, :, i, np.arange(256) >> 2 * (_CHUNK - 1 - i) & 3] for i in range(_CHUNK))
-    table = -np.minimum(table, _ALLOWANCE + 1).astype(np.int16)
+    chunk_losses = np.sum(
+        [losses[:, :, i, np.arange(256) >> 2 * (_CHUNK - 1 - i) & 3] for i in range(_CHUNK)], axis=0
+    )
+    table = -np.minimum(chunk_losses, _ALLOWANCE + 1).astype(np.int16)
     table[:, 0] += np.where(slack > -1e-9, _ALLOWANCE, -1)[:, None]
     return np.ascontiguousarray(np.moveaxis(table.reshape(-1, _LANES, *table.shape[1:]), 1, 3))
 

@@ -187,7 +187,7 @@ def _measure_curve(
 
 def _highest_with_enough(thresholds: Floats, calls: Ints) -> float:
     """Return the highest threshold with enough calls to base a precision on."""
-    enough = np.flatnonzero(calls >= min(_MIN_CALLS, calls.max()))
+    enough = np.flatnonzero(calls >= min(_MIN_CALLS, int(calls.max())))
     return float(thresholds[enough[-1]])
 
 

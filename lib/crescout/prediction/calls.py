@@ -141,7 +141,7 @@ class CallCounts:
     bases: Ints
     new_bases: Ints
 
-    def lowest(self, count: int) -> "CallCounts":
+    def lowest(self, count: int) -> CallCounts:
         """Return the counts at the lowest thresholds."""
         return CallCounts(*(column[:count] for column in vars(self).values()))
 

@@ -1,7 +1,5 @@
 """The reports of a model and of its predictions."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -27,7 +27,7 @@ class PipelineFiles:
     @classmethod
     def stage(
         cls, outputs: Outputs, path: FilePath, *, has_annotation: bool, has_evidence: bool
-    ) -> "PipelineFiles":
+    ) -> PipelineFiles:
         """Claim the files in a folder. Refuse one whose older files would not all be replaced."""
         folder = outputs.folder(path)
 

@@ -53,7 +53,7 @@ class Predictions:
     def __len__(self) -> int:
         return len(self.regions)
 
-    def __getitem__(self, which: Bools) -> "Predictions":
+    def __getitem__(self, which: Bools) -> Predictions:
         return replace(
             self,
             regions=self.regions[which],

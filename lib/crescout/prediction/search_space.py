@@ -30,7 +30,7 @@ class SearchSpace:
         chromosomes: Sequence[str] = (),
         regions: Intervals | None = None,
         excluded: Intervals | None = None,
-    ) -> "SearchSpace":
+    ) -> SearchSpace:
         """Search the regions (or everything) on the chromosomes (or all), but not the excluded."""
         stretches = genome.whole() if regions is None else regions.merged()
         chromosomes = [chromosomes] if isinstance(chromosomes, str) else chromosomes

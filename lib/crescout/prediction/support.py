@@ -104,6 +104,6 @@ def _support(name: str, of_calls: Bools, of_background: Bools) -> Support:
         evidence=name,
         call_share=float(of_calls.mean()),
         background_share=float(of_background.mean()),
-        enrichment=float(of_calls.mean() * len(of_background) / max(of_background.sum(), 1)),
+        enrichment=float(of_calls.mean() * len(of_background) / max(int(of_background.sum()), 1)),
         p_value=float(scipy.stats.fisher_exact(table, alternative="greater").pvalue),
     )

@@ -61,7 +61,7 @@ def score_variants(
     refs = [row.ref.upper() for row in rows]
     alts = [row.alt.upper() for row in rows]
     # Bases that both alleles share are flank, so that each way to write a change scores alike.
-    lead, tail = np.array([*map(_shared_ends, refs, alts)], np.int64).reshape(-1, 2).T
+    lead, tail = np.array([*map(_shared_ends, refs, alts, strict=True)], np.int64).reshape(-1, 2).T
     changed = Intervals(places.lo[is_scored] + lead, places.hi[is_scored] - tail)
     alleles = Sequences.from_strings(
         alt[first : len(alt) - last] for alt, first, last in zip(alts, lead, tail, strict=True)

@@ -1,7 +1,5 @@
 """What to expect of a model and of its calls, in plain sentences."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

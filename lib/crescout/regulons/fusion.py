@@ -1,7 +1,5 @@
 """The ways to combine a regulon's views."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace

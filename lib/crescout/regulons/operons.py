@@ -1,7 +1,5 @@
 """Joining genes into transcription units."""
 
-from __future__ import annotations
-
 import logging
 from collections import defaultdict
 from collections.abc import Sequence

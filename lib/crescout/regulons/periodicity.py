@@ -29,7 +29,7 @@ class Periodicity:
     proximity_p_value: float
 
     @classmethod
-    def of(cls, promoters: Promoters, targets: Ints, rng: np.random.Generator) -> "Periodicity":
+    def of(cls, promoters: Promoters, targets: Ints, rng: np.random.Generator) -> Periodicity:
         """Measure the targets on the longest replicon."""
         places = promoters.places(targets)
         periods = solenoid.periods_of(promoters.length)

@@ -1,7 +1,5 @@
 """Ranking a bacterium's transcription units as targets of a regulator (Elati et al. 2013)."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

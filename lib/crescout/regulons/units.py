@@ -1,7 +1,5 @@
 """Transcription units of a bacterium, and their promoters."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

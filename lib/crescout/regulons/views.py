@@ -1,7 +1,5 @@
 """The views of a regulon (Elati et al. 2013), each fitted to some units and applied to others."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The scores of held-out sequences, split by split, and pooled over the splits."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,10 +1,7 @@
 """Fitting a method on one split, and scoring the examples that the split holds out."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,8 +18,6 @@ from crescout.model.scan import Scanner
 from crescout.model.settings import Settings
 from crescout.model.training_set import TrainingSet
 from crescout.training.fold_scores import FoldScores
-
-Result = TypeVar("Result")
 
 #: A window this close to where a gene starts is near a promoter.
 _PROMOTER_REACH = 500
@@ -78,7 +73,7 @@ class SplitFit:
         return None
 
 
-def map_fits(
+def map_fits[Result](
     function: Callable[[SplitFit], Result],
     pools: ExamplePools,
     splits: Sequence[Split],

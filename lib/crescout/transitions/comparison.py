@@ -1,7 +1,5 @@
 """The comparison of two groups of long sequences by their transitions (Tu et al. 2017)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -128,7 +126,9 @@ def compare_transitions(
     consistency = consistency_of(measured.is_positive, found.signs)
     if tests := fragment_tests(consistency, tracks, conserved):
         n_searches = math.ceil(request.permutations / _SHUFFLES_PER_SEARCH)
-        searches = map(consistency_of, shuffles.is_positive[:n_searches], shuffles.signs)
+        searches = map(
+            consistency_of, shuffles.is_positive[:n_searches], shuffles.signs, strict=False
+        )
         shuffled_tests = (fragment_tests(search, tracks, conserved) for search in searches)
         tests = with_false_positive_rates(tests, shuffled_tests)
 

@@ -1,7 +1,5 @@
 """Two groups of sequences, with the frequency of every transition in each sequence."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Which transitions two groups differ in, and whether they make paths on the quad-tree."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -146,7 +144,7 @@ def path_p_value(
 ) -> float:
     """Return how often as many are in paths, if each level's are drawn anew at random."""
     wanted = np.bincount(tree_levels(depth)[is_chosen], minlength=depth + 1)
-    observed = in_paths(is_chosen).sum()
+    observed = int(in_paths(is_chosen).sum())
 
     def n_reaching(batch: _Redraws) -> int:
         return _redraw(
@@ -160,7 +158,7 @@ def path_p_value(
         )
 
     sizes = batch_sizes(count, _REDRAWS_PER_BATCH)
-    batches = map(_Redraws, sizes, rng.spawn(len(sizes)))
+    batches = map(_Redraws, sizes, rng.spawn(len(sizes)), strict=True)
     return (1 + sum(workers.map(n_reaching, batches))) / (1 + count)
 
 

@@ -1,7 +1,5 @@
 """Data sets: classes of examples, with what it takes to make more negatives for them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Example sequences, with their strands and their rows of a table."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass

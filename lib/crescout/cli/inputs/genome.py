@@ -1,7 +1,5 @@
 """A genome, and the files that describe it: tracks, a blacklist and an annotation."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """A trained model, and the genome and the table that it is to read."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """The outputs of `options.add_report`: an HTML page, and a folder of its figures."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """A window's composition, measured against that of the training windows."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

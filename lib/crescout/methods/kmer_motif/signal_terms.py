@@ -4,8 +4,6 @@ That scale is half the value's rank, which removes any skew, and half its size, 
 between a mark that is present and one that is absent. The products let one mark depend on another.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
@@ -81,7 +79,7 @@ class SignalTerms:
         return np.repeat([_LINEAR_PENALTY, _PRODUCT_PENALTY], [len(self.knots), len(first_factors)])
 
     def _ranked(self, means: Floats) -> Floats:
-        return np.array(list(map(np.interp, means, self.knots, self.ranks)))
+        return np.array(list(map(np.interp, means, self.knots, self.ranks, strict=True)))
 
     def terms(self, means: Floats) -> Floats:
         """Return a row per term, from `box_means`."""
