@@ -10,6 +10,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 VECTOR_BYTES = 32
@@ -94,6 +95,29 @@ def widened(typing: Any, lanes: Any, half: Any) -> Any:
         return builder.fpext(narrow, context.get_value_type(wide))
 
     return (wide(lanes, half), emit) if isinstance(half, types.IntegerLiteral) else None
+
+
+@intrinsic
+def multiply_add(typing: Any, left: Any, right: Any, total: Any) -> Any:
+    """Return `left * right + total` for vectors of float32, in one instruction if there is one."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = context.get_value_type(total)
+        kind = ir.FunctionType(vector, [vector] * 3)
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.fmuladd.v8f32")
+        return builder.call(function, args)
+
+    return total(left, right, total), emit
+
+
+@intrinsic
+def where_greater(typing: Any, left: Any, right: Any, if_greater: Any, otherwise: Any) -> Any:
+    """Return `np.where(left > right, if_greater, otherwise)` for vectors of floats."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *args[:2]), *args[2:])
+
+    return otherwise(left, right, if_greater, otherwise), emit
 
 
 def _define(symbol: Any, instruction: str) -> None:
