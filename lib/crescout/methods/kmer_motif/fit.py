@@ -4,6 +4,7 @@ K-mers and motifs are fitted on inner folds. A small logistic model then weighs 
 score on windows that they did not see.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -49,7 +50,26 @@ class _Part:
     is_non_negative: bool
 
 
+@dataclass(frozen=True)
+class LinearFit:
+    """A scorer, and what a method that builds on it needs to know of its training."""
+
+    scorer: KmerMotifScorer
+    windows: Windows
+    motifs: list[FoundMotif]
+    parts: dict[str, _Part]
+
+    def held_out_scores(self, names: Collection[str]) -> Floats:
+        """Return each window's score by some of the parts, as fitted without its inner fold."""
+        return _held_out_scores({name: self.parts[name] for name in names}, self.windows)
+
+
 def fit(training_set: TrainingSet, settings: KmerMotif) -> KmerMotifScorer:
+    """Fit kmer-motif."""
+    return fit_linear(training_set, settings).scorer
+
+
+def fit_linear(training_set: TrainingSet, settings: KmerMotif) -> LinearFit:
     """Learn the taper, then the k-mers and the motifs under it, then how to combine them."""
     require_range("--window", training_set.window, MIN_WINDOW, MAX_BOXED_WINDOW)
     windows = training_set.central_windows().thinned(_MAX_CLASS_BASES, _MAX_CLASS_BASES)
@@ -86,7 +106,7 @@ def fit(training_set: TrainingSet, settings: KmerMotif) -> KmerMotifScorer:
 
     mean_table = np.delete(kmer_tables, MARKS, axis=0).mean(axis=1, dtype=np.float64)
     distance = np.quantile((composition[:, labels] ** 2).sum(axis=0), _OUTLIER_QUANTILE)
-    return KmerMotifScorer(
+    scorer = KmerMotifScorer(
         intercept=intercept - float(np.log(labels.sum() / (~labels).sum())),
         kmer_weights=mean_table * weights["k-mers"].sum(),
         kmer_taper=weights["k-mers"] / (weights["k-mers"].sum() or 1),
@@ -107,6 +127,7 @@ def fit(training_set: TrainingSet, settings: KmerMotif) -> KmerMotifScorer:
         signal_terms=signal_terms,
         sample=sample,
     )
+    return LinearFit(scorer, windows, motifs, parts)
 
 
 def _suspects(scores: Floats, is_unlabelled: Bools) -> Bools:
