@@ -19,6 +19,7 @@ from crescout.examples.negatives import DERIVED_KINDS
 from crescout.examples.relatives import groups_from, place_links
 from crescout.examples.splits import Split, end_to_end
 from crescout.model.settings import MIN_WINDOW, Settings
+from crescout.model.training_set import GenomeBackground
 
 #: The most genomic negatives that a method may train on, beyond one per positive.
 _BACKGROUND_BASES = 8_000_000
@@ -140,6 +141,18 @@ class ExamplePools:
             raise CrescoutError(f"fold {split.label} leaves no negatives to train on; give more")
         groups.append(-1 - np.arange(sum(map(len, derived))))  # each is a group of its own
         return ByClass(positives, negatives + derived), np.concatenate(groups)
+
+    def genome_background(self, split: Split) -> GenomeBackground | None:
+        """Return where a fit on a split may draw more negatives, if its own are random windows."""
+        genome = self.data.genome
+        if genome is None or self.data.negatives or self._training_kinds != ["genomic"]:
+            return None
+        held_out = [
+            examples.places[rows[examples.is_placed[rows]]]
+            for examples, rows in zip(self.classes, split.test, strict=True)
+        ]
+        allowed, _ = genome.whole().without(Intervals.concatenate([self._maker.avoided, *held_out]))
+        return GenomeBackground(genome, allowed)
 
     def test_classes(self, split: Split, ratio: float) -> ByClass[Examples]:
         """Return what a split holds out. A kind without a pool has `ratio` per positive."""

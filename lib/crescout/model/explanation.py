@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crescout.base.arrays import Floats, Ints, expand_ranges
+from crescout.base.records import stored
 from crescout.features.spaces import Name
 from crescout.motifs.matching import Occurrences
 
@@ -44,6 +45,20 @@ class Weights:
     def strongest(self, count: int) -> Ints:
         """Return the indices of the values that are largest in size."""
         return np.argsort(-np.abs(self.values), kind="stable")[:count]
+
+
+@stored("part-gain")
+@dataclass(frozen=True)
+class PartGain:
+    """Whether a model uses one of its parts, and what the part added on held-out examples."""
+
+    name: str
+    is_used: bool
+    #: None if the part was not tried.
+    roc_auc_without: float | None = None
+    roc_auc_with: float | None = None
+    #: Why it was not tried, or against which negatives it was judged if not the usual ones.
+    note: str = ""
 
 
 @dataclass(frozen=True)

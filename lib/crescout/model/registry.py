@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 #: Each method's folder in `methods/`, and the class in that folder's `settings.py`.
 METHODS = {
+    "kmer-motif-net": ("kmer_motif_net", "KmerMotifNet"),
     "kmer-motif": ("kmer_motif", "KmerMotif"),
     "svm-mocca": ("mocca", "SvmMocca"),
     "rf-mocca": ("mocca", "RfMocca"),
@@ -23,7 +24,7 @@ METHODS = {
     "transition-bart": ("transition_bart", "TransitionBart"),
     "custom": ("custom", "Custom"),
 }
-DEFAULT_METHOD = "kmer-motif"
+DEFAULT_METHOD = "kmer-motif-net"
 
 
 def method_module(method: str, module: str) -> ModuleType:

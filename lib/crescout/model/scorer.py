@@ -13,7 +13,7 @@ from crescout.base.sequences import Sequences
 from crescout.base.tracks import NO_TRACKS, Tracks, laid_out
 from crescout.base.workers import Workers
 from crescout.features.signals import Signals
-from crescout.model.explanation import Contributions, Weights
+from crescout.model.explanation import Contributions, PartGain, Weights
 from crescout.model.sample import TrainingSample
 from crescout.motifs.matching import Occurrences, find_occurrences
 from crescout.motifs.motif import AnyMotif
@@ -64,6 +64,10 @@ class Scorer(ABC):
 
     def used_motifs(self) -> list[AnyMotif]:
         """Return the motifs that the score rests on."""
+        return []
+
+    def part_gains(self) -> list[PartGain]:
+        """Return the parts that training chose among, if it did."""
         return []
 
     @abstractmethod

@@ -10,13 +10,22 @@ from crescout.base.arrays import Bools, Ints, expand_ranges
 from crescout.base.classes import ByClass
 from crescout.base.errors import UsageError
 from crescout.base.intervals import Intervals
-from crescout.base.sequences import Sequences
+from crescout.base.sequences import Sequences, SequenceSource
 from crescout.base.tiles import Grid
 from crescout.base.workers import Workers
 from crescout.kmers.boxes import MAX_BOXED_WINDOW
 from crescout.kmers.windows import Windows
 
 _MAX_WINDOWED_BASES = 500_000_000
+
+
+@dataclass(frozen=True)
+class GenomeBackground:
+    """A genome, and the stretches of it from which a fit may draw more negatives."""
+
+    genome: SequenceSource
+    #: Away from every positive, every excluded region, and every held-out example.
+    allowed: Intervals
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,8 @@ class TrainingSet:
     workers: Workers
     #: The fit only serves to score held-out examples, and may trade a little accuracy for speed.
     is_draft: bool = False
+    #: Given only if all the negatives are random windows of that genome.
+    background: GenomeBackground | None = None
 
     @cached_property
     def sequences(self) -> Sequences:

@@ -6,7 +6,7 @@ does not promise. So a window's score cannot depend on how the genome was cut in
 
 import numpy as np
 
-from crescout.base.arrays import Bytes, Singles
+from crescout.base.arrays import Bytes, Ints, Singles
 from crescout.base.dna import UNKNOWN
 from crescout.base.jit import kernel
 from crescout.base.lanes import VECTOR_BYTES, filled, load, multiply_add, store, where_greater
@@ -17,6 +17,7 @@ CHANNEL_UNIT = 2 * _LANES
 #: A filter is applied to this many bases at a time, by one look-up in a table.
 TRIPLET = 3
 _LETTERS = UNKNOWN + 1
+_TINY = np.finfo(np.float32).tiny
 #: By triplet, and by its three positions times four bases: 1 if it has that base there.
 _ONE_HOT = np.eye(_LETTERS, UNKNOWN, dtype=np.float32)[
     np.indices((_LETTERS,) * TRIPLET).reshape(TRIPLET, -1).T
@@ -40,7 +41,7 @@ def filter_tables(filters: Singles, bias: Singles) -> Singles:
 
 
 def best_matches(triplets: Bytes, tables: Singles, pool: int) -> tuple[Singles, Singles]:
-    """Return each filter's best score in each run of `pool` starts, or 0; and that start's offset."""
+    """Return each filter's best score in each run of `pool` starts, or 0; and its offset there."""
     n_groups, n_triplets, *_ = tables.shape
     n_runs = (len(triplets) - TRIPLET * (n_triplets - 1)) // pool
     scores, offsets = np.empty((2, n_runs, n_groups * CHANNEL_UNIT), np.float32)
@@ -60,7 +61,10 @@ def filter_gradient(
 def convolve(
     inputs: Singles, weights: Singles, bias: Singles, dilation: int = 1, floor: float = 0
 ) -> Singles:
-    """Return `max(bias + the sum over taps of inputs[row + tap * dilation] @ weights[tap], floor)`."""
+    """Return the bias plus the sum over taps of `inputs[row + tap * dilation] @ weights[tap]`.
+
+    No result is under `floor`, so by default this includes the ReLU.
+    """
     n_rows = len(inputs) - (len(weights) - 1) * dilation
     outputs = np.empty((n_rows, len(bias)), np.float32)
     _convolve(inputs, weights, bias, dilation, np.float32(floor), outputs)
@@ -83,11 +87,26 @@ def convolution_gradients(
     return of_inputs, np.array([rows.T @ gradient for rows in taps])
 
 
-def summarise_windows(inputs: Singles, weights: Singles, stride: int, count: int) -> Singles:
-    """Weigh each window's rows by their place in it. Return each channel's sum, then its maximum."""
-    summaries = np.empty((count, 2 * inputs.shape[1]), np.float32)
-    _summarise_windows(inputs, weights, stride, summaries)
+def summarise_windows(inputs: Singles, weights: Singles, first_rows: Ints) -> Singles:
+    """Weigh each window's rows by their place in it. Return each channel's sum, then its peak."""
+    summaries = np.empty((len(first_rows), 2 * inputs.shape[1]), np.float32)
+    _summarise_windows(inputs, weights, first_rows, summaries)
     return summaries
+
+
+def summary_gradients(
+    inputs: Singles, weights: Singles, first_rows: Ints, gradient: Singles
+) -> tuple[Singles, Singles]:
+    """Return the gradients of the inputs and of the weights, for windows that do not overlap."""
+    rows = first_rows[:, None] + np.arange(len(weights))
+    windows = inputs[rows]
+    weighted = windows * weights
+    of_sums, of_peaks = np.hsplit(gradient, 2)
+    is_peak = weighted == np.maximum(weighted.max(axis=1, keepdims=True), _TINY)
+    of_weighted = of_sums[:, None] + is_peak * of_peaks[:, None]
+    of_inputs = np.zeros_like(inputs)
+    of_inputs[rows] = of_weighted * weights
+    return of_inputs, np.einsum("wrc,wrc->rc", of_weighted, windows)
 
 
 @kernel
@@ -162,13 +181,25 @@ def _convolve(
                     at = (tap * n_inputs + channel) * n_vectors + vector
                     low, high = load(weights, at), load(weights, at + 1)
                     value = filled(inputs[np.uint64(a + shift), channel])
-                    a_low, a_high = multiply_add(value, low, a_low), multiply_add(value, high, a_high)
+                    a_low, a_high = (
+                        multiply_add(value, low, a_low),
+                        multiply_add(value, high, a_high),
+                    )
                     value = filled(inputs[np.uint64(b + shift), channel])
-                    b_low, b_high = multiply_add(value, low, b_low), multiply_add(value, high, b_high)
+                    b_low, b_high = (
+                        multiply_add(value, low, b_low),
+                        multiply_add(value, high, b_high),
+                    )
                     value = filled(inputs[np.uint64(c + shift), channel])
-                    c_low, c_high = multiply_add(value, low, c_low), multiply_add(value, high, c_high)
+                    c_low, c_high = (
+                        multiply_add(value, low, c_low),
+                        multiply_add(value, high, c_high),
+                    )
                     value = filled(inputs[np.uint64(d + shift), channel])
-                    d_low, d_high = multiply_add(value, low, d_low), multiply_add(value, high, d_high)
+                    d_low, d_high = (
+                        multiply_add(value, low, d_low),
+                        multiply_add(value, high, d_high),
+                    )
             for row, low, high in (
                 (a, a_low, a_high),
                 (b, b_low, b_high),
@@ -176,18 +207,22 @@ def _convolve(
                 (d, d_low, d_high),
             ):
                 store(outputs, row * n_vectors + vector, where_greater(low, lowest, low, lowest))
-                store(outputs, row * n_vectors + vector + 1, where_greater(high, lowest, high, lowest))
+                store(
+                    outputs, row * n_vectors + vector + 1, where_greater(high, lowest, high, lowest)
+                )
 
 
 @kernel
-def _summarise_windows(inputs: Singles, weights: Singles, stride: int, summaries: Singles) -> None:
+def _summarise_windows(
+    inputs: Singles, weights: Singles, first_rows: Ints, summaries: Singles
+) -> None:
     n_vectors = inputs.shape[1] // _LANES
     for window in range(len(summaries)):
         for vector in range(0, n_vectors, 2):
             sum_low = sum_high = best_low = best_high = filled(np.float32(0))
             for row in range(len(weights)):
                 at = row * n_vectors + vector
-                source = window * stride * n_vectors + at
+                source = first_rows[window] * n_vectors + at
                 low = load(inputs, source) * load(weights, at)
                 high = load(inputs, source + 1) * load(weights, at + 1)
                 sum_low += low

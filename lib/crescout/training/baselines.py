@@ -9,6 +9,7 @@ import numpy as np
 from crescout.base.arrays import Bools, Floats
 from crescout.base.classes import ByClass
 from crescout.learners.logistic import fit_logistic
+from crescout.learners.ranks import share_below
 from crescout.model.held_out import HeldOutScores
 from crescout.model.model import Model
 
@@ -40,13 +41,6 @@ class _Placements:
     @classmethod
     def of(cls, positives: Floats, negatives: Floats) -> Self:
         """Return the placements of some scores. A tie counts as half."""
-
-        def share_below(scores: Floats, others: Floats) -> Floats:
-            ranked = np.sort(others)
-            below = np.searchsorted(ranked, scores, "left")
-            not_above = np.searchsorted(ranked, scores, "right")
-            return (below + not_above) / (2 * len(others))
-
         return cls(share_below(positives, negatives), 1 - share_below(negatives, positives))
 
     @property

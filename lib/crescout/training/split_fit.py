@@ -112,6 +112,7 @@ def training_set_of(
         window=window,
         workers=pools.workers,
         is_draft=is_draft,
+        background=pools.genome_background(split),
     )
     if settings.train_step:
         training_set = training_set.in_windows(settings.train_step)

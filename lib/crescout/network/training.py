@@ -1,0 +1,151 @@
+"""Training the network from its first weights, by AdamW (Loshchilov and Hutter 2019)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from crescout.base.arrays import Bytes, Floats, Singles
+from crescout.base.dna import UNKNOWN, reverse_complement
+from crescout.network.network import Layer, Network, runs_lost
+
+FILTER_WIDTH = 15
+N_FILTERS = 64
+_CHANNELS = 32
+_HIDDEN = 32
+_RESIDUALS = 1
+
+_BATCH = 64
+_LEARNING_RATE = 6e-3
+_FILTER_RATE_FACTOR = 2
+#: The rate climbs for this share of the steps, and then falls to nothing.
+_WARM_UP = 0.1
+_WEIGHT_DECAY = 0.05
+_DROPOUT = 0.3
+#: How much of Adam's running means of the gradient, and of its square, each step keeps.
+_MOMENTUM = 0.9
+_SQUARE_MOMENTUM = 0.99
+
+#: A filter that starts as a motif has this share of its log-odds, none of which is under the floor.
+_MOTIF_SCALE = 0.5
+_MOTIF_FLOOR = -2.5
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a network is to learn. Each row is one example, centred, and at least a span long."""
+
+    positives: Bytes
+    negatives: Bytes
+    #: How many examples it sees in all, and the share of positives among them.
+    n_seen: int
+    positive_share: float
+    #: Each time that it is seen, an example is moved by up to so many bases either way.
+    max_shift: int
+    is_stranded: bool
+
+
+def new_network(span: int, pool: int, pwms: Sequence[Floats], rng: np.random.Generator) -> Network:
+    """Return a network with random weights, in which up to half of the filters start as `pwms`."""
+
+    def layer(taps: int, inputs: int, outputs: int, gain: float) -> Layer:
+        weights = rng.standard_normal((taps, inputs, outputs), np.float32)
+        weights *= np.sqrt(gain / (taps * inputs))
+        return Layer(weights, np.zeros(outputs, np.float32))
+
+    filters = layer(FILTER_WIDTH, UNKNOWN, N_FILTERS, gain=1.35)
+    filters.weights[:] -= filters.weights.mean(axis=1, keepdims=True)
+    filters.bias[:] = -0.3
+    for number, pwm in enumerate(pwms[: N_FILTERS // 2]):
+        _start_as_motif(filters, number, pwm)
+    n_runs = span // pool - runs_lost(FILTER_WIDTH, pool, _RESIDUALS)
+    return Network(
+        pool=pool,
+        filters=filters,
+        mixing=layer(1, N_FILTERS, _CHANNELS, gain=2),
+        residuals=[layer(3, _CHANNELS, _CHANNELS, gain=1) for _ in range(_RESIDUALS)],
+        positions=np.ones((n_runs, _CHANNELS), np.float32),
+        hidden=layer(1, 2 * _CHANNELS, _HIDDEN, gain=2),
+        output=layer(1, _HIDDEN, 1, gain=0.1),
+    )
+
+
+def _start_as_motif(filters: Layer, number: int, pwm: Floats) -> None:
+    """Make a filter fire where a motif's log-odds are over about 1."""
+    if len(pwm) > FILTER_WIDTH:
+        first = np.convolve(pwm.max(axis=1), np.ones(FILTER_WIDTH), "valid").argmax()
+        pwm = pwm[first : first + FILTER_WIDTH]
+    pwm = np.maximum(pwm, _MOTIF_FLOOR)
+    means = pwm.mean(axis=1, keepdims=True)  # taken off, so that an unknown base is an average one
+    inset = (FILTER_WIDTH - len(pwm)) // 2
+    filters.weights[:, :, number] *= 0.1
+    filters.weights[inset : inset + len(pwm), :, number] += _MOTIF_SCALE * (pwm - means)
+    filters.bias[number] = _MOTIF_SCALE * (means.sum() - min(1, pwm.max(axis=1).sum() / 3))
+
+
+def train_network(network: Network, lesson: Lesson, rng: np.random.Generator) -> None:
+    """Change the network's weights to lower the logistic loss."""
+    n_positives = round(_BATCH * lesson.positive_share)
+    labels = (np.arange(_BATCH) < n_positives).astype(np.float32)
+    positives = _batches(lesson.positives, n_positives, network.span, lesson.max_shift, rng)
+    negatives = _batches(
+        lesson.negatives, _BATCH - n_positives, network.span, lesson.max_shift, rng
+    )
+    starts = network.span * np.arange(_BATCH)
+    optimiser = _AdamW(network)
+    n_steps = lesson.n_seen // _BATCH
+    for step in range(1, n_steps + 1):
+        rows = np.concatenate([next(positives), next(negatives)])
+        if not lesson.is_stranded:
+            is_flipped = rng.random(_BATCH) < 0.5
+            flipped = reverse_complement(rows[is_flipped].ravel()).reshape(-1, network.span)
+            rows[is_flipped] = flipped[::-1]
+        is_kept = rng.random((_BATCH, 2 * _CHANNELS), np.float32) > _DROPOUT
+        forward = network.forward(rows.ravel(), starts, is_kept / np.float32(1 - _DROPOUT))
+        probabilities = 0.5 + 0.5 * np.tanh(forward.scores / 2)
+        progress = step / (n_steps + 1)
+        rate = _LEARNING_RATE * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
+        optimiser.step(network.gradients(forward, (probabilities - labels) / _BATCH), rate)
+
+
+def _batches(
+    rows: Bytes, size: int, span: int, max_shift: int, rng: np.random.Generator
+) -> Iterator[Bytes]:
+    """Yield spans near the middles of the rows without end, taking each row once in each pass."""
+    padded = np.pad(rows, ((0, 0), (max_shift, max_shift)), constant_values=UNKNOWN)
+    spans = sliding_window_view(padded, span, axis=1)
+    middle = (padded.shape[1] - span) // 2
+    queue = np.empty(0, np.int64)
+    while True:
+        while len(queue) < size:
+            queue = np.append(queue, rng.permutation(len(rows)))
+        chosen, queue = queue[:size], queue[size:]
+        yield spans[chosen, middle + rng.integers(-max_shift, max_shift + 1, size)]
+
+
+class _AdamW:
+    """Keeps its running means in flat arrays, since there are many small arrays of weights."""
+
+    def __init__(self, network: Network) -> None:
+        self._parameters = network.parameters()
+        sizes = [values.size for values in self._parameters]
+        self._ends = np.cumsum(sizes)[:-1]
+        self._mean, self._square = np.zeros((2, sum(sizes)), np.float32)
+        self._n_steps = 0
+        self._filters = network.filters
+
+    def step(self, gradients: Network, rate: float) -> None:
+        gradient = np.concatenate([values.ravel() for values in gradients.parameters()])
+        self._n_steps += 1
+        self._mean += (1 - _MOMENTUM) * (gradient - self._mean)
+        self._square += (1 - _SQUARE_MOMENTUM) * (gradient**2 - self._square)
+        mean = self._mean / (1 - _MOMENTUM**self._n_steps)
+        square = self._square / (1 - _SQUARE_MOMENTUM**self._n_steps)
+        changes: Singles = mean / (np.sqrt(square) + 1e-7)
+        for values, change in zip(self._parameters, np.split(changes, self._ends), strict=True):
+            is_filter = values is self._filters.weights or values is self._filters.bias
+            scaled_rate = rate * _FILTER_RATE_FACTOR if is_filter else rate
+            if values.ndim == 3:  # biases and positions do not decay
+                values *= 1 - scaled_rate * _WEIGHT_DECAY
+            values -= scaled_rate * change.reshape(values.shape)
