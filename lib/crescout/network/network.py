@@ -11,8 +11,6 @@ From DNA to a score:
 Up to step 4, nothing depends on where a window starts. Overlapping windows share that work.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

@@ -10,7 +10,7 @@ from crescout.base.arrays import Bytes, Floats, Singles
 from crescout.base.dna import UNKNOWN, reverse_complement
 from crescout.network.network import Layer, Network, runs_lost
 
-FILTER_WIDTH = 15
+FILTER_WIDTH = 12
 N_FILTERS = 64
 _CHANNELS = 32
 _HIDDEN = 32
@@ -18,11 +18,15 @@ _RESIDUALS = 1
 
 _BATCH = 64
 _LEARNING_RATE = 6e-3
+#: These learn so many times faster than the rest.
 _FILTER_RATE_FACTOR = 2
+_POSITION_RATE_FACTOR = 4
 #: The rate climbs for this share of the steps, and then falls to nothing.
 _WARM_UP = 0.1
 _WEIGHT_DECAY = 0.05
 _DROPOUT = 0.3
+#: This share of the bases is redrawn each time, so that no example can be learned by heart.
+_MUTATION_RATE = 0.04
 #: How much of Adam's running means of the gradient, and of its square, each step keeps.
 _MOMENTUM = 0.9
 _SQUARE_MOMENTUM = 0.99
@@ -101,12 +105,17 @@ def train_network(network: Network, lesson: Lesson, rng: np.random.Generator) ->
             is_flipped = rng.random(_BATCH) < 0.5
             flipped = reverse_complement(rows[is_flipped].ravel()).reshape(-1, network.span)
             rows[is_flipped] = flipped[::-1]
+        mutated = rng.integers(rows.size, size=int(_MUTATION_RATE * rows.size))
+        rows.flat[mutated] = rng.integers(UNKNOWN, size=len(mutated))
         is_kept = rng.random((_BATCH, 2 * _CHANNELS), np.float32) > _DROPOUT
-        forward = network.forward(rows.ravel(), starts, is_kept / np.float32(1 - _DROPOUT))
+        forward = network.forward(
+            rows.ravel(), starts, np.divide(is_kept, 1 - _DROPOUT, dtype=np.float32)
+        )
         probabilities = 0.5 + 0.5 * np.tanh(forward.scores / 2)
         progress = step / (n_steps + 1)
         rate = _LEARNING_RATE * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
-        optimiser.step(network.gradients(forward, (probabilities - labels) / _BATCH), rate)
+        errors = ((probabilities - labels) / _BATCH).astype(np.float32)
+        optimiser.step(network.gradients(forward, errors), rate)
 
 
 def _batches(
@@ -133,7 +142,11 @@ class _AdamW:
         self._ends = np.cumsum(sizes)[:-1]
         self._mean, self._square = np.zeros((2, sum(sizes)), np.float32)
         self._n_steps = 0
-        self._filters = network.filters
+        self._rate_factors = {
+            id(network.filters.weights): _FILTER_RATE_FACTOR,
+            id(network.filters.bias): _FILTER_RATE_FACTOR,
+            id(network.positions): _POSITION_RATE_FACTOR,
+        }
 
     def step(self, gradients: Network, rate: float) -> None:
         gradient = np.concatenate([values.ravel() for values in gradients.parameters()])
@@ -144,8 +157,7 @@ class _AdamW:
         square = self._square / (1 - _SQUARE_MOMENTUM**self._n_steps)
         changes: Singles = mean / (np.sqrt(square) + 1e-7)
         for values, change in zip(self._parameters, np.split(changes, self._ends), strict=True):
-            is_filter = values is self._filters.weights or values is self._filters.bias
-            scaled_rate = rate * _FILTER_RATE_FACTOR if is_filter else rate
+            scaled_rate = rate * self._rate_factors.get(id(values), 1)
             if values.ndim == 3:  # biases and positions do not decay
                 values *= 1 - scaled_rate * _WEIGHT_DECAY
             values -= scaled_rate * change.reshape(values.shape)

@@ -19,7 +19,7 @@ from crescout.model.training_set import GenomeBackground
 #: The genome is sampled, and dealt into inner folds, in blocks of this length.
 _BLOCK = 20_000
 #: A window's probability is one over its rank, but no more than that of this share from the top.
-_FLAT_SHARE = 0.002
+_FLAT_SHARE = 0.005
 #: With fewer windows than this, the best of them are too few to learn from.
 _MIN_WINDOWS = 50_000
 

@@ -27,7 +27,8 @@ _DRAFT_SHARE = 0.75
 #: A draft sees this share of the examples that the final fit does, and of the genome.
 _DRAFT_EFFORT = 0.4
 
-_SEEN = 300_000
+#: How many bases the network sees in all, unless that takes more passes over the examples.
+_SEEN_BASES = 60_000_000
 _MAX_PASSES = 30
 _RANKED_BASES = 40_000_000
 _HARD_NEGATIVES = 80_000
@@ -90,7 +91,7 @@ def refine(
     lesson = Lesson(
         positives=positives.rows[~positives.is_held_out],
         negatives=negatives.rows[~negatives.is_held_out],
-        n_seen=int(min(effort * _SEEN, _MAX_PASSES * n_examples)),
+        n_seen=int(min(effort * _SEEN_BASES / span, _MAX_PASSES * n_examples)),
         positive_share=_POSITIVE_SHARE_IN_GENOME if hard else 0.5,
         max_shift=0
         if settings.stranded
