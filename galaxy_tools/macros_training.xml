@@ -58,7 +58,8 @@
 
     <xml name="method" token_multiple="false" token_label="Method">
         <param argument="--method" type="select" multiple="@MULTIPLE@" optional="false" label="@LABEL@">
-            <option value="kmer-motif" selected="true">kmer-motif: the most accurate; needs no motifs</option>
+            <option value="kmer-motif-net" selected="true">kmer-motif-net: the most accurate; needs no motifs</option>
+            <option value="kmer-motif">kmer-motif: its linear part alone, which trains faster</option>
             <option value="svm-mocca">SVM-MOCCA: motif occurrences in their context</option>
             <option value="rf-mocca">RF-MOCCA: the same with random forests</option>
             <option value="predictor">PREdictor: pairs of motifs</option>
@@ -105,7 +106,7 @@
             </param>
             <param argument="--whole" type="boolean" truevalue="--whole" falsevalue="" label="Take the features of each whole sequence" help="Such a model scores sequences, and does not scan"/>
         </section>
-        <section name="tuning" title="Options of the other methods than kmer-motif">
+        <section name="tuning" title="Options of the published methods and learners">
             <param argument="--kernel" type="select" label="SVM: kernel">
                 <option value="linear">Linear</option>
                 <option value="quadratic" selected="true">Quadratic</option>
@@ -150,7 +151,7 @@
         <param argument="--window" type="integer" min="10" optional="true" label="Bases scored at a time" help="Leave empty for the method's own"/>
         <expand macro="step"/>
         <param argument="--train-step" type="integer" min="1" optional="true" label="Train on windows this far apart" help="Leave empty to train on whole sequences"/>
-        <param argument="--stranded" type="boolean" truevalue="--stranded" falsevalue="" label="kmer-motif: tell the strands apart" help="As for RNA"/>
+        <param argument="--stranded" type="boolean" truevalue="--stranded" falsevalue="" label="Tell the strands apart" help="As for RNA, or for promoters that are aligned on their start. For kmer-motif-net and kmer-motif"/>
         <expand macro="strand_from"/>
         <param argument="--uncovered" type="select" label="Bases that a track does not cover">
             <option value="zero" selected="true">Count as 0</option>

@@ -5,7 +5,7 @@
   outputs:
     accuracy:
       asserts:
-        - {that: has_text_matching, expression: 'kmer-motif\t\.\tgenomic\t0\.[3-9]'}
+        - {that: has_text_matching, expression: 'kmer-motif-net\t\.\tgenomic\t0\.[3-9]'}
         - {that: has_text_matching, expression: 'svm-mocca\tpredictor\tgenomic\t'}
     enrichment:
       asserts:

@@ -30,7 +30,7 @@ steps:
         source: history
         file: {$link: Genome}
       annotation: null
-      method: [kmer-motif, svm-mocca, predictor]
+      method: [kmer-motif-net, svm-mocca, predictor]
       tracks: []
       motifs:
         files: null

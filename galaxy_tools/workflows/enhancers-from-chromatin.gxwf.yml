@@ -34,7 +34,7 @@ steps:
         source: history
         file: {$link: Genome}
       annotation: null
-      method: kmer-motif
+      method: kmer-motif-net
       tracks:
         - name: signal
           file: {$link: Signal}

@@ -63,7 +63,7 @@ CASES = [
     (f"{TRAIN} --positives few.bed", 2, "--positives was given twice"),
     (f"{TRAIN} --method predictor", 2, "--method was given twice"),
     (f"{SCAN} --threshold 6", 2, "--threshold was given twice"),
-    (f"{DEFAULT} --kernel rbf", 2, "--kernel has no effect on kmer-motif"),
+    (f"{DEFAULT} --kernel rbf", 2, "--kernel has no effect on kmer-motif-net"),
     (f"{DEFAULT} --motifs M2019 --motif-rate 2", 2, "--motif-rate has no effect"),
     (f"{DEFAULT} --features GC --motifs M2019", 2, "--motifs has no effect"),
     (f"{DEFAULT} --features GC --learner lda --trees 9", 2, "--trees has no effect"),

@@ -56,7 +56,7 @@ def test_families_with_nothing_in_common_are_at_chance():
     positives, negatives = (unplaced(name, families(rng, 60, 5, 300, 0.07)) for name in "pn")
     result = cross_validate(Dataset.assemble(positives, [negatives]), [Settings()])
     assert accuracies(result)[0][0].roc_auc.mean == pytest.approx(0.5, abs=0.13)
-    assert [tested.distinct for tested in result.held_out()["kmer-motif"]] == [60, 60]
+    assert [tested.distinct for tested in result.held_out()[Settings().label]] == [60, 60]
 
 
 def test_memory_grows_with_the_sequences_and_not_their_pairs():

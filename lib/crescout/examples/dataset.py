@@ -167,7 +167,7 @@ class Dataset:
         if self.positives.sequences.tracks and not any_reads_signal:
             raise UsageError(
                 f"{methods[0].label} reads no signal; leave out --track and --table, or use "
-                "kmer-motif, enhancer-epi, enhancer-all or the feature space 'tracks'"
+                "the default method, enhancer-epi, enhancer-all or the feature space 'tracks'"
             )
 
     def _require_signal(self, kinds: Sequence[str]) -> None:

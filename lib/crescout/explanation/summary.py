@@ -37,6 +37,8 @@ def model_facts(model: Model) -> dict[str, str]:
         facts["uncovered bases"] = "are skipped" if signals.skips_uncovered else "count as 0"
     if signals and signals.columns:
         facts["columns needed"] = ", ".join(signals.columns)
+    for gain in model.scorer.part_gains():
+        facts[f"part {gain.name}"] = f"{'used' if gain.is_used else 'not used'}: {gain.summary}"
     for negatives in held_out.negatives:
         facts[f"ROC AUC against {negatives.name}"] = (
             f"{compare_auc(held_out.positives, negatives).roc_auc:.3f}"

@@ -9,7 +9,9 @@ from crescout.base.errors import UsageError
 from crescout.model.options import Option
 from crescout.model.settings import Settings
 
-STRANDED = Option(False, "have kmer-motif tell the strands apart, as for RNA")
+STRANDED = Option(
+    False, "tell the strands apart, as for RNA or for promoters that are aligned on their start"
+)
 WHOLE = Option(False, "take --features of each whole sequence, whatever its length")
 SELECT: Option[float | None] = Option(
     None, "keep the features with a Welch's p under this", unit="P", limits=(1e-12, 1)

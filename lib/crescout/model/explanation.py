@@ -60,6 +60,14 @@ class PartGain:
     #: Why it was not tried, or against which negatives it was judged if not the usual ones.
     note: str = ""
 
+    @property
+    def summary(self) -> str:
+        """The ROC AUCs and the note, as a phrase."""
+        if self.roc_auc_with is None or self.roc_auc_without is None:
+            return self.note
+        aucs = f"ROC AUC {self.roc_auc_without:.3f} without it, {self.roc_auc_with:.3f} with it"
+        return f"{aucs}, {self.note}" if self.note else aucs
+
 
 @dataclass(frozen=True)
 class Contributions:

@@ -18,6 +18,7 @@ from crescout.reports.html import Page, Section
 from crescout.reports.logos import MAX_LOGOS, logos_figure
 from crescout.training.baselines import accuracy_sentence
 from crescout.training.page import accuracy_section
+from crescout.training.parts import parts_sections
 from crescout.training.settings import FOLD_RATIO
 
 #: The rows of the table of the best new predictions, and the genes that each row names.
@@ -66,11 +67,11 @@ def predictions_page(
 
 
 def _model_sections(model: Model, calibration: Calibration | None) -> list[Section]:
-    """Return the sections on a model's accuracy, on a threshold, and on its motifs."""
+    """Return the sections on a model's accuracy, on a threshold, and on its motifs and parts."""
     sections = [accuracy_section({model.method: model.training.held_out}, FOLD_RATIO)]
     if calibration:
         sections.append(_threshold(calibration))
-    return sections + _model_motifs(model)
+    return sections + _model_motifs(model) + parts_sections(model)
 
 
 def _places(predictions: Predictions, space: SearchSpace) -> Section:

@@ -16,7 +16,7 @@ from crescout.kmers.boxes import MAX_BOXED_WINDOW, N_DINUCLEOTIDES
 from crescout.kmers.reading import MARKS
 from crescout.kmers.ridge import fit_kmer_weights
 from crescout.kmers.taper import BOX_PENALTY, box_scores, learn_taper
-from crescout.kmers.windows import Windows
+from crescout.kmers.windows import INNER_FOLDS, Windows
 from crescout.learners.logistic import fit_logistic
 from crescout.methods.kmer_motif.dinucleotides import N_TERMS, CompositionScale, composition_terms
 from crescout.methods.kmer_motif.scorer import KmerMotifScorer, WeightedMotif
@@ -59,9 +59,9 @@ class LinearFit:
     motifs: list[FoundMotif]
     parts: dict[str, _Part]
 
-    def held_out_scores(self, names: Collection[str]) -> Floats:
+    def held_out_scores(self, names: Collection[str], n_folds: int = INNER_FOLDS) -> Floats:
         """Return each window's score by some of the parts, as fitted without its inner fold."""
-        return _held_out_scores({name: self.parts[name] for name in names}, self.windows)
+        return _held_out_scores({name: self.parts[name] for name in names}, self.windows, n_folds)
 
 
 def fit(training_set: TrainingSet, settings: KmerMotif) -> KmerMotifScorer:
@@ -175,12 +175,15 @@ def _combine(parts: dict[str, _Part], labels: Bools) -> tuple[float, dict[str, F
     return intercept, dict(zip(parts, np.split(weights, ends[:-1]), strict=True))
 
 
-def _held_out_scores(parts: dict[str, _Part], windows: Windows) -> Floats:
+def _held_out_scores(
+    parts: dict[str, _Part], windows: Windows, n_folds: int = INNER_FOLDS
+) -> Floats:
     """Return each window's score by a combination that did not see its fold."""
     columns, penalties, is_non_negative = _design(parts)
     scores = np.zeros(len(windows))
-    for fold in np.unique(windows.fold):
-        trains = windows.fold != fold
+    folds = windows.fold % n_folds
+    for fold in np.unique(folds):
+        trains = folds != fold
         if trains.any():
             labels = windows.is_positive[trains]
             _, weights = fit_logistic(columns[trains], labels, penalties, is_non_negative)

@@ -123,7 +123,7 @@ def refine(
         is_used=gain >= _LEAST_GAIN,
         roc_auc_without=roc_auc(by_linear, labels),
         roc_auc_with=roc_auc(refinement.refined(by_linear, by_network), labels),
-        note="against the look-alikes that the other parts confuse with positives" if hard else "",
+        note="against the genome's hardest negatives" if hard else "",
     )
     return (refinement if part.is_used else None), part
 
