@@ -2,6 +2,8 @@
 
 import configparser
 import re
+import subprocess
+import sys
 
 import pytest
 import yaml
@@ -127,3 +129,18 @@ def test_a_workflow_sets_every_parameter(path):
         if step["tool_id"].startswith("crescout_"):
             tool = wrapper(step["tool_id"].removeprefix("crescout_"))
             assert list(unset(tool.find("inputs"), step["state"])) == []
+
+
+@pytest.mark.parametrize(
+    ("module", "unneeded"),
+    [
+        ("cli.predict_cres", "numpy"),
+        ("explanation.summary", "matplotlib sklearn"),
+        ("prediction.pipeline_page", "sklearn"),
+        ("prediction.predictions", "matplotlib polars sklearn"),
+    ],
+)
+def test_a_module_does_not_wait_for_libraries_that_it_has_no_use_for(module, unneeded):
+    code = f"import sys, crescout.{module}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    assert not set(unneeded.split()) & set(loaded.decode().split())

@@ -11,7 +11,6 @@ from crescout.model.calibration import Calibration
 from crescout.model.explanation import Weights
 from crescout.model.model import Model
 from crescout.model.scorer import WholeScorer
-from crescout.prediction.page import training_facts
 from crescout.prediction.verdict import all_warnings
 from crescout.reports.tables import rounded
 from crescout.training.baselines import compare_auc
@@ -41,7 +40,7 @@ def model_facts(model: Model) -> dict[str, str]:
         facts[f"ROC AUC against {negatives.name}"] = (
             f"{compare_auc(held_out.positives, negatives).roc_auc:.3f}"
         )
-    return facts | _threshold_facts(model.calibration) | training_facts(model)
+    return facts | _threshold_facts(model.calibration) | model.training_facts()
 
 
 def warning_facts(model: Model) -> dict[str, str]:

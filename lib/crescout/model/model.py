@@ -101,6 +101,10 @@ class Model:
         require_range("--step", step, 1, MAX_WINDOW)
         return Scanner(self.scorer, self.window, step or self.step, workers or Workers())
 
+    def training_facts(self) -> dict[str, str]:
+        """Return the size of each class, and the options that were not the defaults."""
+        return {name: text.partition(", sha256")[0] for name, text in self.provenance.items()}
+
     def save(self, path: FilePath) -> None:
         """Write the model file."""
         arrays: dict[str, np.ndarray] = {}

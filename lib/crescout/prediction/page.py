@@ -16,8 +16,8 @@ from crescout.prediction.search_space import SearchSpace
 from crescout.prediction.support import Support
 from crescout.reports.html import Page, Section
 from crescout.reports.logos import MAX_LOGOS, logos_figure
+from crescout.training.accuracy_section import accuracy_section
 from crescout.training.baselines import accuracy_sentence
-from crescout.training.page import accuracy_section
 from crescout.training.settings import FOLD_RATIO
 
 #: The rows of the table of the best new predictions, and the genes that each row names.
@@ -155,11 +155,6 @@ def _first_few(genes: list[str]) -> str:
 
 def _about(model: Model) -> Section:
     facts = {"method": model.method, "window": f"{model.window:,} bp", "step": f"{model.step} bp"}
-    facts |= training_facts(model)
+    facts |= model.training_facts()
     text = "The model file also has a checksum of each class."
     return Section("How was it trained?", text, rows=list(facts.items()))
-
-
-def training_facts(model: Model) -> dict[str, str]:
-    """Return the size of each class, and the options that were not the defaults."""
-    return {name: text.partition(", sha256")[0] for name, text in model.provenance.items()}

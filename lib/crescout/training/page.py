@@ -1,17 +1,14 @@
-"""The report of a cross-validation, and the section on accuracy that other reports share."""
+"""The report of a cross-validation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from crescout.base.classes import ByClass
-from crescout.model.held_out import HeldOutScores
-from crescout.model.settings import NEGATIVE_KINDS
 from crescout.reports.html import Page, Section
+from crescout.training.accuracy_section import accuracy_section
 from crescout.training.auc import Estimate
-from crescout.training.baselines import accuracy_sentence, compare_auc, crossval_warnings
+from crescout.training.baselines import accuracy_sentence, crossval_warnings
 from crescout.training.crossval import CrossValidation
-from crescout.training.figures import accuracy_figure
 from crescout.training.metrics import Accuracy
 from crescout.training.screen import screen_sentences
 from crescout.training.trial_figures import trial_sections
@@ -54,40 +51,4 @@ def _auc_section(accuracies: Sequence[Accuracy]) -> Section:
         "Means over the splits, with 95% intervals. A difference may be luck if 0 is in its own.",
         header=("Method", "Negatives", "PR AUC", "By chance", "ROC AUC"),
         rows=[row(accuracy) for accuracy in accuracies],
-    )
-
-
-def accuracy_section(
-    by_method: Mapping[str, ByClass[HeldOutScores]], ratio: float | None
-) -> Section:
-    """Return the held-out curves, and a table of each ROC AUC beside those of the confounds."""
-    comparisons = [
-        (method, negatives, compare_auc(held_out.positives, negatives))
-        for method, held_out in by_method.items()
-        for negatives in held_out.negatives
-    ]
-    confounds = dict.fromkeys(
-        baseline.name for _, _, comparison in comparisons for baseline in comparison.baselines
-    )
-    header = ["Method", "Negatives", "Unrelated sequences", "ROC AUC"]
-    header += [f"By {name} alone" for name in confounds]
-    rows = []
-    for method, negatives, comparison in comparisons:
-        meaning = NEGATIVE_KINDS.get(negatives.name)
-        name = f"{negatives.name} ({meaning})" if meaning else negatives.name
-        by_confound = {
-            baseline.name: f"{baseline.roc_auc:.2f}" for baseline in comparison.baselines
-        }
-        rows.append([method, name, f"{negatives.distinct:,}", f"{comparison.roc_auc:.2f}"])
-        rows[-1] += [by_confound.get(confound, "") for confound in confounds]
-    first_column = 0 if len(by_method) > 1 else 1  # a lone method needs no column
-    return Section(
-        "Can it tell your elements from background?",
-        "Each sequence was scored by a fit that did not see it; bands are 95% intervals. Recall is "
-        "the share of positives that are found, and precision the share of calls that are right. "
-        "A whole genome has far more negatives per positive, so precision there is lower. ROC AUC "
-        "is how often a positive outscores a negative: 0.5 by chance.",
-        figure=("accuracy", lambda: accuracy_figure(by_method, ratio)),
-        header=header[first_column:],
-        rows=[row[first_column:] for row in rows],
     )
