@@ -1,4 +1,4 @@
-"""Training the network beside a linear fit, and deciding on held-out examples how much it counts."""
+"""Training the network beside a linear fit, and deciding on held-out examples what it counts."""
 
 from dataclasses import dataclass
 

@@ -104,7 +104,7 @@ class KmerMotifNetScorer(Scorer):
         return scores
 
     def explain(self) -> list[Weights]:
-        """The network's own weights mean nothing singly, so only its share in the score is given."""
+        """The network's own weights mean nothing singly, so only its weight as a part is given."""
         if not self.refinement:
             return self.linear.explain()
         weights = np.array([self.refinement.linear_weight, self.refinement.network_weight])
