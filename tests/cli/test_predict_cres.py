@@ -63,3 +63,11 @@ def test_another_species(run, planted, tmp_path):
 def test_results_of_two_runs_are_not_mixed(run, planted):
     run("predict-cres", *planted.training, "--annotation", planted.unknown, "-o", "out")
     assert "from another run" in run("predict-cres", *planted.training, "-o", "out", status=2).err
+
+
+def test_top_gives_that_many_calls_even_if_scores_tie(run, planted):
+    coarse = "--method", "epipredictor", "--motifs", "iupac:GAGAG", "--min-gc", 0, "--window", 50
+    inputs = "--positives", planted.known, "--genome", planted.genome
+    run("predict-cres", *inputs, *coarse, "--top", 70, "-o", "out")
+    lines = Path("out/predictions.bed").read_text().splitlines()
+    assert sum(line.startswith("chr") for line in lines) == 70

@@ -89,6 +89,7 @@ def predict_cres(
     predictions = scan(
         model,
         space,
+        top=goal.top,  # the threshold alone would also pass every call that ties with the last
         soft_masked=soft_masked,
         max_masked=max_masked,
         on_tile=on_tile,
