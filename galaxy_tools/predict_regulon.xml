@@ -29,7 +29,7 @@
         <expand macro="words" argument="--regulators" label="Only these regulators of the table" help="Such as: Crp Fur"/>
         <section name="advanced" title="Advanced">
             <param argument="--method" type="select" label="Method">
-                <option value="weighted" selected="true">Four views, weighted: the most accurate</option>
+                <option value="weighted" selected="true">Five views, weighted: the most accurate</option>
                 <option value="two-view">Sequence and position, boosted, as in the paper</option>
             </param>
             <param argument="--non-targets" type="data" format="@GENE_FORMATS@" optional="true" label="Known non-targets"/>

@@ -32,7 +32,7 @@ def add_options(parser: ArgumentParser) -> None:
     help = "true target units, known or not; gives each new unit a precision"
     options.add_number(group, "--expected-targets", help, unit="N")
     group = parser.add_argument_group("method")
-    help = "weighted, the default, has four views; two-view is the paper's"
+    help = "weighted, the default, has five views; two-view is the paper's"
     group.add_argument("--method", choices=REGULON_METHODS, default=REGULON_METHODS[0], help=help)
     options.add_inputs(group, "--motifs", f"use these, and discover none: {options.MOTIFS}")
     options.add_seed(group, markov=False)

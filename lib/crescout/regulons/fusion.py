@@ -11,7 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 from crescout.base.arrays import Bools, Floats
 from crescout.learners.logistic import fit_logistic
 from crescout.regulons.settings import TWO_VIEW, WEIGHTED
-from crescout.regulons.views import KMER_MOTIF, POSITION, SEQUENCE, SPACING, ViewScores
+from crescout.regulons.views import KMER_MOTIF, POSITION, SEQUENCE, SPACING, TWO_BOXES, ViewScores
 from crescout.training.auc import best_cut
 
 #: Two plain ways to combine sequence and position, which are measured for comparison.
@@ -19,7 +19,7 @@ AVERAGE = "average"
 NAIVE_BAYES = "naive Bayes"
 _PENALTY = 5.0
 #: Weights come from few targets, so they lean towards these.
-_PRIOR_WEIGHTS = {SEQUENCE: 0.25, POSITION: 0.0, KMER_MOTIF: 0.25, SPACING: 0.15}
+_PRIOR_WEIGHTS = {SEQUENCE: 0.25, POSITION: 0.0, KMER_MOTIF: 0.25, TWO_BOXES: 0.15, SPACING: 0.15}
 
 
 class InnerFold(NamedTuple):

@@ -21,12 +21,14 @@ from crescout.motifs.discovery.selection import FoundMotif, discover_pool
 from crescout.motifs.motif import AnyMotif
 from crescout.regulons import solenoid
 from crescout.regulons.boosting import fit_stumps
+from crescout.regulons.two_boxes import read_promoters, two_box_scores
 
 #: The paper's two views.
 SEQUENCE = "sequence"
 POSITION = "position"
-#: The extra views of the weighted method: the default model, and the room before a unit.
+#: The weighted method's extra views: kmer-motif, a sigma factor's site, and the room before a unit.
 KMER_MOTIF = "kmer-motif"
+TWO_BOXES = "two-boxes"
 SPACING = "spacing"
 #: Windows weigh their centre most, and most sites lie about this far before a gene.
 _FOCUS = 90
@@ -42,6 +44,8 @@ class Promoters:
 
     #: Each promoter, with unknown bases after it so that its focus is central.
     sequences: Sequences
+    #: Each promoter as the two-boxes view reads it.
+    kmers: Ints
     #: Units whose promoters overlap or repeat each other share a group.
     groups: Ints
     #: Along the longest replicon, of `length`; -1 for a unit on another.
@@ -56,9 +60,17 @@ class Promoters:
     ) -> Promoters:
         """Pad promoters, which are all of one length, so that their focus is central."""
         rows = promoters.codes.reshape(len(promoters), -1)
+        kmers = read_promoters(rows)
         rows = np.pad(rows, ((0, 0), (0, rows.shape[1] - 2 * _FOCUS)), constant_values=UNKNOWN)
         padded = Sequences(promoters.names, np.full(len(rows), rows.shape[1]), rows.ravel())
-        return cls(sequences=padded, groups=groups, positions=positions, length=length, room=room)
+        return cls(
+            sequences=padded,
+            kmers=kmers,
+            groups=groups,
+            positions=positions,
+            length=length,
+            room=room,
+        )
 
     def training_set(self, positives: Ints, negatives: Ints) -> TrainingSet:
         """Return some units as training examples."""
@@ -115,6 +127,10 @@ def score_views(
         alone[view] = weights @ of_tested[view]
     if with_extra_views:
         alone[KMER_MOTIF] = _kmer_motif_scores(training_set, motifs, sequences)
+        kmers = promoters.kmers
+        alone[TWO_BOXES] = two_box_scores(
+            targets=kmers[positives], others=kmers[negatives], tested=kmers[tested]
+        )
         alone[SPACING] = promoters.room[tested].astype(np.float64)
     stumps = fit_stumps(np.vstack(list(of_training.values())), windows.is_positive)
     votes = stumps.votes(np.vstack(list(of_tested.values())))
