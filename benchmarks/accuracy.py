@@ -1,42 +1,59 @@
-"""Average precision on the tasks: `accuracy.py DATA [TASK]... [OPTIONS OF train-model]`.
+"""Accuracy and training time: `accuracy.py DATA SUITE [OPTIONS OF train-model]`.
 
-Each task trains on its training files alone. See docs/benchmarks.md.
+A suite is human, human-150, gue, sequences, or one task of the last. See docs/benchmarks.md.
 """
 
+import os
 import sys
 import tempfile
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import average_precision_score
+import tasks
+from default_calls import FEW
 from timing import run_once, use_this_environment
 
-TASKS = ("pre", "boundary", "enhancer", "nfe2")
+import crescout
+from crescout.methods.kmer_motif_net.scorer import KmerMotifNetScorer
+
+SUITES = {
+    "human": tasks.human,
+    "human-150": partial(tasks.human, n_known=FEW),
+    "gue": tasks.gue,
+    "sequences": tasks.sequences,
+    **{name: partial(tasks.sequences, names=(name,)) for name in tasks.SEQUENCE_TASKS},
+}
 
 
-def test_scores(task: Path, options: list[str], scratch: Path) -> list[np.ndarray]:
-    """Return the scores of a task's test positives and negatives."""
-    model, table = scratch / "model.zip", scratch / "scores.tsv"
-    examples = "--positives", task / "train.pos.fa.gz", "--negatives", task / "train.neg.fa.gz"
-    run_once(["train-model", *examples, *options, "-o", model])
-    scores = []
-    for name in ("test.pos.fa.gz", "test.neg.fa.gz"):
-        run_once(["score-sequences", "--model", model, "--sequences", task / name, "-o", table])
-        scores.append(np.loadtxt(table, delimiter="\t", skiprows=1, usecols=1))
-    return scores
+def measure(task: tasks.Task, options: tuple[str, ...]) -> tuple[float, ...]:
+    """Return the accuracy without the model's network and with it, and the seconds of training."""
+    path = Path("model.zip")
+    seconds = run_once(["train-model", *task.examples, *options, "-o", path]).seconds
+    accuracy = task.judge(path)
+    model = crescout.Model.load(path)
+    if not (isinstance(model.scorer, KmerMotifNetScorer) and model.scorer.refinement):
+        return accuracy, accuracy, seconds
+    replace(model, scorer=model.scorer.linear).save(path)
+    return task.judge(path), accuracy, seconds
 
 
-def main(data: str, *arguments: str) -> None:
-    tasks = [argument for argument in arguments if argument in TASKS]
-    options = [argument for argument in arguments if argument not in TASKS]
+def print_row(name: str, figures: tuple[float, ...]) -> None:
+    print("| {} | {:.3f} | {:.3f} | {:.0f} |".format(name, *figures), flush=True)
+
+
+def main(folder: str, suite: str, *options: str) -> None:
+    data = Path(folder).resolve()
     use_this_environment()
-    print("| Task | Chance | Average precision |\n|---|---|---|")
-    for task in tasks or TASKS:
-        with tempfile.TemporaryDirectory() as scratch:
-            positives, negatives = test_scores(Path(data, "tasks", task), options, Path(scratch))
-        labels = np.arange(len(positives) + len(negatives)) < len(positives)
-        precision = average_precision_score(labels, np.append(positives, negatives))
-        print(f"| {task} | {labels.mean():.2f} | {precision:.3f} |", flush=True)
+    print("| Task | Without a network | Whole | Seconds |\n|---|---|---|---|")
+    rows = []
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        for task in SUITES[suite](data):
+            rows.append(measure(task, options))
+            print_row(task.name, rows[-1])
+    print_row("mean", np.mean(rows, axis=0))
 
 
 if __name__ == "__main__":
