@@ -1,4 +1,4 @@
-"""Table 1 of Podsiadlo et al. 2013, with the default model beside it: `enhancers.py DATA`."""
+"""Table 1 of Podsiadlo et al. 2013, with kmer-motif beside it: `enhancers.py DATA`."""
 
 import sys
 import tempfile
@@ -43,7 +43,8 @@ def main(data: Path, scratch: Path) -> None:
     print(f"| Task | Features | {' | '.join(LEARNERS)} | kmer-motif |\n|---|---|---|---|---|---|")
     for name, (examples, signal) in tasks(data).items():
         cells = aucs(*examples, *signal, *papers)
-        ours = "", *aucs(*examples), *aucs(*examples, *signal)
+        kmer_motif = [*examples, "--method", "kmer-motif"]
+        ours = "", *aucs(*kmer_motif), *aucs(*kmer_motif, *signal)
         for row, features in enumerate(("EPI", "MOT", "ALL")):
             of_row = " | ".join([*cells[3 * row : 3 * row + 3], ours[row]])
             title = name if row == 0 else ""

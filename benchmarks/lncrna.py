@@ -44,7 +44,8 @@ def held_out_aucs(table: pl.DataFrame) -> None:
     inputs = "--positives", "nuc.fa", "--negatives", "cyto.fa", "--fold-table", "folds.csv"
     seconds = run_once(["compare-transitions", *inputs, "-o", "out"]).seconds
     print(Path("out/accuracy.tsv").read_text(), f"compare-transitions took {seconds:.0f} s")
-    run_once(["evaluate-crossval", *inputs, "--stranded", "--scores", "scores.tsv"])
+    method = "--method", "kmer-motif", "--stranded"
+    run_once(["evaluate-crossval", *inputs, *method, "--scores", "scores.tsv"])
     scores = pl.read_csv("scores.tsv", separator="\t")
     print(f"kmer-motif on one strand: {roc_auc_score(scores['is_positive'], scores['score']):.3f}")
     run_once(["train-model", *inputs[:4], "--method", "transition-bart", "-o", "model.zip"])

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+import tasks
 from mocca_peer import NEGATIVES, RF_MOCCA, SVM_MOCCA, on_parity_classes
 from timing import Timing, run_once, timed, use_this_environment
 
@@ -115,28 +116,55 @@ class Suite:
         )
 
     @cached_property
-    def default_training(self) -> Timing:
+    def kmer_motif_training(self) -> Timing:
         task = self.args.data / "tasks/pre"
         examples = "--positives", task / "train.pos.fa.gz", "--negatives", task / "train.neg.fa.gz"
-        return timed(["train-model", *examples, "-o", "default.zip"], 3)
+        return timed(["train-model", *examples, "--method", "kmer-motif", "-o", "kmer.zip"], 3)
 
-    def time_default_training(self) -> Iterator[Row]:
+    def time_kmer_motif_training(self) -> Iterator[Row]:
         """LS-GKM's time grows faster than its input, so doubling that for a half flatters it."""
         command = [self.args.gkmtrain, "-w", 10, "-m", 4000, "lsgkm.pos.fa", "lsgkm.neg.fa", "gkm"]
         work = "kmer-motif training, with held-out scores"
         peer_seconds = 2 * run_once(command).seconds
-        yield compared(work, "LS-GKM, 2 x half the data", peer_seconds, self.default_training)
+        yield compared(work, "LS-GKM, 2 x half the data", peer_seconds, self.kmer_motif_training)
 
-    def time_default_scan(self) -> Iterator[Row]:
-        assert self.default_training
+    def time_kmer_motif_scan(self) -> Iterator[Row]:
+        assert self.kmer_motif_training
         peer = "MOCCA's svm-mocca at step 1000"
         peer_seconds = self.mocca_svm_scan
         yield compared(
-            "kmer-motif scan, large, step 10", peer, peer_seconds, self.scan("default.zip", 6)
+            "kmer-motif scan, large, step 10", peer, peer_seconds, self.scan("kmer.zip", 6)
         )
         command = ["predict-cres", "--positives", self.args.data / "pre/KahnPcG.fa.gz"]
         ours = timed([*command, "--genome", "large.fa", "-o", "out"], 3)
         yield compared("predict-cres, 201 positives, large", "that scan alone", peer_seconds, ours)
+
+    def time_default(self) -> Iterator[Row]:
+        """The default model beside its linear part. The last one trained scans chrX."""
+
+        def beside_kmer_motif(work: str, command: str, *options: object) -> Row:
+            linear, default = (
+                timed([command, *(str(option).format(method) for option in options)], 1)
+                for method in ("kmer-motif", "kmer-motif-net")
+            )
+            ratio = f"{default.seconds / linear.seconds:.1f}x its time"
+            return *compared(work, "kmer-motif", linear.seconds, default)[:3], ratio
+
+        for n_known in (400, 2000):
+            task = next(tasks.human(self.args.data, n_known))
+            work = f"default training on {n_known:,} CTCF peaks, with held-out scores"
+            options = *task.examples, "--method", "{}", "-o", "{}.zip"
+            yield beside_kmer_motif(work, "train-model", *options)
+        chr_x = self.args.data / "human/hg19_chrX_70Mb.fa.gz"
+        options = "--model", "{}.zip", "--genome", chr_x, "--threshold", 6, "-o", "out.bed"
+        yield beside_kmer_motif("default scan of chrX, 70 Mb", "scan-genome", *options)
+
+    def time_gue(self) -> Iterator[Row]:
+        task = next(tasks.gue(self.args.data))
+        ours = run_once(["train-model", *task.examples, "-o", "gue.zip"])
+        peer = [self.args.gkmsvm, "train", "-p", "train.pos.fa", "-n", "train.neg.fa", "-o", "gkm"]
+        work = f"default training on {task.name}, with held-out scores"
+        yield compared(work, "gkmsvm-lite, one fit", run_once(peer).seconds, ours)
 
     def time_intervals(self) -> Iterator[Row]:
         peer_seconds = timed(
@@ -179,8 +207,9 @@ def main() -> None:
     names = [name.removeprefix("time_") for name in vars(Suite) if name.startswith("time_")]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=os.path.abspath, required=True, help="the reference data")
-    parser.add_argument("--mocca", type=os.path.abspath, required=True, help="MOCCA's executable")
-    parser.add_argument("--gkmtrain", type=os.path.abspath, required=True, help="LS-GKM's")
+    parser.add_argument("--mocca", type=os.path.abspath, help="MOCCA's executable")
+    parser.add_argument("--gkmtrain", type=os.path.abspath, help="LS-GKM's")
+    parser.add_argument("--gkmsvm", type=os.path.abspath, help="gkmsvm-lite's")
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     args = parser.parse_args()
     args.data = Path(args.data)
