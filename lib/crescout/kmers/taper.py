@@ -12,6 +12,7 @@ BOX_PENALTY = 3.0
 _INITIAL_TAPER = np.array([1.0, 1.0, 1.0, 0.0])
 #: The share of the initial taper that is always kept.
 _KEPT_SHARE = 0.4
+_SHARPENING = 2.0
 
 
 def learn_taper(windows: Windows) -> tuple[Floats, Floats]:
@@ -23,6 +24,12 @@ def learn_taper(windows: Windows) -> tuple[Floats, Floats]:
     learned = weights / weights.sum() if weights.any() else initial
     taper = (1 - _KEPT_SHARE) * learned + _KEPT_SHARE * initial
     return taper, scores @ taper
+
+
+def sharpened(taper: Floats) -> Floats:
+    """Return a taper that favours the inner boxes more."""
+    weights = taper * _SHARPENING ** np.arange(len(taper))
+    return weights / weights.sum()
 
 
 def box_scores(windows: Windows, tables: Singles) -> Floats:

@@ -12,7 +12,7 @@ from crescout.motifs.sites import SiteFinder, Sites
 #: The log-odds of the weakest site that counts.
 _WEAKEST = 4.0
 #: Odds are raised to this power, since a PWM overstates the differences between its sites.
-_TEMPER = 0.5
+TEMPER = 0.5
 #: A site that beats a random window's best by this much is as likely real as not.
 _MARGIN = 1.0
 #: Keeps the exponential of a strong site's log-odds in range.
@@ -33,9 +33,14 @@ def even(weights: Floats) -> Floats:
 
 
 def finder_of(matrices: list[Floats], stricter: float = 0) -> SiteFinder:
-    """Return a finder of the sites that count. A short PWM's best site always does."""
+    """Return a finder of the sites that count."""
+    return SiteFinder(matrices, site_thresholds(matrices, stricter))
+
+
+def site_thresholds(matrices: list[Floats], stricter: float = 0) -> Floats:
+    """Return the log-odds from which each PWM's sites count. A short one's best always does."""
     best = np.array([weights.max(axis=1).sum() for weights in matrices])
-    return SiteFinder(matrices, np.clip(best - 0.1, 1, _WEAKEST + stricter))
+    return np.clip(best - 0.1, 1, _WEAKEST + stricter)
 
 
 def counted_sites(finder: SiteFinder, codes: Bytes, kmers: KmerIds) -> CountedSites:
@@ -58,10 +63,10 @@ def affinity(found: CountedSites, matrix: int, length: int, boxes: Boxes, taper:
     Weak sites add up, while a strong one makes it nearly linear in that site's score.
     """
     of_matrix = np.flatnonzero(found.sites.matrix == matrix)
-    amounts = np.exp(_TEMPER * excess(found.sites.score[of_matrix], boxes, taper))
+    amounts = np.exp(TEMPER * excess(found.sites.score[of_matrix], boxes, taper))
     return np.log1p(boxes.sum_at(length, found.kmers[of_matrix], amounts, taper))
 
 
 def lone_affinity(scores: Floats, boxes: Boxes, taper: Floats) -> Floats:
     """Return the `affinity` of a window whose only site is at its centre."""
-    return np.log1p(taper.sum() * np.exp(_TEMPER * excess(scores, boxes, taper)))
+    return np.log1p(taper.sum() * np.exp(TEMPER * excess(scores, boxes, taper)))

@@ -6,7 +6,8 @@ from crescout.reports.html import Section
 _MEANINGS = {
     "k-mers": "a weight for every 8-base word",
     "composition": "the shares of pairs of bases",
-    "motifs": "binding sites of known and discovered motifs",
+    "motifs": "binding sites of discovered motifs, and of any that you gave",
+    "known motifs": "binding sites of motifs from JASPAR",
     "signal": "your tracks and columns",
     "network": "a small neural network, for spacing, orientation and position",
 }

@@ -15,7 +15,7 @@ from crescout.features.signals import Signals
 from crescout.kmers.boxes import MAX_BOXED_WINDOW, N_DINUCLEOTIDES
 from crescout.kmers.reading import MARKS
 from crescout.kmers.ridge import fit_kmer_weights
-from crescout.kmers.taper import BOX_PENALTY, box_scores, learn_taper
+from crescout.kmers.taper import BOX_PENALTY, box_scores, learn_taper, sharpened
 from crescout.kmers.windows import INNER_FOLDS, Windows
 from crescout.learners.logistic import fit_logistic
 from crescout.methods.kmer_motif.dinucleotides import N_TERMS, CompositionScale, composition_terms
@@ -31,6 +31,8 @@ from crescout.motifs.discovery.selection import FoundMotif, discover
 _MOTIF_PENALTY = 3.0
 _DINUCLEOTIDE_PENALTY = 150.0
 _PRODUCT_PENALTY = 300.0
+#: JASPAR's matrices take no account of the genome's bases, so composition must be freer to.
+_EXTENDED_DINUCLEOTIDE_PENALTY = 30.0
 #: The best-scoring share of genomic negatives may be elements, and does not train the k-mers.
 _SUSPECT_SHARE = 0.025
 _MAX_SIGNALS = 200
@@ -69,8 +71,13 @@ def fit(training_set: TrainingSet, settings: KmerMotif) -> KmerMotifScorer:
     return fit_linear(training_set, settings).scorer
 
 
-def fit_linear(training_set: TrainingSet, settings: KmerMotif) -> LinearFit:
-    """Learn the taper, then the k-mers and the motifs under it, then how to combine them."""
+def fit_linear(
+    training_set: TrainingSet, settings: KmerMotif, *, extended: bool = False
+) -> LinearFit:
+    """Learn the taper, then the k-mers and the motifs under it, then how to combine them.
+
+    The `extended` fit also tries JASPAR's motifs, and counts sites more by how central they are.
+    """
     require_range("--window", training_set.window, MIN_WINDOW, MAX_BOXED_WINDOW)
     windows = training_set.central_windows().thinned(_MAX_CLASS_BASES, _MAX_CLASS_BASES)
     labels = windows.is_positive
@@ -78,7 +85,11 @@ def fit_linear(training_set: TrainingSet, settings: KmerMotif) -> LinearFit:
     taper, first_scores = learn_taper(kmer_windows)
     is_used = labels | ~_suspects(first_scores, windows.is_genomic & ~labels)
     kmer_tables = fit_kmer_weights(kmer_windows, taper, is_used)
-    motifs = discover(windows, taper, settings.motifs)
+    if extended:
+        taper = sharpened(taper)
+    motifs = discover(windows, taper, settings.motifs, with_jaspar=extended)
+    known = [motif for motif in motifs if motif.is_from_jaspar]
+    others = [motif for motif in motifs if not motif.is_from_jaspar]
     shares = windows.boxes.composition(windows.kmers.ravel(), taper)
     scale = CompositionScale.of(shares, labels)
     composition = scale.standardised(shares)
@@ -89,9 +100,11 @@ def fit_linear(training_set: TrainingSet, settings: KmerMotif) -> LinearFit:
             np.full(len(taper), BOX_PENALTY),
             is_non_negative=True,
         ),
-        "composition": _composition_part(composition),
-        "motifs": _motif_part(motifs, windows, taper),
+        "composition": _composition_part(composition, extended=extended),
+        "motifs": _motif_part(others, windows, taper),
     }
+    if extended:
+        parts["known motifs"] = _motif_part(known, windows, taper)
     signal_terms = sample = None
     if training_set.sequences.tracks:
         signal_terms, means = _signal_terms(training_set, windows, settings)
@@ -104,6 +117,10 @@ def fit_linear(training_set: TrainingSet, settings: KmerMotif) -> LinearFit:
     if signal_terms:
         signal_terms = replace(signal_terms, weights=weights["signal"])
 
+    motif_weights = [
+        *weights["motifs"].tolist(),
+        *weights.get("known motifs", np.empty(0)).tolist(),
+    ]
     mean_table = np.delete(kmer_tables, MARKS, axis=0).mean(axis=1, dtype=np.float64)
     distance = np.quantile((composition[:, labels] ** 2).sum(axis=0), _OUTLIER_QUANTILE)
     scorer = KmerMotifScorer(
@@ -118,7 +135,7 @@ def fit_linear(training_set: TrainingSet, settings: KmerMotif) -> LinearFit:
                 site_weights=np.array(motif.versions[-1]),
                 weight=weight,
             )
-            for motif, weight in zip(motifs, weights["motifs"].tolist(), strict=True)
+            for motif, weight in zip(others + known, motif_weights, strict=True)
             if weight > 0
         ],
         scale=scale,
@@ -137,9 +154,11 @@ def _suspects(scores: Floats, is_unlabelled: Bools) -> Bools:
     return is_unlabelled & (scores > np.quantile(scores[is_unlabelled], 1 - _SUSPECT_SHARE))
 
 
-def _composition_part(composition: Floats) -> _Part:
+def _composition_part(composition: Floats, *, extended: bool) -> _Part:
     penalties = np.full(N_TERMS, _PRODUCT_PENALTY)
-    penalties[:N_DINUCLEOTIDES] = _DINUCLEOTIDE_PENALTY
+    penalties[:N_DINUCLEOTIDES] = (
+        _EXTENDED_DINUCLEOTIDE_PENALTY if extended else _DINUCLEOTIDE_PENALTY
+    )
     return _Part(composition_terms(composition).T, penalties, is_non_negative=False)
 
 

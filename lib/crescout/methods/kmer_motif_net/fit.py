@@ -14,7 +14,7 @@ _GAIN_FOLDS = 2
 
 def fit(training_set: TrainingSet, settings: KmerMotifNet) -> KmerMotifNetScorer:
     """Fit the linear model, and then the network that may refine it."""
-    linear = fit_linear(training_set, settings)
+    linear = fit_linear(training_set, settings, extended=True)
     refinement, of_network = refine(linear, training_set, settings)
     gains = [] if training_set.is_draft else [*_linear_gains(linear), of_network]
     return KmerMotifNetScorer(linear.scorer, refinement, gains)
@@ -26,7 +26,13 @@ def _linear_gains(linear: LinearFit) -> list[PartGain]:
     def roc_auc_of(names: list[str]) -> float:
         return roc_auc(linear.held_out_scores(names, _GAIN_FOLDS), linear.windows.is_positive)
 
-    has_weight = {"k-mers": linear.scorer.kmer_taper.any(), "motifs": linear.scorer.motifs}
+    weighted = {motif.name for motif in linear.scorer.motifs}
+    used = [motif for motif in linear.motifs if motif.name in weighted]
+    has_weight = {
+        "k-mers": bool(linear.scorer.kmer_taper.any()),
+        "motifs": any(not motif.is_from_jaspar for motif in used),
+        "known motifs": any(motif.is_from_jaspar for motif in used),
+    }
     with_all = roc_auc_of(list(linear.parts))
     gains = []
     for name in linear.parts:

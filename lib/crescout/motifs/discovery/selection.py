@@ -16,6 +16,7 @@ from crescout.kmers.windows import INNER_FOLDS, Windows
 from crescout.learners.logistic import fit_logistic, sigmoid
 from crescout.motifs.affinities import even
 from crescout.motifs.discovery.dyads import enriched_dyads
+from crescout.motifs.discovery.known import known_enrichment
 from crescout.motifs.discovery.refinement import (
     ALL_FOLDS,
     base_shares,
@@ -24,6 +25,7 @@ from crescout.motifs.discovery.refinement import (
     refine,
 )
 from crescout.motifs.discovery.seeds import enriched_seeds
+from crescout.motifs.jaspar import jaspar_core
 from crescout.motifs.matrices import consensus, log_odds_of
 from crescout.motifs.motif import AnyMotif
 
@@ -35,6 +37,14 @@ _Z_OF_SEARCH = 4.1
 _ROUNDS = 3
 #: Seeds that are refined in each round.
 _SEEDS = 16
+#: JASPAR's matrices that are tested in each round, and the most that are used.
+_SHORT_LIST = 48
+_MAX_KNOWN = 16
+#: Once one of them is significant: the z-score that others must reach, and its part that is luck.
+_WEAKEST_KNOWN = 3.0
+_Z_OF_WEAK_KNOWN = 2.5
+#: By how much the best of some motifs must beat the z-score that chance gives.
+_BEYOND_CHANCE = 0.4
 #: The most motifs that `discover_pool` returns, and the least z-score of a new one.
 _POOL = 4
 _WEAKEST_IN_POOL = 3.0
@@ -58,6 +68,7 @@ class FoundMotif:
     z: float
     #: The z-score that picking the best of many candidates gives by chance.
     z_by_chance: float
+    is_from_jaspar: bool = False
 
 
 def discover(
@@ -68,15 +79,19 @@ def discover(
     *,
     never_none: bool = False,
     spaced: bool = False,
+    with_jaspar: bool = False,
 ) -> list[FoundMotif]:
     """Return those of the given motifs that help, then new ones; at most `limit` of each.
 
     With `never_none`, the best new motif is returned if none is significant. `spaced` also seeks
-    long palindromes and pairs of boxes.
+    long palindromes and pairs of boxes. `with_jaspar` tries JASPAR's motifs before seeking new ones.
     """
     selection = _Selection(windows, taper)
-    by_chance = float(np.sqrt(2 * np.log(max(len(given), 1))))
-    selection.add_given(given, least_z=max(by_chance + 0.4, 2), by_chance=by_chance, limit=limit)
+    by_chance = _best_z_by_chance(len(given))
+    least_z = max(by_chance + _BEYOND_CHANCE, 2)
+    selection.add_given(given, least_z=least_z, by_chance=by_chance, limit=limit)
+    if with_jaspar:
+        selection.add_known(min(limit, _MAX_KNOWN))
     limit += len(selection.found)
     for _ in range(_ROUNDS):
         is_growing = selection.add_new(_SIGNIFICANT, limit, never_none=never_none, spaced=spaced)
@@ -98,6 +113,17 @@ def discover_pool(
     else:
         selection.add_new(_WEAKEST_IN_POOL, _POOL, never_none=True, spaced=True)
     return selection.found
+
+
+def _best_z_by_chance(n_candidates: int) -> float:
+    """Return about the highest z-score among so many motifs, if none of them matters."""
+    return float(np.sqrt(2 * np.log(max(n_candidates, 1))))
+
+
+def _as_versions(motif: AnyMotif) -> Floats:
+    """A motif that was not learned from the windows is the same for every fold."""
+    pwm = even(log_odds_of(motif.frequencies()))
+    return np.broadcast_to(pwm, (INNER_FOLDS + 1, *pwm.shape))
 
 
 def _trimmed(versions: Floats, background: Floats, least_bits: float, unit: int = 1) -> Floats:
@@ -137,8 +163,7 @@ class _Selection:
         """Add up to `limit` of some motifs, as they are."""
         if not given:
             return
-        pwms = [even(log_odds_of(motif.frequencies())) for motif in given]
-        versions = [np.broadcast_to(pwm, (INNER_FOLDS + 1, *pwm.shape)) for pwm in pwms]
+        versions = [_as_versions(motif) for motif in given]
         for index, z in self._add_best(versions, least_z, limit):
             self.found.append(
                 FoundMotif(
@@ -149,6 +174,40 @@ class _Selection:
                     z_by_chance=by_chance,
                 )
             )
+
+    def add_known(self, limit: int) -> None:
+        """Add up to `limit` of JASPAR's motifs.
+
+        The first must beat what chance gives the best of the whole collection. Elements that one
+        known factor binds are usually bound by others too, so weaker motifs may then follow.
+        """
+        collection = jaspar_core()
+        first_z = _best_z_by_chance(len(collection)) + _BEYOND_CHANCE
+        is_tested = np.zeros(len(collection), np.bool_)
+        n_added = 0
+        # One factor's many matrices can fill a short list. The next has what the model still lacks.
+        for _ in range(_ROUNDS):
+            rough_z = known_enrichment(self._windows, self._taper, self.probabilities)
+            listed = np.argsort(np.where(is_tested, np.inf, -rough_z), kind="stable")[:_SHORT_LIST]
+            is_tested[listed] = True
+            motifs = [collection[index] for index in listed]
+            versions = [_as_versions(motif) for motif in motifs]
+            added = self._add_best(versions, _WEAKEST_KNOWN, limit - n_added, first_z=first_z)
+            self.found += [
+                FoundMotif(
+                    name=motifs[index].name,
+                    versions=versions[index],
+                    frequencies=motifs[index].frequencies(),
+                    z=z,
+                    z_by_chance=_Z_OF_WEAK_KNOWN,
+                    is_from_jaspar=True,
+                )
+                for index, z in added
+            ]
+            n_added += len(added)
+            if not added or n_added == limit:
+                break
+            first_z = _WEAKEST_KNOWN
 
     def add_new(self, least_z: float, limit: int, *, never_none: bool, spaced: bool) -> bool:
         """Search once, for up to `limit` motifs in all. Return whether any was added."""
@@ -191,8 +250,13 @@ class _Selection:
             ]
         return candidates
 
-    def _add_best(self, motifs: list[Floats], least_z: float, limit: int) -> list[_Added]:
-        """Add the best of the motifs, one at a time, while its z-score reaches `least_z`."""
+    def _add_best(
+        self, motifs: list[Floats], least_z: float, limit: int, first_z: float = -np.inf
+    ) -> list[_Added]:
+        """Add the best of the motifs, one at a time, while its z-score reaches `least_z`.
+
+        None is added unless the first also reaches `first_z`.
+        """
         batches = (motifs[first : first + _SEEDS] for first in range(0, len(motifs), _SEEDS))
         columns = np.hstack(
             [held_out_affinities(batch, self._windows, self._taper) for batch in batches]
@@ -202,7 +266,7 @@ class _Selection:
             z = self._score_test(columns)
             z[[motif.candidate for motif in added]] = -np.inf
             best = int(z.argmax())
-            if z[best] < least_z:
+            if z[best] < least_z or (not added and z[best] < first_z):
                 break
             added.append(_Added(best, float(z[best])))
             self._refit(np.column_stack([self._features, columns[:, best]]))
