@@ -55,12 +55,11 @@ class Boxes:
         return taper @ ((offsets >= self.edges[:, :1]) & (offsets < self.edges[:, 1:]))
 
     def sum_at(self, length: int, positions: Ints, amounts: Floats, taper: Floats) -> Floats:
-        """Return each window's tapered sum of amounts, which lie at ascending k-mer positions."""
+        """Return each window's tapered sum of amounts, which lie at k-mer positions."""
         sums = np.zeros(self.count(length))
-        totals = np.append(0, np.cumsum(np.rint(amounts * _UNIT).astype(np.int64)))
         _sum_at(
             positions=positions,
-            totals=totals,
+            amounts=np.rint(amounts * _UNIT).astype(np.int64),
             edges=self.edges,
             step=self.step,
             taper=taper / _UNIT,
@@ -118,16 +117,22 @@ def _running_total(kmers: KmerIds, weights: Floats, totals: Ints) -> None:
 
 @kernel
 def _sum_at(
-    positions: Ints, totals: Ints, edges: Ints, step: int, taper: Floats, sums: Floats
+    positions: Ints, amounts: Ints, edges: Ints, step: int, taper: Floats, sums: Floats
 ) -> None:
+    """Note the windows at which each amount enters a box and leaves it, then add up the changes."""
+    changes = np.zeros(len(sums) + 1, np.int64)
     for box in range(len(edges)):
-        first = after = np.uint64(0)
+        for i in range(len(positions)):
+            enters = (positions[i] - edges[box, 1]) // step + 1
+            leaves = (positions[i] - edges[box, 0]) // step + 1
+            changes[min(max(enters, 0), len(sums))] += amounts[i]
+            changes[min(max(leaves, 0), len(sums))] -= amounts[i]
+        total = 0
+        weight = taper[box]
         for window in range(len(sums)):
-            while first < len(positions) and positions[first] < window * step + edges[box, 0]:
-                first += np.uint64(1)
-            while after < len(positions) and positions[after] < window * step + edges[box, 1]:
-                after += np.uint64(1)
-            sums[window] += taper[box] * (totals[after] - totals[first])
+            total += changes[window]
+            changes[window] = 0
+            sums[window] += weight * total
 
 
 @kernel

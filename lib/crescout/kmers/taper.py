@@ -12,7 +12,6 @@ BOX_PENALTY = 3.0
 _INITIAL_TAPER = np.array([1.0, 1.0, 1.0, 0.0])
 #: The share of the initial taper that is always kept.
 _KEPT_SHARE = 0.4
-_SHARPENING = 2.0
 
 
 def learn_taper(windows: Windows) -> tuple[Floats, Floats]:
@@ -27,9 +26,11 @@ def learn_taper(windows: Windows) -> tuple[Floats, Floats]:
 
 
 def sharpened(taper: Floats) -> Floats:
-    """Return a taper that favours the inner boxes more."""
-    weights = taper * _SHARPENING ** np.arange(len(taper))
-    return weights / weights.sum()
+    """Return a taper in which the boxes that matter most count for still more.
+
+    K-mers also read an element's surroundings, so their taper is flatter than suits its sites.
+    """
+    return taper**2 / (taper @ taper)
 
 
 def box_scores(windows: Windows, tables: Singles) -> Floats:

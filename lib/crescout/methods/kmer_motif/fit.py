@@ -4,12 +4,12 @@ K-mers and motifs are fitted on inner folds. A small logistic model then weighs 
 score on windows that they did not see.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from crescout.base.arrays import Bools, Floats
+from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.errors import UsageError, require_range
 from crescout.features.signals import Signals
 from crescout.kmers.boxes import MAX_BOXED_WINDOW, N_DINUCLEOTIDES
@@ -50,6 +50,14 @@ class _Part:
     columns: Floats
     penalties: Floats
     is_non_negative: bool
+    #: The motif of each column, if they are motifs.
+    motifs: Sequence[FoundMotif] = ()
+
+    def is_chosen_without(self, folds: Ints) -> list[bool]:
+        """Return whether each column would be in a model that had not seen these inner folds."""
+        if self.motifs:
+            return [motif.is_chosen_without(folds) for motif in self.motifs]
+        return [True] * len(self.penalties)
 
 
 @dataclass(frozen=True)
@@ -167,7 +175,7 @@ def _motif_part(motifs: list[FoundMotif], windows: Windows, taper: Floats) -> _P
     if motifs:
         affinities = held_out_affinities([motif.versions for motif in motifs], windows, taper)
     penalties = np.array([_motif_penalty(motif, windows.is_positive) for motif in motifs])
-    return _Part(affinities, penalties, is_non_negative=True)
+    return _Part(affinities, penalties, is_non_negative=True, motifs=motifs)
 
 
 def _motif_penalty(motif: FoundMotif, labels: Bools) -> float:
@@ -205,7 +213,14 @@ def _held_out_scores(
         trains = folds != fold
         if trains.any():
             labels = windows.is_positive[trains]
-            _, weights = fit_logistic(columns[trains], labels, penalties, is_non_negative)
+            held_out = np.arange(fold, INNER_FOLDS, n_folds)
+            is_chosen = [
+                chosen for part in parts.values() for chosen in part.is_chosen_without(held_out)
+            ]
+            # A column of zeros gets no weight.
+            _, weights = fit_logistic(
+                columns[trains] * is_chosen, labels, penalties, is_non_negative
+            )
             scores[~trains] = (columns[~trains] - columns.mean(axis=0)) @ weights
     return scores
 

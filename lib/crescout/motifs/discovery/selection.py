@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescout.base.arrays import Floats
+from crescout.base.arrays import Floats, Ints
 from crescout.kmers.boxes import N_DINUCLEOTIDES
 from crescout.kmers.windows import INNER_FOLDS, Windows
 from crescout.learners.logistic import fit_logistic, sigmoid
@@ -68,7 +68,23 @@ class FoundMotif:
     z: float
     #: The z-score that picking the best of many candidates gives by chance.
     z_by_chance: float
-    is_from_jaspar: bool = False
+    #: Only for a motif from JASPAR: what each inner fold gave to its z-score.
+    z_by_fold: Floats | None = None
+
+    @property
+    def is_from_jaspar(self) -> bool:
+        return self.z_by_fold is not None
+
+    def is_chosen_without(self, folds: Ints) -> bool:
+        """Return whether the other inner folds are evidence enough for the motif.
+
+        A learned motif has a version without each fold, but JASPAR's are the same for all. Only
+        this keeps a fold from being scored by a matrix that was picked for its luck on that fold.
+        """
+        if self.z_by_fold is None:
+            return True
+        others = np.delete(self.z_by_fold, folds)
+        return bool(others.sum() >= _WEAKEST_KNOWN * np.sqrt(len(others) / INNER_FOLDS))
 
 
 def discover(
@@ -138,6 +154,7 @@ class _Added(NamedTuple):
 
     candidate: int
     z: float
+    z_by_fold: Floats
 
 
 class _Selection:
@@ -164,7 +181,7 @@ class _Selection:
         if not given:
             return
         versions = [_as_versions(motif) for motif in given]
-        for index, z in self._add_best(versions, least_z, limit):
+        for index, z, _ in self._add_best(versions, least_z, limit):
             self.found.append(
                 FoundMotif(
                     name=given[index].name,
@@ -200,9 +217,9 @@ class _Selection:
                     frequencies=motifs[index].frequencies(),
                     z=z,
                     z_by_chance=_Z_OF_WEAK_KNOWN,
-                    is_from_jaspar=True,
+                    z_by_fold=z_by_fold,
                 )
-                for index, z in added
+                for index, z, z_by_fold in added
             ]
             n_added += len(added)
             if not added or n_added == limit:
@@ -215,7 +232,7 @@ class _Selection:
         added = self._add_best(candidates, least_z, limit - len(self.found))
         if never_none and not added and not self.found:
             added = self._add_best(candidates, -np.inf, 1)
-        for index, z in added:
+        for index, z, _ in added:
             shown = _trimmed(candidates[index], self._background, _SHOWN_BITS)[ALL_FOLDS]
             frequencies = np.exp(shown) * self._background
             name = consensus(frequencies)
@@ -263,21 +280,24 @@ class _Selection:
         )
         added: list[_Added] = []
         while len(added) < limit:
-            z = self._score_test(columns)
+            z, residuals = self._score_test(columns)
             z[[motif.candidate for motif in added]] = -np.inf
             best = int(z.argmax())
             if z[best] < least_z or (not added and z[best] < first_z):
                 break
-            added.append(_Added(best, float(z[best])))
+            evidence = (self._windows.is_positive - self.probabilities) * residuals[:, best]
+            by_fold = np.bincount(self._windows.fold, evidence, INNER_FOLDS)
+            added.append(_Added(best, float(z[best]), z[best] * by_fold / (by_fold.sum() or 1)))
             self._refit(np.column_stack([self._features, columns[:, best]]))
         return added
 
-    def _score_test(self, columns: Floats) -> Floats:
-        """Return a z-score for what each column would add to the model."""
+    def _score_test(self, columns: Floats) -> tuple[Floats, Floats]:
+        """Return a z-score for what each column would add to the model, and what is new in it."""
         errors = self._windows.is_positive - self.probabilities
         variances = self.probabilities * (1 - self.probabilities)
         known = np.column_stack([np.ones(len(errors)), self._features])
         roots = np.sqrt(variances)[:, None]
         residuals = columns - known @ np.linalg.lstsq(known * roots, columns * roots)[0]
         # Half the expected variance and half the observed, so that a few outliers prove nothing.
-        return errors @ residuals / np.sqrt((variances + errors**2) / 2 @ residuals**2 + 1e-6)
+        z = errors @ residuals / np.sqrt((variances + errors**2) / 2 @ residuals**2 + 1e-6)
+        return z, residuals
