@@ -31,7 +31,7 @@ from crescout.motifs.discovery.selection import FoundMotif, discover
 _MOTIF_PENALTY = 3.0
 _DINUCLEOTIDE_PENALTY = 150.0
 _PRODUCT_PENALTY = 300.0
-#: JASPAR's matrices take no account of the genome's bases, so composition must be freer to.
+#: JASPAR's log-odds assume equal shares of the bases, which composition must be free to correct.
 _EXTENDED_DINUCLEOTIDE_PENALTY = 30.0
 #: The best-scoring share of genomic negatives may be elements, and does not train the k-mers.
 _SUSPECT_SHARE = 0.025

@@ -40,6 +40,9 @@ _SEEDS = 16
 #: JASPAR's matrices that are tested in each round, and the most that are used.
 _SHORT_LIST = 48
 _MAX_KNOWN = 16
+#: With more positives than this, each test is slow and discovery needs little help.
+_MANY_POSITIVES = 5000
+_MAX_KNOWN_OF_MANY = 4
 #: Once one of them is significant: the z-score that others must reach, and its part that is luck.
 _WEAKEST_KNOWN = 3.0
 _Z_OF_WEAK_KNOWN = 2.5
@@ -107,7 +110,7 @@ def discover(
     least_z = max(by_chance + _BEYOND_CHANCE, 2)
     selection.add_given(given, least_z=least_z, by_chance=by_chance, limit=limit)
     if with_jaspar:
-        selection.add_known(min(limit, _MAX_KNOWN))
+        selection.add_known()
     limit += len(selection.found)
     for _ in range(_ROUNDS):
         is_growing = selection.add_new(_SIGNIFICANT, limit, never_none=never_none, spaced=spaced)
@@ -192,15 +195,19 @@ class _Selection:
                 )
             )
 
-    def add_known(self, limit: int) -> None:
-        """Add up to `limit` of JASPAR's motifs.
+    def add_known(self) -> None:
+        """Add those of JASPAR's motifs that help.
 
         The first must beat what chance gives the best of the whole collection. Elements that one
         known factor binds are usually bound by others too, so weaker motifs may then follow.
         """
         collection = jaspar_core()
         first_z = _best_z_by_chance(len(collection)) + _BEYOND_CHANCE
-        is_tested = np.zeros(len(collection), np.bool_)
+        limit = _MAX_KNOWN
+        if self._windows.is_positive.sum() > _MANY_POSITIVES:
+            limit = _MAX_KNOWN_OF_MANY
+        given_names = {motif.name for motif in self.found}
+        is_tested = np.array([motif.name in given_names for motif in collection])
         n_added = 0
         # One factor's many matrices can fill a short list. The next has what the model still lacks.
         for _ in range(_ROUNDS):
