@@ -103,7 +103,7 @@ def discover(
     """Return those of the given motifs that help, then new ones; at most `limit` of each.
 
     With `never_none`, the best new motif is returned if none is significant. `spaced` also seeks
-    long palindromes and pairs of boxes. `with_jaspar` tries JASPAR's motifs before seeking new ones.
+    long palindromes and pairs of boxes. `with_jaspar` tries JASPAR's motifs before new ones.
     """
     selection = _Selection(windows, taper)
     by_chance = _best_z_by_chance(len(given))
