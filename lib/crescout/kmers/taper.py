@@ -25,6 +25,14 @@ def learn_taper(windows: Windows) -> tuple[Floats, Floats]:
     return taper, scores @ taper
 
 
+def sharpened(taper: Floats) -> Floats:
+    """Return a taper in which the boxes that matter most count for still more.
+
+    K-mers also read an element's surroundings, so their taper is flatter than suits its sites.
+    """
+    return taper**2 / (taper @ taper)
+
+
 def box_scores(windows: Windows, tables: Singles) -> Floats:
     """Return by window and box the held-out sum of the k-mers' weights."""
     return np.column_stack([windows.held_out(box, tables) for box in np.eye(len(windows.boxes))])

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crescout.base.arrays import Floats
+from crescout.base.arrays import Floats, Ints
 from crescout.kmers.boxes import N_DINUCLEOTIDES
 from crescout.kmers.windows import INNER_FOLDS, Windows
 from crescout.learners.logistic import fit_logistic, sigmoid
 from crescout.motifs.affinities import even
 from crescout.motifs.discovery.dyads import enriched_dyads
+from crescout.motifs.discovery.known import known_enrichment
 from crescout.motifs.discovery.refinement import (
     ALL_FOLDS,
     base_shares,
@@ -24,6 +25,7 @@ from crescout.motifs.discovery.refinement import (
     refine,
 )
 from crescout.motifs.discovery.seeds import enriched_seeds
+from crescout.motifs.jaspar import jaspar_core
 from crescout.motifs.matrices import consensus, log_odds_of
 from crescout.motifs.motif import AnyMotif
 
@@ -35,6 +37,17 @@ _Z_OF_SEARCH = 4.1
 _ROUNDS = 3
 #: Seeds that are refined in each round.
 _SEEDS = 16
+#: JASPAR's matrices that are tested in each round, and the most that are used.
+_SHORT_LIST = 48
+_MAX_KNOWN = 16
+#: With more positives than this, each test is slow and discovery needs little help.
+_MANY_POSITIVES = 5000
+_MAX_KNOWN_OF_MANY = 4
+#: Once one of them is significant: the z-score that others must reach, and its part that is luck.
+_WEAKEST_KNOWN = 3.0
+_Z_OF_WEAK_KNOWN = 2.5
+#: By how much the best of some motifs must beat the z-score that chance gives.
+_BEYOND_CHANCE = 0.4
 #: The most motifs that `discover_pool` returns, and the least z-score of a new one.
 _POOL = 4
 _WEAKEST_IN_POOL = 3.0
@@ -58,6 +71,23 @@ class FoundMotif:
     z: float
     #: The z-score that picking the best of many candidates gives by chance.
     z_by_chance: float
+    #: Only for a motif from JASPAR: what each inner fold gave to its z-score.
+    z_by_fold: Floats | None = None
+
+    @property
+    def is_from_jaspar(self) -> bool:
+        return self.z_by_fold is not None
+
+    def is_chosen_without(self, folds: Ints) -> bool:
+        """Return whether the other inner folds are evidence enough for the motif.
+
+        A learned motif has a version without each fold, but JASPAR's are the same for all. Only
+        this keeps a fold from being scored by a matrix that was picked for its luck on that fold.
+        """
+        if self.z_by_fold is None:
+            return True
+        others = np.delete(self.z_by_fold, folds)
+        return bool(others.sum() >= _WEAKEST_KNOWN * np.sqrt(len(others) / INNER_FOLDS))
 
 
 def discover(
@@ -68,15 +98,19 @@ def discover(
     *,
     never_none: bool = False,
     spaced: bool = False,
+    with_jaspar: bool = False,
 ) -> list[FoundMotif]:
     """Return those of the given motifs that help, then new ones; at most `limit` of each.
 
     With `never_none`, the best new motif is returned if none is significant. `spaced` also seeks
-    long palindromes and pairs of boxes.
+    long palindromes and pairs of boxes. `with_jaspar` tries JASPAR's motifs before new ones.
     """
     selection = _Selection(windows, taper)
-    by_chance = float(np.sqrt(2 * np.log(max(len(given), 1))))
-    selection.add_given(given, least_z=max(by_chance + 0.4, 2), by_chance=by_chance, limit=limit)
+    by_chance = _best_z_by_chance(len(given))
+    least_z = max(by_chance + _BEYOND_CHANCE, 2)
+    selection.add_given(given, least_z=least_z, by_chance=by_chance, limit=limit)
+    if with_jaspar:
+        selection.add_known()
     limit += len(selection.found)
     for _ in range(_ROUNDS):
         is_growing = selection.add_new(_SIGNIFICANT, limit, never_none=never_none, spaced=spaced)
@@ -100,6 +134,17 @@ def discover_pool(
     return selection.found
 
 
+def _best_z_by_chance(n_candidates: int) -> float:
+    """Return about the highest z-score among so many motifs, if none of them matters."""
+    return float(np.sqrt(2 * np.log(max(n_candidates, 1))))
+
+
+def _as_versions(motif: AnyMotif) -> Floats:
+    """A motif that was not learned from the windows is the same for every fold."""
+    pwm = even(log_odds_of(motif.frequencies()))
+    return np.broadcast_to(pwm, (INNER_FOLDS + 1, *pwm.shape))
+
+
 def _trimmed(versions: Floats, background: Floats, least_bits: float, unit: int = 1) -> Floats:
     """Cut off flanks that say little, `unit` positions at a time."""
     bits = bits_of(versions[ALL_FOLDS], background)
@@ -112,6 +157,7 @@ class _Added(NamedTuple):
 
     candidate: int
     z: float
+    z_by_fold: Floats
 
 
 class _Selection:
@@ -137,9 +183,8 @@ class _Selection:
         """Add up to `limit` of some motifs, as they are."""
         if not given:
             return
-        pwms = [even(log_odds_of(motif.frequencies())) for motif in given]
-        versions = [np.broadcast_to(pwm, (INNER_FOLDS + 1, *pwm.shape)) for pwm in pwms]
-        for index, z in self._add_best(versions, least_z, limit):
+        versions = [_as_versions(motif) for motif in given]
+        for index, z, _ in self._add_best(versions, least_z, limit):
             self.found.append(
                 FoundMotif(
                     name=given[index].name,
@@ -150,13 +195,51 @@ class _Selection:
                 )
             )
 
+    def add_known(self) -> None:
+        """Add those of JASPAR's motifs that help.
+
+        The first must beat what chance gives the best of the whole collection. Elements that one
+        known factor binds are usually bound by others too, so weaker motifs may then follow.
+        """
+        collection = jaspar_core()
+        first_z = _best_z_by_chance(len(collection)) + _BEYOND_CHANCE
+        limit = _MAX_KNOWN
+        if self._windows.is_positive.sum() > _MANY_POSITIVES:
+            limit = _MAX_KNOWN_OF_MANY
+        given_names = {motif.name for motif in self.found}
+        is_tested = np.array([motif.name in given_names for motif in collection])
+        n_added = 0
+        # One factor's many matrices can fill a short list. The next has what the model still lacks.
+        for _ in range(_ROUNDS):
+            rough_z = known_enrichment(self._windows, self._taper, self.probabilities)
+            listed = np.argsort(np.where(is_tested, np.inf, -rough_z), kind="stable")[:_SHORT_LIST]
+            is_tested[listed] = True
+            motifs = [collection[index] for index in listed]
+            versions = [_as_versions(motif) for motif in motifs]
+            added = self._add_best(versions, _WEAKEST_KNOWN, limit - n_added, first_z=first_z)
+            self.found += [
+                FoundMotif(
+                    name=motifs[index].name,
+                    versions=versions[index],
+                    frequencies=motifs[index].frequencies(),
+                    z=z,
+                    z_by_chance=_Z_OF_WEAK_KNOWN,
+                    z_by_fold=z_by_fold,
+                )
+                for index, z, z_by_fold in added
+            ]
+            n_added += len(added)
+            if not added or n_added == limit:
+                break
+            first_z = _WEAKEST_KNOWN
+
     def add_new(self, least_z: float, limit: int, *, never_none: bool, spaced: bool) -> bool:
         """Search once, for up to `limit` motifs in all. Return whether any was added."""
         candidates = self._candidates(spaced=spaced)
         added = self._add_best(candidates, least_z, limit - len(self.found))
         if never_none and not added and not self.found:
             added = self._add_best(candidates, -np.inf, 1)
-        for index, z in added:
+        for index, z, _ in added:
             shown = _trimmed(candidates[index], self._background, _SHOWN_BITS)[ALL_FOLDS]
             frequencies = np.exp(shown) * self._background
             name = consensus(frequencies)
@@ -191,29 +274,37 @@ class _Selection:
             ]
         return candidates
 
-    def _add_best(self, motifs: list[Floats], least_z: float, limit: int) -> list[_Added]:
-        """Add the best of the motifs, one at a time, while its z-score reaches `least_z`."""
+    def _add_best(
+        self, motifs: list[Floats], least_z: float, limit: int, first_z: float = -np.inf
+    ) -> list[_Added]:
+        """Add the best of the motifs, one at a time, while its z-score reaches `least_z`.
+
+        None is added unless the first also reaches `first_z`.
+        """
         batches = (motifs[first : first + _SEEDS] for first in range(0, len(motifs), _SEEDS))
         columns = np.hstack(
             [held_out_affinities(batch, self._windows, self._taper) for batch in batches]
         )
         added: list[_Added] = []
         while len(added) < limit:
-            z = self._score_test(columns)
+            z, residuals = self._score_test(columns)
             z[[motif.candidate for motif in added]] = -np.inf
             best = int(z.argmax())
-            if z[best] < least_z:
+            if z[best] < least_z or (not added and z[best] < first_z):
                 break
-            added.append(_Added(best, float(z[best])))
+            evidence = (self._windows.is_positive - self.probabilities) * residuals[:, best]
+            by_fold = np.bincount(self._windows.fold, evidence, INNER_FOLDS)
+            added.append(_Added(best, float(z[best]), z[best] * by_fold / (by_fold.sum() or 1)))
             self._refit(np.column_stack([self._features, columns[:, best]]))
         return added
 
-    def _score_test(self, columns: Floats) -> Floats:
-        """Return a z-score for what each column would add to the model."""
+    def _score_test(self, columns: Floats) -> tuple[Floats, Floats]:
+        """Return a z-score for what each column would add to the model, and what is new in it."""
         errors = self._windows.is_positive - self.probabilities
         variances = self.probabilities * (1 - self.probabilities)
         known = np.column_stack([np.ones(len(errors)), self._features])
         roots = np.sqrt(variances)[:, None]
         residuals = columns - known @ np.linalg.lstsq(known * roots, columns * roots)[0]
         # Half the expected variance and half the observed, so that a few outliers prove nothing.
-        return errors @ residuals / np.sqrt((variances + errors**2) / 2 @ residuals**2 + 1e-6)
+        z = errors @ residuals / np.sqrt((variances + errors**2) / 2 @ residuals**2 + 1e-6)
+        return z, residuals
