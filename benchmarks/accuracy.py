@@ -28,9 +28,9 @@ SUITES = {
 
 
 def measure(task: tasks.Task, options: tuple[str, ...]) -> tuple[float, ...]:
-    """Return the accuracy without the model's network and with it, and the seconds of training."""
+    """Return the accuracy without the model's network and with it, and training's CPU seconds."""
     path = Path("model.zip")
-    seconds = run_once(["train-model", *task.examples, *options, "-o", path]).seconds
+    seconds = run_once(["train-model", *task.examples, *options, "-o", path]).cpu_seconds
     accuracy = task.judge(path)
     model = crescout.Model.load(path)
     if not (isinstance(model.scorer, KmerMotifNetScorer) and model.scorer.refinement):
@@ -46,7 +46,7 @@ def print_row(name: str, figures: tuple[float, ...]) -> None:
 def main(folder: str, suite: str, *options: str) -> None:
     data = Path(folder).resolve()
     use_this_environment()
-    print("| Task | Without a network | Whole | Seconds |\n|---|---|---|---|")
+    print("| Task | Without a network | Whole | CPU seconds |\n|---|---|---|---|")
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)

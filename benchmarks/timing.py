@@ -13,6 +13,7 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Timing:
     seconds: float
+    cpu_seconds: float
     peak_megabytes: float
 
 
@@ -30,7 +31,7 @@ def run_once(command: Sequence[object], env: Mapping[str, str] | None = None) ->
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{' '.join(arguments)} failed:\n{errors.decode()}")
-    return Timing(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    return Timing(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def timed(command: Sequence[object], runs: int = 5) -> Timing:
@@ -38,6 +39,7 @@ def timed(command: Sequence[object], runs: int = 5) -> Timing:
     timings = [run_once(command) for _ in range(runs + 1)][1:]
     return Timing(
         statistics.median(timing.seconds for timing in timings),
+        statistics.median(timing.cpu_seconds for timing in timings),
         max(timing.peak_megabytes for timing in timings),
     )
 

@@ -40,6 +40,7 @@ _UNGATED_POSITIVES = 0.005
 
 #: The network reads a window whole up to this length. Of a longer one it reads the core.
 _WHOLE_SPAN = 300
+_MIN_SPAN = 160
 _MAX_SPAN = 600
 _MAX_SHIFT = 40
 _MIN_SHIFT = 3
@@ -155,11 +156,9 @@ def _reason_not_to_train(positives: _Class, negatives: _Class, training_set: Tra
 
 def _span(window: int, core_length: int) -> int:
     """Return how many bases the network reads. Flanks that say little only let it overfit."""
-    return (
-        min(window, int(np.clip(1.5 * core_length, 200, _MAX_SPAN)))
-        if window > _WHOLE_SPAN
-        else window
-    )
+    if window <= _WHOLE_SPAN:
+        return window
+    return min(window, int(np.clip(core_length, _MIN_SPAN, _MAX_SPAN)))
 
 
 def _pool(span: int) -> int:
