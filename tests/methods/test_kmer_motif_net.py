@@ -1,4 +1,4 @@
-"""The default method where its network matters: two motifs that count only at one spacing."""
+"""The default method where its network matters: two motifs that count only in one order."""
 
 from types import SimpleNamespace
 
@@ -27,32 +27,31 @@ from crescout.methods.kmer_motif_net.fit import fit
 from crescout.methods.kmer_motif_net.hard_negatives import draw_hard_negatives
 from crescout.model.training_set import GenomeBackground, TrainingSet
 from crescout.prediction.calls import concatenated
-from helpers import random_dna, reverse_complement
+from helpers import random_dna, reverse_complement, strings
 
 FIRST, SECOND = "TGACTCAG", "CCGGAAGT"
-SPACING = 10
 SLOT = 600
 N_KNOWN, N_ELEMENTS, N_SLOTS = 520, 720, 3600
 
 
-def with_pair(rng, gap, length):
-    site = FIRST + random_dna(rng, gap) + SECOND
+def with_pair(rng, length, first=FIRST, second=SECOND):
+    """The gap varies and is wide, so that no one matrix holds both motifs."""
+    site = first + random_dna(rng, rng.integers(20, 30)) + second
     before = (length - len(site)) // 2
     text = random_dna(rng, before) + site + random_dna(rng, length - before - len(site))
     return text if rng.random() < 0.5 else reverse_complement(text)
 
 
 def decoy(rng, length):
-    """Both motifs, too far apart. Neither they nor any 8-mer tells it from an element."""
-    return with_pair(rng, int(rng.integers(22, 40)), length)
+    return with_pair(rng, length, first=SECOND, second=FIRST)
 
 
 @pytest.fixture(scope="module")
-def spaced():
+def ordered():
     """A genome of elements, decoys and plain DNA, and a model of most of the elements."""
     rng = np.random.default_rng(0)
     kinds = rng.permutation(N_SLOTS)
-    makers = [lambda: with_pair(rng, SPACING, SLOT), lambda: decoy(rng, SLOT)]
+    makers = [lambda: with_pair(rng, SLOT), lambda: decoy(rng, SLOT)]
     slots = [
         makers[kind // N_ELEMENTS]() if kind < 2 * N_ELEMENTS else random_dna(rng, SLOT)
         for kind in kinds
@@ -75,65 +74,78 @@ def spaced():
     )
 
 
-def test_the_network_learns_a_spacing_that_the_linear_model_cannot(spaced):
-    rng, scorer = np.random.default_rng(1), spaced.model.scorer
-    texts = [with_pair(rng, SPACING, 200) for _ in range(200)]
+def test_the_network_learns_an_order_that_the_linear_model_cannot(ordered):
+    rng, scorer = np.random.default_rng(1), ordered.model.scorer
+    texts = [with_pair(rng, 200) for _ in range(200)]
     texts += [decoy(rng, 200) for _ in range(200)]
     codes = Sequences.from_strings(texts).codes
     labels = np.arange(400) < 200
     assert roc_auc_score(labels, scorer.score_windows(codes, 200, 200)) > 0.97
-    assert roc_auc_score(labels, scorer.linear.score_windows(codes, 200, 200)) < 0.9
+    assert roc_auc_score(labels, scorer.linear.score_windows(codes, 200, 200)) < 0.7
     network = scorer.part_gains()[-1]
     assert network.is_used
     assert network.roc_auc_with > network.roc_auc_without
 
 
-def test_unknown_elements_among_its_hard_negatives_are_found_as_often_as_it_states(spaced):
-    space = SearchSpace.of(spaced.genome)
-    model = calibrate(spaced.model, space)
-    calls = scan(model, space).regions
+def test_the_network_does_not_learn_to_reject_unknown_elements_among_its_negatives(ordered):
+    rng, network = np.random.default_rng(2), ordered.model.scorer.refinement.network
+    fresh = Sequences.from_strings([with_pair(rng, 200) for _ in range(200)])
+    of_unknown, of_fresh = (
+        network.score_rows(sequences.codes.reshape(-1, 200), is_stranded=False).mean()
+        for sequences in (ordered.genome.fetch(ordered.unknown), fresh)
+    )
+    assert of_unknown == pytest.approx(of_fresh, abs=0.1)
+
+
+def test_the_drafts_state_the_recall_of_the_final_model(ordered):
+    model = calibrate(ordered.model, SearchSpace.of(ordered.genome))
     curve = model.calibration.curve
     stated = curve.recall[curve.row_of(model.calibration.threshold)]
-    assert spaced.unknown.overlaps(calls).mean() == pytest.approx(stated, abs=0.1)
-    assert spaced.unknown.overlaps(calls).mean() > 0.85
-    assert spaced.decoys.overlaps(calls).mean() < 0.1
+    rng = np.random.default_rng(2)
+    fresh = Sequences.from_strings(["".join(with_pair(rng, SLOT) for _ in range(300))])
+    calls = scan(model, SearchSpace.of(fresh)).regions
+    centres = np.arange(300) * SLOT + SLOT // 2
+    recall = Intervals.of(0, centres, centres + 1).overlaps(calls).mean()
+    assert recall == pytest.approx(stated, abs=0.05)
+    assert ordered.decoys.overlaps(scan(model, SearchSpace.of(ordered.genome)).regions).mean() < 0.1
 
 
 @pytest.mark.parametrize("step", [1, 7, 10, 456])
-def test_scores_have_the_same_bits_for_any_threads_tiles_and_parts(spaced, step, tmp_path):
+def test_scores_have_the_same_bits_for_any_threads_tiles_and_parts(ordered, step, tmp_path):
     def scores(model, workers, start):
         targets = Intervals.of([0], start * step, 30_000)
         scanner = model.scanner(workers, step)
-        tiles = scanner.map(lambda tile: tile.at_least(-np.inf), spaced.genome, targets)
+        tiles = scanner.map(lambda tile: tile.at_least(-np.inf), ordered.genome, targets)
         return concatenated(tiles)[1].tolist()
 
-    spaced.model.save(tmp_path / "model.zip")
-    whole = scores(spaced.model, Workers(1), 0)
+    ordered.model.save(tmp_path / "model.zip")
+    whole = scores(ordered.model, Workers(1), 0)
     assert scores(Model.load(tmp_path / "model.zip"), Workers(3, 1234), 3) == whole[3:]
 
 
-def test_the_bases_of_both_motifs_contribute_most(spaced):
-    region = spaced.unknown[:1]
-    (explained,) = explain_regions(spaced.model, spaced.genome, region)
-    first = (200 - len(FIRST + SECOND) - SPACING) // 2
-    in_motifs = [*range(first, first + 8), *range(first + 8 + SPACING, first + 16 + SPACING)]
+def test_the_bases_of_both_motifs_contribute_most(ordered):
+    region = ordered.unknown[:1]
+    (explained,) = explain_regions(ordered.model, ordered.genome, region)
+    (text,) = strings(ordered.genome.fetch(region))
+    words = FIRST, SECOND, reverse_complement(FIRST), reverse_complement(SECOND)
+    in_motifs = [text.find(word) + offset for word in words if word in text for offset in range(8)]
     assert np.isin(np.argsort(-explained.per_base)[:12], in_motifs).all()
 
 
-def test_hard_negatives_avoid_the_known_and_the_held_out(spaced):
-    pools = ExamplePools(spaced.data, Settings(window=200), Workers(1), pool_size=N_KNOWN)
+def test_hard_negatives_avoid_the_known_and_the_held_out(ordered):
+    pools = ExamplePools(ordered.data, Settings(window=200), Workers(1), pool_size=N_KNOWN)
     split, *_ = k_fold(pools.groups, 5, np.random.default_rng(0))
     allowed = pools.genome_background(split).allowed
-    assert not spaced.data.positives.places.overlaps(allowed).any()
+    assert not ordered.data.positives.places.overlaps(allowed).any()
     assert not any(
         examples.places.overlaps(allowed).any() for examples in pools.test_classes(split, 1)
     )
-    assert spaced.decoys.overlaps(allowed).mean() > 0.9
+    assert ordered.decoys.overlaps(allowed).mean() > 0.9
 
 
-def test_hard_negatives_weighed_back_are_a_fair_sample_of_the_genome(spaced):
-    linear = spaced.model.scanner()
-    background = GenomeBackground(spaced.genome, spaced.genome.whole())
+def test_hard_negatives_weighed_back_are_a_fair_sample_of_the_genome(ordered):
+    linear = ordered.model.scanner()
+    background = GenomeBackground(ordered.genome, ordered.genome.whole())
     hard = draw_hard_negatives(
         linear, background, bases=10**6, count=50_000, rng=np.random.default_rng(0)
     )

@@ -34,6 +34,8 @@ class HardNegatives:
     is_held_out: Bools
     #: The linear scores of all the windows that were ranked, in ascending order.
     ranked_scores: Floats
+    #: The share of them, from the top, that are drawn about equally often.
+    flat_share: float
 
     def score_of_top(self, share: float) -> float:
         """Return the linear score that this share of the genome's windows exceed."""
@@ -44,7 +46,7 @@ class HardNegatives:
         share_above = 1 - np.searchsorted(self.ranked_scores, linear_scores) / len(
             self.ranked_scores
         )
-        return -np.log((share_above + _FLAT_SHARE) * np.log1p(1 / _FLAT_SHARE))
+        return -np.log((share_above + self.flat_share) * np.log1p(1 / self.flat_share))
 
 
 def draw_hard_negatives(
@@ -69,8 +71,11 @@ def draw_hard_negatives(
     if len(all_scores) < _MIN_WINDOWS:
         return None
     order = np.argsort(all_scores)
-    # This inverts the cumulative distribution of 1 / (share from the top + _FLAT_SHARE).
-    shares = _FLAT_SHARE * np.expm1(rng.random(count) * np.log1p(1 / _FLAT_SHARE))
+    # A small genome's best windows would be drawn so often that the network learned them by heart,
+    # and with them to reject the very elements that are sought.
+    flat_share = _FLAT_SHARE * bases / float(blocks.lengths.sum())
+    # This inverts the cumulative distribution of 1 / (share from the top + flat_share).
+    shares = flat_share * np.expm1(rng.random(count) * np.log1p(1 / flat_share))
     drawn: Ints = np.sort(order[-1 - (shares * (len(order) - 1)).astype(np.int64)])
     starts = all_loci[drawn]
     sequences = background.genome.fetch(Intervals(starts, starts + scanner.window), names=())
@@ -80,6 +85,7 @@ def draw_hard_negatives(
         linear_scores=all_scores[drawn],
         is_held_out=block % INNER_FOLDS == 0,
         ranked_scores=all_scores[order],
+        flat_share=flat_share,
     )
 
 

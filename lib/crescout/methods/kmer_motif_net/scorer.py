@@ -17,7 +17,7 @@ from crescout.methods.kmer_motif.scorer import KmerMotifScorer
 from crescout.model.explanation import WEIGHT, Contributions, PartGain, Weights
 from crescout.model.sample import TrainingSample
 from crescout.model.scorer import Scorer
-from crescout.motifs.motif import AnyMotif
+from crescout.motifs.motif import MAX_LENGTH, AnyMotif
 from crescout.network.network import Network
 
 #: Over so much of the linear score above the gate, the network fades in, so that no score jumps.
@@ -113,27 +113,35 @@ class KmerMotifNetScorer(Scorer):
     def contributions(
         self, codes: Bytes, positions: Ints, window: int, tracks: Tracks
     ) -> Contributions:
-        """A base adds its share of the linear score, and what the network loses if it is masked."""
+        """A base adds its share of the linear score, and what the network loses if it is masked.
+
+        The network expects an element at a window's centre, so it is asked about the best window
+        near the base.
+        """
         linear = self.linear.contributions(codes, positions, window, tracks)
         if not self.refinement:
             return linear
-        starts = positions - window // 2
+        reach = min(self.refinement.network.span // 2 - 1, MAX_LENGTH)
+        earliest = positions - window // 2 - reach
+        nearby = sliding_window_view(self.score_windows(codes, window, 1, tracks), 2 * reach + 1)
+        starts = earliest + nearby[earliest].argmax(axis=1)
         shares = self.refinement.shares(self.linear.score_windows(codes, window, 1, tracks)[starts])
         losses = np.zeros(len(positions))
         gated = np.flatnonzero(shares)
         for first in range(0, len(gated), _MASKED_BATCH):
             batch = gated[first : first + _MASKED_BATCH]
-            losses[batch] = self._masking_losses(codes, starts[batch], window)
+            losses[batch] = self._masking_losses(codes, positions[batch], starts[batch], window)
         per_base = linear.per_base.copy()
         per_base[positions] *= 1 + shares * (self.refinement.linear_weight - 1)
         per_base[positions] += shares * self.refinement.network_weight * losses
         return replace(linear, per_base=per_base)
 
-    def _masking_losses(self, codes: Bytes, starts: Ints, window: int) -> Floats:
-        """Return what the network's score of each window loses when its central base is masked."""
+    def _masking_losses(self, codes: Bytes, positions: Ints, starts: Ints, window: int) -> Floats:
+        """Return what the network's score of each window loses when a base in it is masked."""
         assert self.refinement
         network = self.refinement.network
+        distinct, which = np.unique(starts, return_inverse=True)
+        intact = network.score_windows(codes, distinct, window, is_stranded=self.is_stranded)
         masked = sliding_window_view(codes, window)[starts]
-        masked[:, window // 2] = UNKNOWN
-        intact = network.score_windows(codes, starts, window, is_stranded=self.is_stranded)
-        return intact - network.score_rows(masked, is_stranded=self.is_stranded)
+        masked[np.arange(len(starts)), positions - starts] = UNKNOWN
+        return intact[which] - network.score_rows(masked, is_stranded=self.is_stranded)
