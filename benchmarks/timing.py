@@ -31,7 +31,9 @@ def run_once(command: Sequence[object], env: Mapping[str, str] | None = None) ->
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{' '.join(arguments)} failed:\n{errors.decode()}")
-    return Timing(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return Timing(
+        time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    )
 
 
 def timed(command: Sequence[object], runs: int = 5) -> Timing:

@@ -110,7 +110,7 @@ def test_the_tutorial_finds_withheld_promoters(run):
     Path("test-data").symlink_to(EXAMPLE)
     for words in PAGES["tutorial"]:
         run(*words)
-    assert "ATCGAT" in Path("model.html").read_text()
+    assert "Dref" in Path("model.html").read_text()
     targets = read_table("targets.tsv")
     assert len(targets) >= 10
     assert max(abs(int(row["distance"])) for row in targets) < 2000

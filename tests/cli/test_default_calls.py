@@ -134,7 +134,7 @@ def test_a_long_call_on_a_wide_element_is_one_true_call(run):
         truth.append(("chr1", len(text), len(text) + width))
         text += "".join(random_dna(rng, 17) + "GCCATTTT" for _ in range(width // 25 + 1))[:width]
     inputs = "--positives", write_rows(Path("p.bed"), truth[::2]), "--window", 300
-    inputs += "--genome", write_fasta(Path("g.fa"), {"chr1": text})
+    inputs += "--genome", write_fasta(Path("g.fa"), {"chr1": text}), "--method", "kmer-motif"
     run("predict-cres", *inputs, "--expected-elements", 60, "-o", "out")
 
     def is_true(row):
@@ -222,7 +222,7 @@ def test_positives_given_for_calibration_are_not_new_calls(run, weak):
     genome, rows = weak.training[2:], weak.training[1].read_text().splitlines(keepends=True)
     Path("a.bed").write_text("".join(rows[::2]))
     Path("b.bed").write_text("".join(rows[1::2]))
-    run("train-model", "--positives", "a.bed", *genome, "-o", "model.zip")
+    run("train-model", "--positives", "a.bed", *genome, "--method", "kmer-motif", "-o", "model.zip")
     run("calibrate-threshold", "--model", "model.zip", *genome, "--positives", "b.bed", "-o", "b")
     run("scan-genome", "--model", "b", *genome, "-o", "calls.bed")
     calls = read_table("calls.bed")

@@ -63,7 +63,7 @@ def test_every_method_is_explained(run, models, method):
     for _, start, end in twins.occurrences(MOTIFS[:2], text):
         is_planted[start:end] = 400 <= start < 700
     assert per_base[is_planted].mean() > 2 * abs(per_base[~is_planted].mean())
-    if method != "kmer-motif":
+    if not method.startswith("kmer-motif"):
         found = twins.stranded_occurrences(MOTIFS, text)
         expected = [
             (MOTIFS[motif].name, str(start), str(end), "+" if strand > 0 else "-")
