@@ -1,4 +1,4 @@
-"""How many calls does the default threshold give? `default_calls.py DATA [SEEDS]`."""
+"""How many calls does the default threshold give? `default_calls.py DATA [SEEDS [FACTOR]...]`."""
 
 import sys
 from collections.abc import Iterable
@@ -55,7 +55,7 @@ def print_row(name: str, scanned: str, runs: Iterable[Predictions]) -> None:
     print(f"{new_shares.max():.1%} |")
 
 
-def main(folder: str, n_seeds: str = "5") -> None:
+def main(folder: str, n_seeds: str = "5", *factors: str) -> None:
     data = Path(folder)
     seeds = range(1, int(n_seeds) + 1)
     files = "human/hg19_chr20", "human/hg19_chrX_70Mb", "fly/dm3_chr2R", "fly/dm3_chr4"
@@ -89,8 +89,10 @@ def main(folder: str, n_seeds: str = "5") -> None:
         "chr20",
     )
     for name in HUMAN_SETS:
-        peaks = crescout.load_examples(data / f"human/chip/{name}.narrowPeak.gz", chr20)
         factor = name.partition(".")[2]
+        if factors and factor not in factors:
+            continue
+        peaks = crescout.load_examples(data / f"human/chip/{name}.narrowPeak.gz", chr20)
         measure(factor, peaks, "chr20", "chrX")
         measure(factor, peaks[evenly_spaced(len(peaks), FEW)], "chr20")
 

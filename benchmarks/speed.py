@@ -179,15 +179,8 @@ class Suite:
         yield compared("annotate-targets, 1M by 1M", "bedtools sort, closest", peer_seconds, ours)
 
     def time_start(self) -> Iterator[Row]:
-        command = [
-            "predict-cres",
-            "--positives",
-            "pre.fa",
-            "--genome",
-            "chromosome.fa",
-            "-o",
-            "out",
-        ]
+        task = next(tasks.human(self.args.data, 600))  # enough for a network
+        command = ["predict-cres", *task.examples, "-o", "out"]
         warm = timed(command, 1).seconds
         with tempfile.TemporaryDirectory() as empty:
             cold = run_once(command, {"NUMBA_CACHE_DIR": empty}).seconds

@@ -97,6 +97,11 @@ def _threshold(calibration: Calibration) -> Section:
 def _model_motifs(model: Model) -> list[Section]:
     logos = [(motif.name, motif.frequencies()) for motif in model.scorer.used_motifs()]
     text = "Tall letters are the bases that a site needs. Sites count on either strand."
+    if any(gain.name == "known motifs" and gain.is_used for gain in model.scorer.part_gains()):
+        text += (
+            " A name that starts with MA is that of the JASPAR matrix that fitted best. The factor"
+            " at work may be a relative of it, above all if the matrix is of another species."
+        )
     if len(logos) > MAX_LOGOS:
         text += f" These are the first {MAX_LOGOS} of {len(logos)}."
     figure = "motifs", lambda: logos_figure(logos)

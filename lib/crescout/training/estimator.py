@@ -41,6 +41,7 @@ class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         features: Sequence[str] = (),
         learner: str = Custom.learner.default,
         trees: int = TREES.default,
+        stranded: bool = False,
     ) -> None:
         self.method = method
         self.motifs = motifs
@@ -52,6 +53,7 @@ class SequenceClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.features = features
         self.learner = learner
         self.trees = trees
+        self.stranded = stranded
 
     def fit(self, X: Iterable[str], y: ArrayLike) -> Self:
         """Train on DNA strings and their labels."""
