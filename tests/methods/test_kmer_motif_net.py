@@ -102,9 +102,9 @@ def test_the_drafts_state_the_recall_of_the_final_model(ordered):
     curve = model.calibration.curve
     stated = curve.recall[curve.row_of(model.calibration.threshold)]
     rng = np.random.default_rng(2)
-    fresh = Sequences.from_strings(["".join(with_pair(rng, SLOT) for _ in range(300))])
+    fresh = Sequences.from_strings(["".join(with_pair(rng, SLOT) for _ in range(3000))])
     calls = scan(model, SearchSpace.of(fresh)).regions
-    centres = np.arange(300) * SLOT + SLOT // 2
+    centres = np.arange(3000) * SLOT + SLOT // 2
     recall = Intervals.of(0, centres, centres + 1).overlaps(calls).mean()
     assert recall == pytest.approx(stated, abs=0.05)
     assert ordered.decoys.overlaps(scan(model, SearchSpace.of(ordered.genome)).regions).mean() < 0.1
