@@ -1,4 +1,7 @@
-"""Are the stated precision and recall those of withheld peaks? `withheld.py DATA [SEEDS]`."""
+"""Are the stated precision and recall those of withheld peaks?
+
+`withheld.py DATA [SEEDS [ONE_IN]]`, where one in two, or one in ten, of the peaks are known.
+"""
 
 import sys
 from pathlib import Path
@@ -10,6 +13,7 @@ import crescout
 from crescout.base.sequences import SequenceSource
 
 BEST = 100
+SHARES = {2: "half", 10: "a tenth"}
 
 
 def stated_and_real(
@@ -36,13 +40,13 @@ def stated_and_real(
     ]
 
 
-def main(folder: str, n_seeds: str = "3") -> None:
+def main(folder: str, n_seeds: str = "3", *chosen: str) -> None:
     print(f"| Set | Known | Precision of new calls | Recall | Precision of the best {BEST} |")
     print("|---|---|---|---|---|")
     with crescout.open_genome(Path(folder, "human/hg19_chr20.fa.gz")) as genome:
         for name in HUMAN_SETS:
             peaks = crescout.load_examples(Path(folder, f"human/chip/{name}.narrowPeak.gz"), genome)
-            for one_in, share in ((2, "half"), (10, "a tenth")):
+            for one_in in map(int, chosen) if chosen else SHARES:
                 runs = [
                     stated_and_real(peaks, genome, one_in, 101 + s) for s in range(int(n_seeds))
                 ]
@@ -54,7 +58,7 @@ def main(folder: str, n_seeds: str = "3") -> None:
                     strict=True,
                 )
                 cells = " | ".join("{:.2f}, {:.2f} ({:.2f})".format(*column) for column in columns)
-                print(f"| {name.partition('.')[2]} | {share} | {cells} |")
+                print(f"| {name.partition('.')[2]} | {SHARES[one_in]} | {cells} |")
 
 
 if __name__ == "__main__":
