@@ -51,7 +51,7 @@ class Trial:
         self.truth = Intervals.of(0, starts, starts + LENGTH)
         self.unseen = order[: count - KNOWN]
         data = crescout.Dataset.assemble(elements[order[count - KNOWN :]], genome=self.genome)
-        self.model = crescout.train(data, crescout.Settings(seed=seed))
+        self.model = crescout.train(data, crescout.Settings(method="kmer-motif", seed=seed))
 
     def calls(self, level: float | None) -> np.ndarray:
         """Return 1, the calls, the true ones, and the stated number of those; 0 if refused."""

@@ -13,7 +13,8 @@ GENOME = "--genome genome.fa"
 MOTIFS = "--motifs M2019"
 MARK = "--track mark=mark.bed"
 KNOWN = f"--positives known.bed {GENOME}"
-MODEL = f"--model kmer-motif-net.zip {GENOME}"
+LINEAR = "--method kmer-motif"
+MODEL = f"--model kmer-motif.zip {GENOME}"
 METHODS = {
     "kmer-motif-net": "",
     "kmer-motif": "",
@@ -29,13 +30,13 @@ METHODS = {
     "transition-bart": "--negatives other.bed",
 }
 COMMANDS = {
-    "predict-cres": f"{KNOWN} --annotation genes.bed -o all",
+    "predict-cres": f"{KNOWN} {LINEAR} --annotation genes.bed -o all",
     "generate-negatives": KNOWN,
     "score-sequences": f"{MODEL} --sequences regions.bed",
     "score-variants": f"{MODEL} --variants variants.tsv",
     "discover-motifs": KNOWN,
     "explain-model": f"{MODEL} --regions regions.bed --bigwig bases.bw",
-    "core-cre": f"--model kmer-motif-net.calibrated.zip {GENOME} --regions regions.bed",
+    "core-cre": f"--model kmer-motif.calibrated.zip {GENOME} --regions regions.bed",
     "annotate-targets": "--regions regions.bed --annotation genes.bed",
     "overlap-filter": "--regions regions.bed --require genes.bed",
     "enrich-terms": "--genes list.txt --associations terms.tsv",
@@ -46,16 +47,17 @@ _SCAN = "scan-genome --top 1000 --model ../usual/{}.zip --genome {}.fa"
 _MANY_MOTIFS = "train-model --positives ../usual/known.bed --genome ../usual/genome.fa"
 _MANY_MOTIFS += " --motifs motifs.tsv -o m.zip"
 EXTREMES = {
-    "500,000 scaffolds": _SCAN.format("kmer-motif-net", "scaffolds"),
-    "N and (GA)n": _SCAN.format("kmer-motif-net", "runs"),
+    "500,000 scaffolds": _SCAN.format("kmer-motif", "scaffolds"),
+    "N and (GA)n": _SCAN.format("kmer-motif", "runs"),
     "N and (GA)n, svm-mocca": _SCAN.format("svm-mocca", "runs"),
     "N and (GA)n, rf-mocca": _SCAN.format("rf-mocca", "runs"),
     "N and (GA)n, predictor": _SCAN.format("predictor", "runs"),
-    "1,000 motifs": _MANY_MOTIFS,
+    "1,000 motifs": f"{_MANY_MOTIFS} {LINEAR}",
     "1,000 motifs, predictor": f"{_MANY_MOTIFS} --method predictor",
-    "50,000 positives": "train-model --positives many.bed --genome ../tenfold/genome.fa -o m.zip",
-    "3 Gb": "predict-cres --positives ../usual/known.bed --genome huge.fa -o all",
-    "3 Gb, with a network": "predict-cres --positives ../tenfold/known.bed --genome huge.fa -o all",
+    "50,000 positives": f"train-model {LINEAR} --positives many.bed --genome ../tenfold/genome.fa "
+    "-o m.zip",
+    "3 Gb": f"predict-cres {LINEAR} --positives ../usual/known.bed --genome huge.fa -o all",
+    "3 Gb, the default": "predict-cres --positives ../tenfold/known.bed --genome huge.fa -o all",
 }
 
 

@@ -136,8 +136,9 @@ class Suite:
             "kmer-motif scan, large, step 10", peer, peer_seconds, self.scan("kmer.zip", 6)
         )
         command = ["predict-cres", "--positives", self.args.data / "pre/KahnPcG.fa.gz"]
-        ours = timed([*command, "--genome", "large.fa", "-o", "out"], 3)
-        yield compared("predict-cres, 201 positives, large", "that scan alone", peer_seconds, ours)
+        ours = timed([*command, "--method", "kmer-motif", "--genome", "large.fa", "-o", "out"], 3)
+        work = "predict-cres with kmer-motif, 201 positives, large"
+        yield compared(work, "that scan alone", peer_seconds, ours)
 
     def time_default(self) -> Iterator[Row]:
         """The default model beside its linear part. The last one trained scans chrX."""
@@ -179,8 +180,8 @@ class Suite:
         yield compared("annotate-targets, 1M by 1M", "bedtools sort, closest", peer_seconds, ours)
 
     def time_start(self) -> Iterator[Row]:
-        task = next(tasks.human(self.args.data, 600))  # enough for a network
-        command = ["predict-cres", *task.examples, "-o", "out"]
+        inputs = "--positives", "pre.fa", "--genome", "chromosome.fa"
+        command = ["predict-cres", *inputs, "-o", "out"]
         warm = timed(command, 1).seconds
         with tempfile.TemporaryDirectory() as empty:
             cold = run_once(command, {"NUMBA_CACHE_DIR": empty}).seconds
