@@ -3,13 +3,13 @@ ARG BASE=python:3.14-slim
 
 FROM ${BASE} AS runtime
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends libgomp1 libstdc++6 procps \
+    && apt-get install -y --no-install-recommends libstdc++6 procps \
     && rm -rf /var/lib/apt/lists/*
 
-# LIBSVM and pyBigWig come as source, so only this stage has a compiler.
+# pyBigWig comes as source, so only this stage has a compiler.
 FROM runtime AS build
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates g++ zlib1g-dev
+    && apt-get install -y --no-install-recommends ca-certificates gcc libc6-dev zlib1g-dev
 # For a network that has its own certificate authority.
 ARG PIP_CERT
 COPY setup.cfg pyproject.toml README.md LICENSE /source/

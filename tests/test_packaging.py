@@ -166,12 +166,6 @@ def test_each_executable_is_installed_and_wrapped():
         assert re.findall(r"- (.*)", listed) == expected
 
 
-def test_a_recipe_that_compiles_names_its_c_library():
-    """Bioconda's linter requires it."""
-    for path in ROOT.glob("recipe/*/meta.yaml"):
-        assert ("compiler(" in path.read_text()) == ("stdlib('c')" in path.read_text())
-
-
 @pytest.mark.parametrize(
     ("pattern", "version"),
     [

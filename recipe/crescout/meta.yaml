@@ -43,7 +43,6 @@ requirements:
     - biopython >=1.89
     - fastexcel >=0.22
     - jinja2 >=3.1
-    - libsvm-official >=3.37
     - llvmlite >=0.50
     - matplotlib-base >=3.11
     - numba >=0.68
