@@ -9,6 +9,8 @@ from crescout.base.arrays import Bools, Floats
 
 #: A variance this small, relative to the feature's total variance, is a rounding error.
 _NEGLIGIBLE = 1e-12
+#: Values that are copied and tested at a time.
+_BLOCK_VALUES = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ class WelchTester:
     """Tests one table of features, with an example per column, under many labellings."""
 
     def __init__(self, columns: Floats) -> None:
-        varies = np.ptp(columns, axis=1) > 0
-        self._centred = (columns - columns.mean(axis=1, keepdims=True)).T * varies
+        self._centred = columns.T - columns.mean(axis=1)
+        self._centred[:, np.ptp(columns, axis=1) == 0] = 0  # and not a rounding error
         self._squares = self._centred**2
         self._total_squares = self._squares.sum(axis=0)
 
@@ -69,3 +71,18 @@ class WelchTester:
         return Welch(
             t=sums * (1 / n_positives + 1 / n_negatives) / np.sqrt(variance), freedom=freedom
         )
+
+
+def welch_test(positives: Floats, negatives: Floats) -> Welch:
+    """Test each feature (row) once, a few at a time so as to need little memory."""
+    labels = np.repeat([True, False], [positives.shape[1], negatives.shape[1]])
+    size = max(_BLOCK_VALUES // len(labels), 16)
+    tests = []
+    for first in range(0, len(positives), size):
+        rows = slice(first, first + size)
+        block = np.hstack([positives[rows], negatives[rows]], dtype=np.float64)
+        tests.append(WelchTester(block).test(labels))
+    return Welch(
+        t=np.concatenate([test.t for test in tests]),
+        freedom=np.concatenate([test.freedom for test in tests]),
+    )

@@ -15,7 +15,7 @@ from crescout.learners.decision import DecisionFunction
 from crescout.learners.forest_fit import fit_forest
 from crescout.learners.selected import Selected
 from crescout.learners.svm import fit_svm
-from crescout.learners.welch import WelchTester
+from crescout.learners.welch import welch_test
 from crescout.methods.options import ForestSettings, SvmSettings
 from crescout.model.training_set import TrainingSet
 
@@ -89,8 +89,7 @@ def select_features(
     """
     if level is None or level >= 1:
         return np.arange(len(positives))
-    labels = np.repeat([True, False], [positives.shape[1], negatives.shape[1]])
-    test = WelchTester(np.hstack([positives, negatives])).test(labels)
+    test = welch_test(positives, negatives)
     is_chosen = keep(test.signs(level))
     if not is_chosen.any():
         return np.argsort(-np.abs(test.t))[:1]

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
 from crescout.base.arrays import Bools, Floats, Ints
 from crescout.base.workers import Workers
 from crescout.examples.splits import Split, end_to_end, rows_by_class
 from crescout.features.composition import code_counts, gc_share
+from crescout.learners.ranks import roc_auc
 from crescout.methods.transition_bart.fit import fit_selected_bart, selected_transitions
 from crescout.methods.transition_bart.settings import TransitionBart
 from crescout.training.baselines import fit_trait
@@ -26,6 +26,8 @@ GC = "GC content alone"
 ALL = "all"
 SHORTER = "shorter half"
 LONGER = "longer half"
+#: With fewer sequences than this, a short run of BART's sampler is as good as a long one.
+_FEW_SEQUENCES = 1000
 
 
 class _BartModel(NamedTuple):
@@ -47,13 +49,15 @@ def held_out_scores(
     All but LEAKY select their features inside the fold.
     """
     sequences = groups.sequences
-    transitions = groups.frequencies
+    # Each fold copies its features, and BART reads only single precision.
+    transitions: np.ndarray = groups.frequencies.astype(np.float32)
     is_positive = groups.is_positive
     traits = {
         LENGTH: np.log(sequences.lengths),
         GC: gc_share(code_counts(sequences, sequences.whole(), workers)),
     }
-    kmers = whole_features(f"words:{groups.differences.depth}", sequences, workers)
+    kmer_space = f"words:{groups.differences.depth}"
+    kmers: np.ndarray = whole_features(kmer_space, sequences, workers).astype(np.float32)
     selected_on_all = selected_transitions(
         transitions[:, is_positive], transitions[:, ~is_positive], settings
     )
@@ -73,7 +77,10 @@ def held_out_scores(
             return fit_trait(trait[trained], is_positive[trained])(trait[held_out])
         features, bart_settings = barts[task.model]
         bart = fit_selected_bart(
-            features[:, train.positives], features[:, train.main_negatives], bart_settings
+            features[:, train.positives],
+            features[:, train.main_negatives],
+            bart_settings,
+            is_draft=len(sequences) < _FEW_SEQUENCES,
         )
         return bart.decide(features[:, held_out])
 
@@ -89,18 +96,18 @@ def held_out_scores(
 def roc_aucs_by_length(scores: Floats, is_positive: Bools, lengths: Ints) -> dict[str, float]:
     """Return the ROC AUC of all, and of the halves that each class's median length parts."""
 
-    def roc_auc(is_member: Bools) -> float:
+    def roc_auc_of(is_member: Bools) -> float:
         is_scored = is_member & ~np.isnan(scores)
         if len(set(is_positive[is_scored])) < 2:
             return np.nan
-        return float(roc_auc_score(is_positive[is_scored], scores[is_scored]))
+        return roc_auc(scores[is_scored], is_positive[is_scored])
 
     medians = np.where(
         is_positive, np.median(lengths[is_positive]), np.median(lengths[~is_positive])
     )
     is_long = lengths > medians
     return {
-        ALL: roc_auc(np.ones_like(is_positive)),
-        SHORTER: roc_auc(~is_long),
-        LONGER: roc_auc(is_long),
+        ALL: roc_auc_of(np.ones_like(is_positive)),
+        SHORTER: roc_auc_of(~is_long),
+        LONGER: roc_auc_of(is_long),
     }

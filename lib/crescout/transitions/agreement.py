@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import stats
-from sklearn.metrics import roc_auc_score
 
 from crescout.features.transitions import in_paths
+from crescout.learners.ranks import roc_auc
 from crescout.methods.transition_bart.fit import fit_selected_bart
 from crescout.methods.transition_bart.settings import TransitionBart
 from crescout.transitions.measured import MeasuredGroups
@@ -61,7 +61,7 @@ def agreements(
                 also_favoured=shared,
                 p_value=float(p_value),
                 mean_roc_auc=float(roc_aucs.mean()) if count else np.nan,
-                model_roc_auc=float(roc_auc_score(second.is_positive, scores)),
+                model_roc_auc=roc_auc(scores, second.is_positive),
             )
         )
     return rows

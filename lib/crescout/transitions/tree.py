@@ -11,7 +11,8 @@ from crescout.base.arrays import Bools, Floats, Ints, batch_sizes
 from crescout.base.jit import kernel
 from crescout.base.workers import Workers
 from crescout.features.transitions import first_of_level, in_paths, tree_kmers, tree_levels
-from crescout.learners.welch import WelchTester
+from crescout.learners.ranks import roc_auc
+from crescout.learners.welch import WelchTester, welch_test
 
 #: The signs of a transition that is more frequent in the positives, less frequent, or neither.
 FAVOURED = 1
@@ -68,10 +69,7 @@ class Differences:
     @classmethod
     def of(cls, columns: Floats, is_positive: Bools, depth: int, alpha: float) -> Differences:
         """Compare the frequencies of sequences (columns). A sign needs a p-value under `alpha`."""
-        test = WelchTester(columns).test(is_positive)
-        n_positives = int(is_positive.sum())
-        n_negatives = len(is_positive) - n_positives
-        mean_ranks = np.array([stats.rankdata(row)[is_positive].mean() for row in columns])
+        test = welch_test(columns[:, is_positive], columns[:, ~is_positive])
         return cls(
             depth=depth,
             positive_means=columns[:, is_positive].mean(axis=1),
@@ -79,7 +77,7 @@ class Differences:
             t=test.t,
             p_values=test.p_values,
             signs=test.signs(alpha),
-            roc_aucs=(mean_ranks - (n_positives + 1) / 2) / n_negatives,
+            roc_aucs=np.array([roc_auc(row, is_positive) for row in columns]),
         )
 
     @property
