@@ -9,7 +9,7 @@ from crescout.base.arrays import Bytes, Floats, Ints
 from crescout.base.dna import UNKNOWN
 from crescout.base.jit import kernel
 from crescout.features.pairs import PairRule, pair_numbers
-from crescout.features.spaces import CountSpace, FeatureSpace, Name, Stretch
+from crescout.features.spaces import CountSpace, FeatureSpace, Name, PairSpace, Stretch
 from crescout.features.window_sums import WindowSums, fixed_point
 from crescout.kmers.reading import canonical_kmers, kmer_names
 
@@ -28,7 +28,7 @@ class OccurrenceCounts(CountSpace):
         sums.add(found, weights[found.motif], columns[found.motif])
 
 
-class PairCounts(CountSpace):
+class PairCounts(PairSpace, CountSpace):
     """The pairs of each two motifs, a motif with itself included."""
 
     def __init__(self, n_motifs: int, rule: PairRule) -> None:

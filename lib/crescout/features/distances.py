@@ -10,7 +10,7 @@ import numpy as np
 
 from crescout.base.arrays import Floats, Ints
 from crescout.base.jit import kernel
-from crescout.features.spaces import FeatureSpace, Name, Stretch
+from crescout.features.spaces import Name, PairSpace, Stretch
 
 #: The measures. The mean distance to the nearest partner, between centres:
 NEAREST = 0
@@ -28,11 +28,12 @@ _MOTIF, _PARTNER, _START, _END = range(4)
 _COUNT, _FIRST_END, _LAST_START, _SEEN = range(4)
 
 
-class Distances(FeatureSpace):
+class Distances(PairSpace):
     """A feature per ordered pair of motifs or, with `to_any`, per motif."""
 
     def __init__(self, n_motifs: int, measure: int, reach: int = 0, to_any: bool = False) -> None:
         self._measure = measure
+        self.is_per_base = measure == PAIRED
         self._reach = reach
         self._to_any = to_any
         self._n_motifs = n_motifs
@@ -63,7 +64,7 @@ class Distances(FeatureSpace):
             values=values,
         )
         rows = values.reshape(len(stretch), self.size)
-        return rows * stretch.per_base[:, None] if self._measure == PAIRED else rows
+        return rows * stretch.per_base[:, None] if self.is_per_base else rows
 
 
 @kernel

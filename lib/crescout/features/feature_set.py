@@ -90,8 +90,14 @@ class FeatureSet:
     def blocks(self, stretch: Stretch) -> Iterator[Floats]:
         """Yield the features of a few windows at a time, with a column per window."""
         for block in stretch.blocks(len(self)):
-            values = [space.values(block) for space in self.spaces.values()]
-            yield (np.hstack(values) if len(values) > 1 else values[0]).T
+            yield _as_columns([space.values(block) for space in self.spaces.values()])
+
+    def intact_and_masked(self, stretch: Stretch) -> Iterator[tuple[Floats, Floats]]:
+        """Yield each of `blocks`, as it is and with the central base of each window unknown."""
+        for block in stretch.blocks(len(self)):
+            intact = {space: space.values(block) for space in self.spaces.values()}
+            masked = [space.masked_values(block, values) for space, values in intact.items()]
+            yield _as_columns([*intact.values()]), _as_columns(masked)
 
     def weigh(self, stretch: Stretch, weights: Floats) -> Floats:
         """Return each window's weighted sum of features."""
@@ -130,6 +136,10 @@ class FeatureSet:
         for batch, batch_rows in zip(batches, workers.map(measure, batches), strict=True):
             rows[order[batch]] = batch_rows
         return rows.T
+
+
+def _as_columns(by_space: list[Floats]) -> Floats:
+    return (np.hstack(by_space) if len(by_space) > 1 else by_space[0]).T
 
 
 def _counting_spaces(name: FeatureName, n_motifs: int) -> dict[str, FeatureSpace]:

@@ -76,3 +76,6 @@ class SignalMeans(FeatureSpace):
     def values(self, stretch: Stretch) -> Floats:
         starts = stretch.origin + stretch.step * np.arange(len(stretch))
         return self._signals.means(stretch.tracks, Intervals(starts, starts + stretch.window)).T
+
+    def masked_values(self, stretch: Stretch, values: Floats) -> Floats:
+        return values

@@ -5,6 +5,7 @@ k-mer `i` by a base are `4i + 4` to `4i + 7`.
 """
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import product
 
 import numpy as np
@@ -80,8 +81,16 @@ class Transitions(KmerFrequencies):
         return [(transition_name(kmer), "") for kmer, _ in super().names(motifs)]
 
     def values(self, stretch: Stretch) -> Floats:
+        return self._of_parts([stretch])
+
+    def masked_values(self, stretch: Stretch, values: Floats) -> Floats:
+        return self._of_parts(stretch.halves)
+
+    def _of_parts(self, parts: Sequence[Stretch]) -> Floats:
+        """Return the transitions of windows that each have a piece in every part."""
         contexts, family = np.unique(self._chosen // 4, return_inverse=True)
-        counts = self._counts(stretch, (4 * contexts[:, None] + np.arange(4)).ravel())
+        kmers = (4 * contexts[:, None] + np.arange(4)).ravel()
+        counts = reduce(np.add, (self._counts(part, kmers) for part in parts))
         totals = counts[:, 0::4] + counts[:, 1::4] + counts[:, 2::4] + counts[:, 3::4]
         chosen_counts = counts.take(4 * family + self._chosen % 4, axis=1)
         return chosen_counts / np.maximum(totals, 1).take(family, axis=1)

@@ -55,6 +55,15 @@ class DecisionFunction(ABC):
         """Return whether each column's decision value is over 0."""
         return self.decide(columns) > 0
 
+    def differences(self, first: Floats, second: Floats) -> Floats:
+        """Return `decide(first) - decide(second)`, for the features of a sliding window."""
+        return self._decide_runs(first) - self._decide_runs(second)
+
+    def _decide_runs(self, columns: Floats) -> Floats:
+        """Decide once for each run of equal columns: most steps bring a window no occurrence."""
+        is_new = np.append(True, (columns[:, 1:] != columns[:, :-1]).any(axis=0))
+        return self.decide(columns[:, is_new])[is_new.cumsum() - 1]
+
 
 @stored("polynomial-form")
 @dataclass(frozen=True, eq=False)
@@ -88,6 +97,14 @@ class Polynomial(DecisionFunction):
             partial += term.reshape(-1, 1)
             partial = np.einsum("ijn,jn->in", partial.reshape(-1, *columns.shape), columns)
         return partial[0] + self.constant
+
+    def differences(self, first: Floats, second: Floats) -> Floats:
+        """A quadratic needs one product with its matrix, not two, as a² - b² = (a + b)(a - b)."""
+        if len(self.terms) != 2:
+            return super().differences(first, second)
+        linear, quadratic = self.terms
+        changes = (first - second).T
+        return np.vecdot((first + second).T @ quadratic, changes) + changes @ linear
 
 
 @stored("polynomial-expansion")

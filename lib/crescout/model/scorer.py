@@ -99,22 +99,28 @@ class Scorer(ABC):
         found = find_occurrences(self.used_motifs(), codes)
         centred = found[np.isin((found.start + found.end) // 2, positions)]
         _, in_occurrences = expand_ranges(centred.start, centred.end - centred.start)
-        positions = np.union1d(positions, in_occurrences)
-        width = window + 2 * self.context
+        positions = np.flatnonzero(np.bincount(np.append(positions, in_occurrences)))
         per_base = np.zeros(len(codes))
+        per_base[positions] = self.masking_losses(codes, positions, window, tracks)
+        before = np.append(0, per_base.cumsum())
+        means = (before[found.end] - before[found.start]) / (found.end - found.start)
+        return Contributions(per_base, found, means)
+
+    def masking_losses(self, codes: Bytes, positions: Ints, window: int, tracks: Tracks) -> Floats:
+        """Return what the window about each of some sorted positions loses if that is masked."""
+        width = window + 2 * self.context
         all_rows = sliding_window_view(np.pad(codes, width, constant_values=UNKNOWN), width)
+        losses = []
         for batch in np.array_split(positions, len(positions) * width // _BATCH_BASES + 1):
             starts = batch - width // 2
             rows = all_rows[starts + width]
             signal = laid_out(
                 tracks, Intervals(starts, starts + width), width * np.arange(len(batch))
             )
-            per_base[batch] = self.score_rows(rows, window, signal)
+            intact = self.score_rows(rows, window, signal)
             rows[:, width // 2] = UNKNOWN
-            per_base[batch] -= self.score_rows(rows, window, signal)
-        before = np.append(0, per_base.cumsum())
-        means = (before[found.end] - before[found.start]) / (found.end - found.start)
-        return Contributions(per_base, found, means)
+            losses.append(intact - self.score_rows(rows, window, signal))
+        return np.concatenate(losses)
 
     def score_rows(self, rows: Bytes, window: int, tracks: Tracks) -> Floats:
         """Score separate windows. Each row holds one, with its context on both sides."""
