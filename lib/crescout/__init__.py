@@ -72,7 +72,8 @@ logging.getLogger(__name__).addHandler(logging.NullHandler())
 def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF_NAME:
         raise AttributeError(f"module 'crescout' has no attribute {name!r}")
-    return getattr(import_module(f"crescout.{_MODULE_OF_NAME[name]}"), name)
+    globals()[name] = getattr(import_module(f"crescout.{_MODULE_OF_NAME[name]}"), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

@@ -17,6 +17,7 @@ from crescout import (
     calibrate,
     explain_regions,
     scan,
+    score_sequences,
     train,
 )
 from crescout.base.classes import ByClass
@@ -190,3 +191,9 @@ def test_a_stranded_model_learns_where_a_motif_must_lie():
     scorer = fitted(with_box([20] * 600), with_box([72] * 600), stranded=True)
     codes = Sequences.from_strings(with_box([20] * 50 + [72] * 50)).codes
     assert roc_auc_score(np.arange(100) < 50, scorer.score_windows(codes, 100, 100)) > 0.99
+
+
+def test_a_sequence_scores_the_same_alone_as_among_others(rng, ordered):
+    texts = [with_pair(rng, length) for length in (60, 199, 200, 201, 215, 777)]
+    alone = [score_sequences(ordered.model, [text]).scores[0] for text in texts]
+    assert alone == score_sequences(ordered.model, texts).scores.tolist()

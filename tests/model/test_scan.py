@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import twins
-from crescout import Model, Sequences, Workers
+from crescout import Model, Sequences, Workers, score_sequences
 from crescout.prediction.calls import concatenated
 from helpers import (
     MOTIFS,
@@ -69,3 +69,14 @@ def test_either_strand_scores_alike_and_elements_score_high(rng, models, method)
     # MOCCA's contexts shift by a base between the strands, which can tip a close vote.
     assert np.mean(np.isclose(forward, backward)) >= (0.7 if method.endswith("mocca") else 1)
     assert np.median(forward[:10]) > forward[10:].max()
+
+
+@pytest.mark.parametrize("method", SEQUENCE_METHODS)
+def test_a_sequence_scores_the_same_alone_as_among_others(rng, models, method):
+    texts = [element(rng, length) + "N" for length in (0, 30, 151, 298, 299, 300, 1234)]
+    texts += ["", "GA" * 60 + random_dna(rng, 300), random_dna(rng, 700, unknown=0.02)]
+    together = score_sequences(models[method], texts)
+    for index, text in enumerate(texts):
+        alone = score_sequences(models[method], [text])
+        assert alone.scores[0] == pytest.approx(together.scores[index], abs=1e-9, nan_ok=True)
+        assert alone.window_starts[0] == together.window_starts[index]

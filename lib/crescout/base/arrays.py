@@ -14,7 +14,7 @@ Singles = NDArray[np.float32]
 def offsets_of(lengths: Ints) -> Ints:
     """Return where each run starts when runs are laid end to end, and last the total."""
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    np.add.accumulate(lengths, dtype=np.int64, out=offsets[1:])
     return offsets
 
 

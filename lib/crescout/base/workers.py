@@ -73,6 +73,11 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def one_blas_thread() -> AbstractContextManager[object]:
+    """BLAS threads would compete with ours, and make sums depend on their number."""
+    return _blas().limit(limits=1)
+
+
 @dataclass(frozen=True)
 class Workers:
     """How work is spread out. No result depends on any of these settings."""
@@ -87,8 +92,7 @@ class Workers:
     ) -> Iterator[Result]:
         """Yield `function(task)` in order, working only a few tasks ahead to bound memory."""
         tasks = iter(tasks)
-        # BLAS threads would compete with ours, and make sums depend on their number.
-        with _blas().limit(limits=1):
+        with one_blas_thread():
             first_two = list(islice(tasks, 2))
             if len(first_two) < 2:  # starting a thread takes longer than scoring one sequence
                 yield from map(function, first_two)

@@ -5,7 +5,7 @@ centre. Sums are of integers, so they cannot depend on where a chunk began.
 """
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -26,6 +26,7 @@ _MIN_BOX = 24
 _UNIT = 2.0**20
 #: The 16-bit counts in one vector of the processor.
 _LANES = 16
+_ONES = np.eye(_LANES, dtype=np.uint16)
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,14 @@ class Boxes:
     window: int
     step: int
 
-    @cached_property
+    @property
     def edges(self) -> Ints:
         """Per box, the offsets in a window of its first k-mer and past its last."""
-        sizes = self.window >> np.arange(MAX_BOXES)
-        insets = (self.window - sizes[: max(np.count_nonzero(sizes >= _MIN_BOX), 1)]) // 2
-        return np.stack([insets, self.window - insets - KMER_LENGTH + 1], axis=1)
+        return _edges(self.window)
+
+    def places(self, taper: Floats) -> float:
+        """Return the tapered number of k-mers in a window."""
+        return taper.dot(self.edges[:, 1] - self.edges[:, 0])
 
     def __len__(self) -> int:
         return len(self.edges)
@@ -59,10 +62,10 @@ class Boxes:
         sums = np.zeros(self.count(length))
         _sum_at(
             positions=positions,
-            amounts=np.rint(amounts * _UNIT).astype(np.int64),
+            amounts=amounts,
             edges=self.edges,
             step=self.step,
-            taper=taper / _UNIT,
+            taper=taper,
             sums=sums,
         )
         return sums
@@ -72,21 +75,18 @@ class Boxes:
         totals = np.zeros(len(kmers) + 1, np.int64)
         _running_total(kmers, weights, totals)
         sums = np.zeros(self.count(len(kmers)))
-        for (first, after), weight in zip(self.edges, taper / _UNIT, strict=True):
-            ends, starts = (totals[edge :: self.step][: len(sums)] for edge in (after, first))
-            sums += weight * (ends - starts)
+        _sum_boxes(totals, self.edges, self.step, taper, sums)
         return sums
 
     def composition(self, kmers: KmerIds, taper: Floats) -> Floats:
         """Return by column the tapered share of each dinucleotide, of repeats and of unknowns."""
         shares = np.zeros((self.count(len(kmers)), _LANES))
         recent = np.zeros((1 << self.window.bit_length(), _LANES), np.uint16)
-        weights = taper / (taper @ np.diff(self.edges)[:, 0])
-        ones = np.eye(_LANES, dtype=np.uint16)
+        weights = taper / self.places(taper)
         _compose(
             kmers=kmers,
             column_of_kmer=_column_of_kmer(),
-            ones=ones,
+            ones=_ONES,
             edges=self.edges,
             step=self.step,
             weights=weights,
@@ -94,6 +94,13 @@ class Boxes:
             shares=shares,
         )
         return shares[:, : UNREAD + 1]
+
+
+@cache
+def _edges(window: int) -> Ints:
+    sizes = window >> np.arange(MAX_BOXES)
+    insets = (window - sizes[: max(np.count_nonzero(sizes >= _MIN_BOX), 1)]) // 2
+    return np.stack([insets, window - insets - KMER_LENGTH + 1], axis=1)
 
 
 @cache
@@ -116,8 +123,18 @@ def _running_total(kmers: KmerIds, weights: Floats, totals: Ints) -> None:
 
 
 @kernel
+def _sum_boxes(totals: Ints, edges: Ints, step: int, taper: Floats, sums: Floats) -> None:
+    for box in range(len(edges)):
+        before, through = totals[edges[box, 0] :], totals[edges[box, 1] :]
+        weight = taper[box] / _UNIT
+        for window in range(len(sums)):
+            start = np.uint64(window * step)
+            sums[window] += weight * (through[start] - before[start])
+
+
+@kernel
 def _sum_at(
-    positions: Ints, amounts: Ints, edges: Ints, step: int, taper: Floats, sums: Floats
+    positions: Ints, amounts: Floats, edges: Ints, step: int, taper: Floats, sums: Floats
 ) -> None:
     """Note the windows at which each amount enters a box and leaves it, then add up the changes."""
     changes = np.zeros(len(sums) + 1, np.int64)
@@ -125,10 +142,11 @@ def _sum_at(
         for i in range(len(positions)):
             enters = (positions[i] - edges[box, 1]) // step + 1
             leaves = (positions[i] - edges[box, 0]) // step + 1
-            changes[min(max(enters, 0), len(sums))] += amounts[i]
-            changes[min(max(leaves, 0), len(sums))] -= amounts[i]
+            amount = np.int64(np.rint(amounts[i] * _UNIT))
+            changes[min(max(enters, 0), len(sums))] += amount
+            changes[min(max(leaves, 0), len(sums))] -= amount
         total = 0
-        weight = taper[box]
+        weight = taper[box] / _UNIT
         for window in range(len(sums)):
             total += changes[window]
             changes[window] = 0

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from crescout.base.arrays import Bools, Floats, Ints, offsets_of, run_slices
+from crescout.base.dna import UNKNOWN
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
+from crescout.base.workers import one_blas_thread
 from crescout.model.scan import Scanner
 from crescout.model.scorer import WholeScorer
 
 _BATCH_BASES = 1 << 26
+_FEW_BASES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -34,14 +37,15 @@ def score_sequences(
     """
     if isinstance(scanner.scorer, WholeScorer):
         return _score_whole(scanner, source, source.whole() if intervals is None else intervals)
-    lengths = source.lengths if intervals is None else intervals.lengths
-    scores = np.empty(len(lengths))
-    starts = np.empty(len(lengths), np.int64)
-    for batch in [slice(None)] if intervals is None else _batches(lengths):
-        part = source if intervals is None else source.fetch(intervals[batch], ())
-        best = scanner.best_windows(part, part.whole(), in_genome=False)
-        scores[batch] = best.scores
-        starts[batch] = best.windows.start
+    if intervals is None:
+        lengths = source.lengths
+        scores, starts = _best_windows(scanner, source)
+    else:
+        lengths = intervals.lengths
+        scores, starts = np.empty(len(lengths)), np.empty(len(lengths), np.int64)
+        for batch in _batches(lengths):
+            part = source.fetch(intervals[batch], ())
+            scores[batch], starts[batch] = _best_windows(scanner, part)
     sizes = np.minimum(lengths, scanner.window)
     if scanner.scorer.is_density:
         scores *= scanner.window / np.maximum(sizes, 1)
@@ -53,6 +57,21 @@ def score_sequences(
         lengths=lengths,
         is_short=lengths < scanner.window,
     )
+
+
+def _best_windows(scanner: Scanner, source: SequenceSource) -> tuple[Floats, Ints]:
+    """Return each sequence's best score, and where the first window that has it starts."""
+    if len(source) != 1 or source.offsets[-1] > _FEW_BASES or scanner.scorer.signals:
+        best = scanner.best_windows(source, source.whole(), in_genome=False)
+        return best.scores, best.windows.start
+    # Laying out a tile would take longer than scoring the one sequence.
+    codes = source.read(0, int(source.offsets[-1])).copy()
+    if (missing := scanner.window - len(codes)) > 0:
+        codes = np.pad(codes, (missing // 2, missing - missing // 2), constant_values=UNKNOWN)
+    with one_blas_thread():
+        scores = scanner.scorer.score_windows(codes, scanner.window, scanner.step)
+    first = scores.argmax(keepdims=True)
+    return scores[first], first * scanner.step
 
 
 def _score_whole(scanner: Scanner, source: SequenceSource, intervals: Intervals) -> SequenceScores:

@@ -48,14 +48,13 @@ def counted_sites(finder: SiteFinder, codes: Bytes, kmers: KmerIds) -> CountedSi
     """Return the sites whose central k-mer counts."""
     sites = finder.find(codes)
     centres = sites.start + (finder.widths[sites.matrix] - KMER_LENGTH) // 2
-    kept = np.flatnonzero((centres >= 0) & (kmers[centres] < REPEATED))
+    (kept,) = ((centres >= 0) & (kmers[centres] < REPEATED)).nonzero()
     return CountedSites(sites[kept], centres[kept])
 
 
 def excess(scores: Floats, boxes: Boxes, taper: Floats) -> Floats:
     """Return the log-odds that each site is real, and not the best of its window by chance."""
-    places = 2 * taper @ np.diff(boxes.edges)[:, 0]
-    return np.minimum(scores - np.log(places) - _MARGIN, _MAX_EXCESS)
+    return np.minimum(scores - np.log(2 * boxes.places(taper)) - _MARGIN, _MAX_EXCESS)
 
 
 def affinities(

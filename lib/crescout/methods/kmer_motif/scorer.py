@@ -162,8 +162,10 @@ class KmerMotifScorer(Scorer):
                 block += self.signal_terms.weigh(tracks, Intervals(starts, starts + window))
             # Decayed repeats would get the highest sums, so a window whose composition is far from
             # that of every positive is pulled down.
-            doubt = np.clip(2 * ((standard**2).sum(axis=0) / self.outlier_distance - 1), 0, 1)
-            block -= doubt * np.maximum(block - self.outlier_score, 0)
+            distances = (standard**2).sum(axis=0)
+            if distances.max() > self.outlier_distance:
+                doubt = np.clip(2 * (distances / self.outlier_distance - 1), 0, 1)
+                block -= doubt * np.maximum(block - self.outlier_score, 0)
         return scores
 
     def explain(self) -> list[Weights]:
