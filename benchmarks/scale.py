@@ -40,6 +40,7 @@ COMMANDS = {
     "annotate-targets": "--regions regions.bed --annotation genes.bed",
     "overlap-filter": "--regions regions.bed --require genes.bed",
     "enrich-terms": "--genes list.txt --associations terms.tsv",
+    "compare-sets": f"--set known=known.bed other=other.bed {GENOME} -o sets",
     "compare-transitions": f"{KNOWN} --negatives other.bed -o compared",
     "predict-regulon": f"{GENOME} --units genes.bed --targets list.txt",
 }
