@@ -66,9 +66,8 @@ def main() -> None:
         float(subprocess.check_output([python, "-c", ONE_AT_A_TIME]))
         for python in (earlier / "python", sys.executable)
     )
-    print(
-        f"| 10,000 calls of `score_sequences` | {before:.1f} s | {now:.1f} s | {before / now:.1f}x |"
-    )
+    work = "10,000 calls of `score_sequences`, with kmer-motif"
+    print(f"| {work} | {before:.1f} s | {now:.1f} s | {before / now:.1f}x |")
 
     os.chdir(Path(args.folder, "tenfold"))
     beside("svm-mocca cross-validation, 2,000 positives", crossval, earlier, warms_up=False)

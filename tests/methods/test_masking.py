@@ -1,10 +1,12 @@
 """What a window of a `--features` model loses with its central base, against masking each one."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from crescout import Motif
-from crescout.base.dna import UNKNOWN
+from crescout.base.dna import UNKNOWN, encode
 from crescout.base.tracks import Steps
 from crescout.features import spaces
 from crescout.features.feature_set import FeatureSet
@@ -15,6 +17,7 @@ from crescout.learners.effects import FeatureSpread
 from crescout.methods.custom.scorer import FeatureScorer
 from crescout.model.scorer import Scorer
 from crescout.motifs.matrices import Matrix
+from helpers import element, random_dna
 
 LENGTH = 700
 SMALL = {"transitions": "transitions:2", "words": "words:3", "nPair": "nPair:9"}
@@ -54,3 +57,12 @@ def test_sliding_equals_masking_each_window(rng, monkeypatch, names, window, kin
     assert expected.any() == (names != ["tracks"])
     losses = scorer.masking_losses(codes, positions, window, tracks)
     assert losses == pytest.approx(expected, rel=1e-6, abs=1e-9)
+
+
+def test_so_it_does_for_the_epipredictor(rng, models):
+    scorer = replace(models["epipredictor"].scorer, min_gc=0.45)
+    codes = encode(element(rng, 600) + random_dna(rng, 400, unknown=0.02))
+    positions = np.arange(len(codes))
+    expected = Scorer.masking_losses(scorer, codes, positions, 300, {})
+    assert expected.any()
+    assert scorer.masking_losses(codes, positions, 300, {}).tolist() == expected.tolist()

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from crescout.base import dna
-from crescout.base.arrays import Bytes, Floats, offsets_of, run_slices
+from crescout.base.arrays import Bytes, Floats, Ints, offsets_of, run_slices
 from crescout.base.errors import UsageError
+from crescout.base.intervals import Intervals
 from crescout.base.records import require, stored
 from crescout.base.sequences import Sequences
 from crescout.base.tracks import NO_TRACKS, Tracks, laid_out
@@ -92,12 +93,23 @@ class FeatureSet:
         for block in stretch.blocks(len(self)):
             yield _as_columns([space.values(block) for space in self.spaces.values()])
 
-    def intact_and_masked(self, stretch: Stretch) -> Iterator[tuple[Floats, Floats]]:
-        """Yield each of `blocks`, as it is and with the central base of each window unknown."""
-        for block in stretch.blocks(len(self)):
-            intact = {space: space.values(block) for space in self.spaces.values()}
-            masked = [space.masked_values(block, values) for space, values in intact.items()]
-            yield _as_columns([*intact.values()]), _as_columns(masked)
+    def blocks_about(
+        self, codes: Bytes, positions: Ints, window: int, tracks: Tracks
+    ) -> Iterator[Stretch]:
+        """Yield the windows that are centred on some sorted positions, a few in a row at a time."""
+        padded = np.pad(codes, (window // 2, window), constant_values=dna.UNKNOWN)
+        for run in run_slices(positions - np.arange(len(positions))):
+            first, last = positions[run][[0, -1]]
+            bases = Intervals(*np.array([[first], [last + window]]) - window // 2)
+            signal = laid_out(tracks, bases, np.zeros(1, np.int64))
+            stretch = self.stretch(padded[first : last + window], window, 1, signal)
+            yield from stretch.blocks(len(self))
+
+    def intact_and_masked(self, block: Stretch) -> tuple[Floats, Floats]:
+        """Return each window's features (a column), and the same with its central base unknown."""
+        intact = {space: space.values(block) for space in self.spaces.values()}
+        masked = [space.masked_values(block, values) for space, values in intact.items()]
+        return _as_columns([*intact.values()]), _as_columns(masked)
 
     def weigh(self, stretch: Stretch, weights: Floats) -> Floats:
         """Return each window's weighted sum of features."""

@@ -5,12 +5,10 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from crescout.base.arrays import Bytes, Floats, Ints, run_slices
-from crescout.base.dna import UNKNOWN
-from crescout.base.intervals import Intervals
+from crescout.base.arrays import Bytes, Floats, Ints
 from crescout.base.records import require, stored
 from crescout.base.sequences import Sequences
-from crescout.base.tracks import NO_TRACKS, Tracks, laid_out
+from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.base.workers import Workers
 from crescout.features.feature_set import FeatureSet
 from crescout.features.names import STRANDED
@@ -80,17 +78,9 @@ class FeatureScorer(Scorer):
         return np.concatenate([np.empty(0), *scores])
 
     def masking_losses(self, codes: Bytes, positions: Ints, window: int, tracks: Tracks) -> Floats:
-        """Slide the window along each run of positions, so that its features are only updated."""
-        padded = np.pad(codes, (window // 2, window), constant_values=UNKNOWN)
-        losses = [np.empty(0)]
-        for run in run_slices(positions - np.arange(len(positions))):
-            first, last = positions[run][[0, -1]]
-            bases = Intervals(*np.array([[first], [last + window]]) - window // 2)
-            signal = laid_out(tracks, bases, np.zeros(1, np.int64))
-            stretch = self.features.stretch(padded[first : last + window], window, 1, signal)
-            for intact, masked in self.features.intact_and_masked(stretch):
-                losses.append(self.decision.differences(intact, masked))
-        return np.concatenate(losses)
+        blocks = self.features.blocks_about(codes, positions, window, tracks)
+        losses = (self.decision.differences(*self.features.intact_and_masked(b)) for b in blocks)
+        return np.concatenate([np.empty(0), *losses])
 
     def explain(self) -> list[Weights]:
         if (importances := self.decision.importances) is not None:

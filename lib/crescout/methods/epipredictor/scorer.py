@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crescout.base.arrays import Bytes, Floats
+from crescout.base.arrays import Bytes, Floats, Ints
 from crescout.base.records import require, stored
 from crescout.base.tracks import NO_TRACKS, Tracks
 from crescout.features.counts import GcShare
@@ -41,14 +41,29 @@ class EpiScorer(Scorer):
     def score_windows(
         self, codes: Bytes, window: int, step: int, tracks: Tracks = NO_TRACKS
     ) -> Floats:
-        features = self.svm.features
-        stretch = features.stretch(codes, window, step)
-        frequencies = [np.empty(0)]
-        for block in features.blocks(stretch):
-            frequencies.append(block.sum(axis=0) * self.svm.decision.is_positive(block))
-        counts = np.rint(np.concatenate(frequencies) / stretch.per_base)
-        is_gc_rich = GcShare().values(stretch)[:, 0] >= self.min_gc - 1e-9
-        return counts * is_gc_rich
+        stretch = self.svm.features.stretch(codes, window, step)
+        passing = map(self._passing, self.svm.features.blocks(stretch))
+        frequencies = np.concatenate([np.empty(0), *passing])
+        return self._filtered(frequencies / stretch.per_base, GcShare().values(stretch))
+
+    def masking_losses(self, codes: Bytes, positions: Ints, window: int, tracks: Tracks) -> Floats:
+        losses = [np.empty(0)]
+        for block in self.svm.features.blocks_about(codes, positions, window, tracks):
+            intact, masked = map(self._passing, self.svm.features.intact_and_masked(block))
+            gc = GcShare().values(block)
+            masked_gc = GcShare().masked_values(block, gc)
+            losses.append(
+                self._filtered(intact / block.per_base, gc)
+                - self._filtered(masked / block.per_unmasked_base, masked_gc)
+            )
+        return np.concatenate(losses)
+
+    def _passing(self, frequencies: Floats) -> Floats:
+        """Return the occurrences per base of each window (column); 0 if the SVM rejects it."""
+        return frequencies.sum(axis=0) * self.svm.decision.is_positive(frequencies)
+
+    def _filtered(self, counts: Floats, gc: Floats) -> Floats:
+        return np.rint(counts) * (gc[:, 0] >= self.min_gc - 1e-9)
 
     def explain(self) -> list[Weights]:
         return self.svm.explain()
