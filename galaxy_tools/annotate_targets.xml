@@ -15,7 +15,7 @@
         --upstream $advanced.upstream --downstream $advanced.downstream --shrink-cds $advanced.shrink_cds
         --report report.html @FIGURES@
         --gene-list genes.txt --output targets.tsv
-        @KEEP_VERDICT@
+        @KEEP_MESSAGES@
     ]]></command>
     <expand macro="field_names"/>
     <inputs>

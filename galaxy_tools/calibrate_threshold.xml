@@ -68,6 +68,7 @@
             <output name="summary" ftype="txt">
                 <assert_contents>
                     <has_text text="holds 350 elements"/>
+                    <has_text text="The precision of the new calls alone is"/>
                 </assert_contents>
             </output>
             <output_collection name="figures" type="list" count="3">
@@ -89,7 +90,7 @@
                 <param name="precision" value="1"/>
             </conditional>
             <assert_stderr>
-                <has_text_matching expression="^(Fatal error.*\n)?no threshold gives a precision of 1; [^\n]{1,80} Lower 'Precision', [^\n]{1,100}'True elements in the genome'\n"/>
+                <has_text_matching expression="^(Fatal error.*\n)?no threshold gives a precision of 1; [^\n]{1,80} Lower 'Precision of all calls', [^\n]{1,100}'True elements in the genome'\n"/>
             </assert_stderr>
         </test>
     </tests>
@@ -102,8 +103,11 @@ of the sequence. A model that was calibrated on another genome keeps its thresho
 than chance gets none.
 
 How many new calls are true depends on how many elements are still unknown. If you can estimate all the true
-elements in the genome, give that number. If the precision that you ask for cannot be reached, the error names
-the best that can.
+elements in the genome, give that number.
+
+**There are two precisions.** The one that you can ask for is that of *all* calls, including those on your known
+elements. That of the *new* calls can be far lower, and is the one to plan experiments by. If the precision that you
+ask for cannot be reached, the error names the best that can.
 
 **what each threshold gives** has a row per **threshold**:
 

@@ -47,7 +47,7 @@
         #end for
         --report report.html @FIGURES@
         --scores scores.tsv --output accuracy.tsv
-        @KEEP_VERDICT@
+        @KEEP_MESSAGES@
     ]]></command>
     <expand macro="field_names"/>
     <inputs>
@@ -141,8 +141,7 @@
             </output>
             <output name="summary" ftype="txt">
                 <assert_contents>
-                    <has_text_matching expression="^[^\n]*predictor"/>
-                    <not_has_text text="&lt;p&gt;"/>
+                    <has_text_matching expression="^predictor scores a positive higher"/>
                 </assert_contents>
             </output>
             <output name="scores" ftype="tabular">

@@ -37,7 +37,7 @@
         #end if
         --report report.html @FIGURES@
         --weights weights.tsv --meme motifs.meme --output summary.tsv
-        @KEEP_VERDICT@
+        @KEEP_MESSAGES@
     ]]></command>
     <expand macro="field_names"/>
     <inputs>

@@ -54,7 +54,7 @@
     </xml>
 
     <!--
-        Every command ends with one of the next three tokens. This one keeps the messages, which hold
+        Every command ends with one of the next two tokens. This one keeps the messages, which hold
         the verdict, for the summary. On failure the error goes first: a history shows 255 characters.
     -->
     <token name="@KEEP_MESSAGES@"><![CDATA[
@@ -64,18 +64,6 @@
             grep -v -E '^[a-z-]+: error: ' summary.txt >&2;
             exit \$status;
         }
-    ]]></token>
-    <!--
-        For a command whose verdict is only in its report: copies that to the top of the summary, as
-        plain text and without the advice about the command line.
-    -->
-    <token name="@KEEP_VERDICT@"><![CDATA[
-        @KEEP_MESSAGES@ &&
-        sed -n '/<div class="verdict">/,/<.div>/p' report.html |
-        sed -e 's/<[^>]*>//g' -e 's/&lt;/</g; s/&gt;/>/g; s/&.34;/"/g' -e "s/&.39;/'/g" -e 's/&amp;/\&/g' |
-        sed 's/[.] [^.]* --[a-z][^.]*[.]/./g' |
-        awk 'NF && !seen[\$0]++' - summary.txt > verdict.txt &&
-        mv verdict.txt summary.txt
     ]]></token>
     <!-- For a tool without a summary: the history shows the messages under each output. -->
     <token name="@SHOW_MESSAGES@"><![CDATA[

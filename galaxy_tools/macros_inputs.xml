@@ -200,13 +200,13 @@
         <conditional name="goal">
             <param name="rule" type="select" label="Choose the threshold for">
                 <option value="balance">A short list: new calls cover about 1% of the sequence</option>
-                <option value="precision">A precision</option>
+                <option value="precision">A precision of all calls, including those on your known elements</option>
                 <option value="false_positives">A number of false calls</option>
                 <option value="top">A number of calls</option>
             </param>
             <when value="balance"/>
             <when value="precision">
-                <param argument="--precision" type="float" min="0.001" value="0.3" label="Precision" help="The share of calls that should be right, from 0 to 1. This counts the calls on your known elements too">
+                <param argument="--precision" type="float" min="0.001" value="0.3" label="Precision of all calls" help="The share that should be true, from 0 to 1. Calls on your known elements count as true, so the precision of the NEW calls can be far lower. The summary gives both, if you fill in 'True elements in the genome'">
                     <expand macro="at_most" limit="1"/>
                 </param>
             </when>

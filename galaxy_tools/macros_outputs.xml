@@ -84,7 +84,8 @@ and **strand**. That score, from 0 to 1000, is the region's rank among your know
 
 - **raw_score**: the score of the best window.
 - **precision**: of a new call, the share of new calls this good that should be true. It is NaN unless you
-  gave your estimate of the true elements in the genome.
+  gave your estimate of the true elements in the genome. It can be far lower than a *precision of all calls* that
+  you chose the threshold for, since that counts the calls on your known elements too.
 - **repeat_share**: how much of the region is simple repeat.
 - **known**: 1 if it overlaps one of your known elements, or a copy of one.
     ]]></token>

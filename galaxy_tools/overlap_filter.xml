@@ -11,7 +11,7 @@
         --extend $extend
         --report report.html @FIGURES@
         --summary overlaps.tsv --output kept.txt
-        @KEEP_VERDICT@
+        @KEEP_MESSAGES@
     ]]></command>
     <expand macro="field_names"/>
     <inputs>

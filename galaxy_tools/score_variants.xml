@@ -18,7 +18,7 @@
         @KNOWN_MOTIFS@
         --report report.html @FIGURES@
         --output effects.tsv
-        @KEEP_VERDICT@
+        @KEEP_MESSAGES@
     ]]></command>
     <expand macro="field_names"/>
     <inputs>

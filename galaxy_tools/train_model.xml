@@ -73,7 +73,7 @@
             </output>
             <output name="summary" ftype="txt">
                 <assert_contents>
-                    <has_text text="window of 400 on 263 promoters, 263 genomic, 263 shuffle"/>
+                    <has_text text="on 263 positives (promoters), 263 negatives (genomic) and 263 negatives (shuffle), with a window of 400 bases."/>
                 </assert_contents>
             </output>
             <output_collection name="figures" type="list" count="2">

@@ -36,7 +36,7 @@ class Session(unittest.TestCase):
         name = f"my peaks'; touch {marker}; echo '$(touch {marker})"
         inputs = {"positives": self.upload(first, DATA / "promoters.bed", name), **BUILT_IN_GENOME}
         trained = self.run_tool(first, "train_model", inputs)
-        assert re.search(rb"263 my_peaks\w+touch\w+, ", trained["summary"])
+        assert re.search(rb"263 positives \(my_peaks\w+touch\w+\) and ", trained["summary"])
         assert not marker.exists()
 
         (self.folder / "model").write_bytes(trained["model"])

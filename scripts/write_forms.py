@@ -24,7 +24,12 @@ OPTION_OF_PART = {
 #: The other names of a command's options, which its messages may use.
 ALIASES = {"explain-model": {"--regions": "--sequences"}}
 #: By command, the choices that reveal an option's field, where those say more than its label.
-REVEALED_BY = {"explain-model": {"--genome": "'Also explain: Regions of a genome'"}}
+REVEALED_BY = {
+    "calibrate-threshold": {"--top": "'Choose the threshold for: A number of calls'"},
+    "explain-model": {"--genome": "'Also explain: Regions of a genome'"},
+    "predict-cres": {"--top": "'Choose the threshold for: A number of calls'"},
+    "scan-genome": {"--top": "'Which regions to call: A number of calls'"},
+}
 
 
 def short(text: str) -> str:

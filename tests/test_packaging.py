@@ -65,7 +65,12 @@ def test_a_wrapper_has_its_executables_defaults_and_choices(pair):
             ] or values
             default = action.default or IMPLIED.get(action.dest, action.default)
             assert values == list(action.choices)
-            assert chosen[0] == default or (not default and param.get("optional") == "true")
+            if param.get("optional") == "true":
+                # The form starts with nothing chosen, and so must the command.
+                assert param.find("option[@selected]") is None
+                assert default == ([] if param.get("multiple") == "true" else None)
+            else:
+                assert chosen[0] == default
         elif kind in ("integer", "float"):
             # An option without a default has a value only in the branch that asks for it.
             is_suggestion = action.default is None and param.getparent().tag == "when"

@@ -34,8 +34,10 @@ def test_peaks_and_a_genome_are_enough(run, peaks):
     assert "genomic, far from promoters" in page
     assert not re.search(r"<script|(src|href)=\"(?!data:)", page)
     figures = {path.stem: path.read_bytes()[:4] for path in Path("figures").iterdir()}
-    drawn = {"accuracy", "threshold", "motifs", "chromosomes", "candidate-1", "position-1"}
-    assert drawn <= figures.keys()
+    assert figures.keys() == {
+        *("accuracy", "threshold", "motifs", "chromosomes", "position-1"),
+        *("candidate-1", "candidate-2", "candidate-3", "candidate-4"),
+    }
     assert set(figures.values()) == {b"%PDF"}
     assert page.count('<img alt="Figure') == len(figures) - 1  # the logos are in a table instead
     opening = "Which factors", "How far to trust it", "What to do next", "The threshold is"

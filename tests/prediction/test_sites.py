@@ -174,7 +174,7 @@ def test_a_variant_names_the_site_that_it_breaks_or_makes(run, study):
     run("score-variants", *study.model, *variants, *outputs)
     said = [(row["motif"][:4], row["site"]) for row in read_table("out")]
     assert said == [("HNF4", "broken")] * 2 + [(".", ".")] * 2 + [("HNF4", "made")]
-    assert "A binding site is changed by 3." in Path("page").read_text()
+    assert "3 variants change a binding site." in Path("page").read_text()
     assert Path("f/variant-1.png").exists()
 
 

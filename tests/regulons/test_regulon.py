@@ -107,7 +107,16 @@ def test_withheld_targets_lead_the_new_units(run, bacterium):
     new = [row for row in rows if row["known"] == "."][: len(withheld)]
     assert {row["genes"] for row in new} == {f"a{unit},b{unit}" for unit in withheld}
     assert all("GTGAC" in row["best_site"] and -200 < int(row["site_offset"]) < 0 for row in new)
-    parts = sum(column(rows, name) for name in rows[0] if name.endswith("_part"))
+    views = "sequence", "position", "kmer_motif", "two_boxes", "spacing"
+    part_titles = [f"{view}_part" for view in views]
+    assert list(rows[0])[10:] == [
+        "shares_site_with",
+        *part_titles,
+        "site_chrom",
+        "site_start",
+        "site_end",
+    ]
+    parts = sum(column(rows, title) for title in part_titles)
     assert parts == pytest.approx(column(rows, "score"), abs=1e-3)
     assert {row["precision"] for row in rows} == {"."}
     assert len({f"b{unit}" for unit in withheld} & {*Path("genes.txt").read_text().split()}) > 15

@@ -1,6 +1,5 @@
 """`annotate-targets`."""
 
-import logging
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
@@ -10,8 +9,6 @@ from crescout.genes.settings import PROMOTER_DOWNSTREAM, PROMOTER_UPSTREAM, TARG
 
 if TYPE_CHECKING:
     from crescout.cli.job import Job
-
-log = logging.getLogger(__name__)
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -43,8 +40,10 @@ def run(job: Job) -> None:
     from crescout.formats.annotation import read_annotation
     from crescout.formats.regions import read_regions
     from crescout.formats.tables import write_table
+    from crescout.genes.gene_sets import GeneSets
     from crescout.genes.tables import gene_list, targets_table
     from crescout.genes.targets import assign_targets
+    from crescout.genes.verdict import target_sentences
 
     args = job.args
     output = job.outputs.stage(args.output)
@@ -66,16 +65,12 @@ def run(job: Job) -> None:
     write_table(output, table)
     if genes:
         write_table(genes, gene_list(table), header=False)
-    if report or args.compare_genes:
-        from crescout.genes.gene_sets import GeneSets
+    sets = GeneSets.of(targets, annotation, args.compare_genes)
+    if report:
+        from crescout.genes.pages import targets_page
 
-        sets = GeneSets.of(targets, annotation, args.compare_genes)
-        for other in sets.lists:
-            log.info("%s: %d of %d genes are targets", other.name, other.n_targets, other.n_genes)
-        if report:
-            from crescout.genes.pages import targets_page
-
-            report.write(targets_page(targets, sets))
+        report.write(targets_page(targets, sets))
+    job.say(target_sentences(targets, sets))
 
 
 COMMAND = Command(

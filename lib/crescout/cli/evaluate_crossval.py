@@ -67,7 +67,7 @@ def run(job: Job) -> None:
     from crescout.formats.fold_table import read_fold_table
     from crescout.formats.tables import write_table
     from crescout.motifs.loading import load_motifs
-    from crescout.training.baselines import crossval_warnings
+    from crescout.training.baselines import crossval_sentences, crossval_warnings
     from crescout.training.crossval import cross_validate
     from crescout.training.metrics import accuracies, trial_accuracies
     from crescout.training.screen import screen_sentences
@@ -130,7 +130,8 @@ def run(job: Job) -> None:
     of_methods, differences = accuracies(result)
     of_trials = trial_accuracies(result)
     write_table(output, accuracy_table(of_methods + differences + of_trials))
-    job.say(screen_sentences(of_trials), crossval_warnings(result.held_out()))
+    held_out = result.held_out()
+    job.say(crossval_sentences(held_out) + screen_sentences(of_trials), crossval_warnings(held_out))
     if scores:
         write_table(scores, fold_scores_table(result))
     if report:

@@ -48,11 +48,13 @@ def run(job: Job) -> None:
     from crescout.cli.inputs.model import model_from_args
     from crescout.cli.outputs.report import stage_report
     from crescout.explanation import summary
+    from crescout.explanation.verdict import learned_sentences, trust_sentences
     from crescout.explanation.weights import compare_weights, kmer_motifs
     from crescout.formats.meme_files import MemeMotif, write_meme
     from crescout.formats.tables import write_table
     from crescout.model.model import Model
     from crescout.prediction.sites.named import name_motifs
+    from crescout.prediction.verdict import all_warnings
 
     args = job.args
     if args.regions is None:
@@ -102,6 +104,7 @@ def run(job: Job) -> None:
         from crescout.explanation.page import explanation_page
 
         report.write(explanation_page(model, groups, correlations, motifs, sections))
+    job.say(learned_sentences(model, groups, motifs) + trust_sentences(model), all_warnings(model))
 
 
 def _explain_regions(

@@ -24,6 +24,7 @@ class Job(ExitStack):
     def __init__(self, args: Namespace, parser: ArgumentParser, warnings: list[str]) -> None:
         super().__init__()
         self.args = args
+        self.command = parser.prog
         self._parser = parser
         #: Those printed so far. They go into the report too.
         self.warnings = warnings

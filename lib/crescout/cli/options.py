@@ -223,7 +223,8 @@ def add_goal(parser: ArgumentParser) -> None:
         "--precision",
         type=number,
         metavar="P",
-        help="reach this among all calls, the known ones too; from 0 to 1",
+        help="the share of ALL calls that should be true, from 0 to 1. Calls on known elements "
+        "count, so the new calls' precision (the 'precision' column) can be far lower",
     )
     group.add_argument("--false-positives", type=number, metavar="N", help="allow this many")
     add_integer(group, "--top", "keep this many calls")

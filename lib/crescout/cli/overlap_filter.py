@@ -32,6 +32,7 @@ def run(job: Job) -> None:
     from crescout.formats.tables import write_rows, write_table
     from crescout.genes.overlaps import OverlapFilter
     from crescout.genes.tables import agreement_table
+    from crescout.genes.verdict import overlap_sentences
 
     args = job.args
     if not (args.require or args.any or args.exclude or args.reference):
@@ -49,7 +50,7 @@ def run(job: Job) -> None:
         extend=args.extend,
     )
     write_rows(output, *regions.as_written(result.is_kept))
-    log.info("Kept %d of %d regions", result.is_kept.sum(), len(regions))
+    job.say(overlap_sentences(result))
     if report:
         from crescout.genes.pages import overlaps_page
 

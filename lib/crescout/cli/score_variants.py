@@ -44,6 +44,7 @@ def run(job: Job) -> None:
     from crescout.examples.loading import load_examples
     from crescout.formats.tables import write_table
     from crescout.formats.variants import read_variants
+    from crescout.prediction.sites import variant_verdict
     from crescout.prediction.sites.changed import changed_sites
     from crescout.prediction.sites.named import name_motifs
     from crescout.prediction.tables import mutagenesis_table, variants_table
@@ -71,6 +72,7 @@ def run(job: Job) -> None:
         table = mutagenesis_table(
             examples, every, sites, chromosomes=chromosomes, is_stranded=is_stranded
         )
+        verdict = variant_verdict.mutagenesis_sentences(table)
         if report:
             from crescout.prediction.sites.variant_page import mutagenesis_page
 
@@ -85,11 +87,13 @@ def run(job: Job) -> None:
         differences = effects.differences[effects.is_scored]
         sites = changed_sites(motifs, genome, effects.changes, differences)
         table = variants_table(variants, effects, sites)
+        verdict = variant_verdict.variant_sentences(effects, table)
         if report:
             from crescout.prediction.sites.variant_page import variants_page
 
             report.write(variants_page(model, motifs, genome, effects, table, job.workers))
     write_table(output, table)
+    job.say(verdict + variant_verdict.trust_sentences(model))
 
 
 COMMAND = Command(

@@ -12,6 +12,7 @@ from crescout.explanation import figures as weight_figures
 from crescout.explanation.motif_search import DiscoveredMotif
 from crescout.explanation.motif_tables import motif_ids, motif_sentences
 from crescout.explanation.summary import model_facts
+from crescout.explanation.verdict import learned_sentences, trust_sentences
 from crescout.explanation.weights import WeightCorrelation, kmer_motifs
 from crescout.model.explanation import EFFECT, IMPORTANCE, WEIGHT, Weights
 from crescout.model.model import Model
@@ -21,11 +22,10 @@ from crescout.prediction.page import TRUST, evidence_sections
 from crescout.prediction.sites.figures import LOGO_MEANING, Drawing, logo_figure
 from crescout.prediction.sites.mapping import BindingSites
 from crescout.prediction.sites.named import NamedMotif
-from crescout.prediction.sites.sections import factor_sentences, motif_figures, motif_sections
-from crescout.prediction.verdict import all_warnings, calibration_sentences
+from crescout.prediction.sites.sections import motif_figures, motif_sections
+from crescout.prediction.verdict import all_warnings
 from crescout.reports.html import Page, Section
 from crescout.reports.logos import logos_figure
-from crescout.training.model_verdict import model_sentences
 
 _DRAWN_REGIONS = 6
 _MEANINGS = {
@@ -49,6 +49,7 @@ def explanation_page(
         "What kind of model is it?",
         "What the model needs, and how it was made.",
         rows=[*model_facts(model).items()],
+        lists_options=True,
     )
     sections = [*first, *motif_sections(model, motifs)]
     if singles := [group for group in groups if not group.is_of_pairs]:
@@ -67,23 +68,14 @@ def explanation_page(
         figure = "comparison", lambda: weight_figures.likeness_figure(likenesses)
         text = "Each point is a feature that both models have; r is Pearson's correlation."
         sections.append(Section("How similar is the other model?", text, figure))
-    learned = factor_sentences(model, motifs) or _strongest_features(groups)
-    trust = model_sentences(model) + (calibration_sentences(model) if model.calibration else [])
     return Page(
         title="Inside the model",
-        verdict=learned,
-        answers={TRUST: trust},
+        verdict=learned_sentences(model, groups, motifs),
+        answers={TRUST: trust_sentences(model)},
         warnings=all_warnings(model),
         sections=[*sections, *evidence_sections(model, model.calibration), facts],
         more_figures=motif_figures(motifs),
     )
-
-
-def _strongest_features(groups: Sequence[Weights]) -> list[str]:
-    if not groups:
-        return ["This model has no weights to show."]
-    names = [groups[0].title_of(index) for index in groups[0].strongest(3)]
-    return [f"Of its {groups[0].group}, these matter most: {', '.join(names)}."]
 
 
 def regions_section(

@@ -8,6 +8,7 @@ from crescout.base.names import named_apart
 from crescout.genes.gene_sets import GeneSets, genes_by_class, regions_by_class
 from crescout.genes.overlaps import OverlapFilter
 from crescout.genes.targets import Targets
+from crescout.genes.verdict import overlap_sentences, target_sentences
 from crescout.reports.html import Page, Section
 from crescout.reports.set_figures import MAX_COMBINATIONS, combinations_figure, shares_figure
 
@@ -43,8 +44,7 @@ def overlaps_page(result: OverlapFilter) -> Page:
             ("overlaps", lambda: shares_figure(shares)),
         ),
     ]
-    kept = f"{result.is_kept.sum():,} of {len(result.is_kept):,} regions pass the filter."
-    return Page("Overlaps", [kept], sections=sections)
+    return Page("Overlaps", overlap_sentences(result), sections=sections)
 
 
 def targets_page(targets: Targets, gene_sets: GeneSets) -> Page:
@@ -58,9 +58,7 @@ def targets_page(targets: Targets, gene_sets: GeneSets) -> Page:
     sections = [Section("Where do the regions lie?", text, ("loci", lambda: shares_figure(shares)))]
     if gene_sets.lists:
         sections.append(_lists_section(gene_sets))
-    n_genes = np.count_nonzero(gene_sets.is_target)
-    verdict = f"{sum(regions.values()):,} regions have {n_genes:,} target genes."
-    return Page("Target genes", [verdict], sections=sections)
+    return Page("Target genes", target_sentences(targets, gene_sets), sections=sections)
 
 
 def _lists_section(gene_sets: GeneSets) -> Section:

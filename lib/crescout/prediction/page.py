@@ -15,7 +15,8 @@ from crescout.prediction import figures, verdict
 from crescout.prediction.predictions import Predictions
 from crescout.prediction.search_space import SearchSpace
 from crescout.prediction.sites.named import NamedMotif, name_motifs
-from crescout.prediction.sites.sections import factor_sentences, motif_figures, motif_sections
+from crescout.prediction.sites.sections import motif_figures, motif_sections
+from crescout.prediction.sites.verdict import factor_sentences
 from crescout.prediction.support import Support
 from crescout.reports.html import Page, Section
 from crescout.training.accuracy_section import accuracy_section
@@ -114,7 +115,7 @@ def _threshold(calibration: Calibration) -> Section:
             " Each broken line is the precision of the new calls if so many elements are still "
             "unknown."
         )
-    text += " For a longer or a shorter list, give --top with the number of calls."
+    text += " For a longer or a shorter list, say how many calls you want with --top."
     figure = "threshold", lambda: figures.threshold_figure(calibration)
     return Section("What would another threshold give?", text, figure)
 
@@ -174,4 +175,4 @@ def _about(model: Model, of_threshold: Sequence[str] = ()) -> Section:
     facts = {"method": model.method, "window": f"{model.window:,} bp", "step": f"{model.step} bp"}
     facts |= model.training_facts()
     text = " ".join([*of_threshold, "The model file also has a checksum of each class."])
-    return Section("How was it made?", text, rows=list(facts.items()))
+    return Section("How was it made?", text, rows=list(facts.items()), lists_options=True)

@@ -37,14 +37,14 @@ def _next_steps(result: PipelineResult) -> list[str]:
     steps = []
     if result.candidates:
         steps.append(
-            f"candidates.tsv lists the {len(result.candidates)} best new elements. Each has a "
-            "sequence to clone, and a copy with a few changed bases as its negative control. "
+            f"The table of candidates lists the {len(result.candidates)} best new elements. Each "
+            "has a sequence to clone, and a copy with a few changed bases as its negative control. "
             "Prefer those with few repeats, and with open chromatin in your cells."
         )
     if result.annotation is not None:
         steps.append(
-            "To learn what their genes do, give enrich-terms the predictions as --regions, with "
-            "the --annotation. A plain list of their genes would favour long genes."
+            "To learn what their genes do, run enrich-terms with the predictions as --regions. A "
+            "plain list of their genes would favour long genes."
         )
     return steps
 

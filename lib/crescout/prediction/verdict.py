@@ -62,6 +62,7 @@ def calibration_sentences(model: Model) -> list[str]:
     if (threshold := calibration.threshold) is None:
         return [_no_calls_sentence(calibration)]
     sentences = [_threshold_sentence(calibration, threshold)]
+    sentences += _two_precisions(calibration, threshold)
     curve = calibration.curve
     by_chance = None
     if coverage := curve.coverage:
@@ -110,6 +111,7 @@ def scan_verdict(model: Model, predictions: Predictions) -> ScanVerdict:
         return ScanVerdict(sentences, [_value_threshold_sentence(model.training, threshold)], [])
     by_chance = called.recall_by_chance(model)
     if calibration and calibration.curve.row_of(threshold) >= 0:
+        sentences += _two_precisions(calibration, threshold)
         trust = _accuracy_sentences(model, calibration, threshold, by_chance)
         return ScanVerdict(sentences, trust, [_threshold_sentence(calibration, threshold)])
     scores = element_scores(model.training)
@@ -151,7 +153,7 @@ def _value_threshold_sentence(training: ValueTraining, threshold: float) -> str:
 def _no_calls_sentence(calibration: Calibration) -> str:
     return (
         f"There are no calls by default, because {calibration.rule}. "
-        "To list the best-scoring regions anyway, give --top."
+        "To list the best-scoring regions anyway, say how many you want with --top."
     )
 
 
@@ -159,6 +161,33 @@ def _threshold_sentence(calibration: Calibration, threshold: float) -> str:
     if threshold != calibration.threshold:
         return f"The threshold is {threshold:.6g}."
     return f"The threshold is {threshold:.6g} (rule: {calibration.rule})."
+
+
+def _two_precisions(calibration: Calibration, threshold: float) -> list[str]:
+    """Set the precision that the user asked for beside that of the new calls.
+
+    It is easy to ask for the first and expect the second, which can be many times lower.
+    """
+    was_asked = calibration.rule.startswith("precision ") and threshold == calibration.threshold
+    counts_known = calibration.background == "genome" and calibration.known_elements > 0
+    if not (was_asked and counts_known):
+        return []
+    curve = calibration.curve
+    row = curve.row_of(threshold)
+    at_least = "at least " if calibration.is_lower_bound else ""
+    of_all = (
+        "The precision that you asked for is that of all calls, including those on your known "
+        f"elements: it is {at_least}{curve.precision[row]:.0%}."
+    )
+    if not curve.new_calls[row]:
+        return [of_all]
+    if curve.new_precision is not None:
+        of_new = f"is {curve.new_precision[row]:.0%}. Plan experiments by this second figure."
+    elif calibration.is_lower_bound:
+        of_new = "may be far lower. To estimate it, give --expected-elements."
+    else:
+        of_new = "may be far lower."
+    return [f"{of_all} The precision of the new calls alone {of_new}"]
 
 
 def _recall_sentence(share: str, held_out: int) -> str:

@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import jinja2
@@ -38,6 +38,15 @@ class Section:
     rows: Sequence[Sequence[str | Picture]] = ()
     #: Figures of half the width, which stand side by side where there is room.
     panels: Sequence[NamedFigure] = ()
+    #: Whether the first column names options. No other cell is reworded: it may be a user's text.
+    lists_options: bool = False
+
+    def reworded(self, reword: Callable[[str], str]) -> Section:
+        """Return the section with every text that may name an option passed through `reword`."""
+        rows = self.rows
+        if self.lists_options:
+            rows = [(reword(str(name)), *values) for name, *values in rows]
+        return replace(self, text=reword(self.text), rows=rows)
 
 
 def table_section(
@@ -82,6 +91,21 @@ class Page:
     def sentences(self) -> list[str]:
         """The whole verdict, as a command prints it."""
         return [*self.verdict, *(text for answer in self.answers.values() for text in answer)]
+
+    def reworded(self, reword: Callable[[str], str]) -> Page:
+        """Return the page with every text that may name an option passed through `reword`."""
+
+        def each(texts: Sequence[str]) -> list[str]:
+            return [reword(text) for text in texts]
+
+        return replace(
+            self,
+            verdict=each(self.verdict),
+            warnings=each(self.warnings),
+            notes=each(self.notes),
+            answers={heading: each(texts) for heading, texts in self.answers.items()},
+            sections=[section.reworded(reword) for section in self.sections],
+        )
 
 
 def write_page(

@@ -14,7 +14,9 @@ _MAX_NAME_BYTES = 200
 def check_set_names(names: Sequence[str]) -> None:
     """Refuse too few or too many sets, and names that could not each name a file."""
     if not MIN_SETS <= len(names) <= MAX_SETS:
-        raise UsageError(f"give --set from {MIN_SETS} to {MAX_SETS} times, not {len(names)}")
+        raise UsageError(
+            f"a comparison takes {MIN_SETS} to {MAX_SETS} sets, but got {len(names)} from --set"
+        )
     seen = set()
     for name in names:
         is_plain = name.isprintable() and not set(name) & set("/\\") and not name.startswith(".")

@@ -206,6 +206,15 @@ def crossval_warnings(by_method: Mapping[str, ByClass[HeldOutScores]]) -> list[s
     ]
 
 
+def crossval_sentences(by_method: Mapping[str, ByClass[HeldOutScores]]) -> list[str]:
+    """Return the `accuracy_sentences` of each method."""
+    return [
+        text
+        for method, held_out in by_method.items()
+        for text in accuracy_sentences(held_out, method)
+    ]
+
+
 def accuracy_sentences(held_out: ByClass[HeldOutScores], subject: str = "The model") -> list[str]:
     """Return how well held-out positives are told from each class that the verdict covers."""
     return [_accuracy_sentence(comparison, subject) for comparison in comparisons(held_out)]

@@ -7,7 +7,7 @@ import numpy as np
 from crescout.reports.html import Page, Section
 from crescout.training.accuracy_section import accuracy_section
 from crescout.training.auc import Estimate
-from crescout.training.baselines import accuracy_sentences, crossval_warnings
+from crescout.training.baselines import crossval_sentences, crossval_warnings
 from crescout.training.crossval import CrossValidation
 from crescout.training.metrics import Accuracy
 from crescout.training.screen import screen_sentences
@@ -19,14 +19,9 @@ def crossval_page(
 ) -> Page:
     """Return the accuracy of each method, and the differences between them."""
     by_method = result.held_out()
-    sentences = [
-        text
-        for method, held_out in by_method.items()
-        for text in accuracy_sentences(held_out, method)
-    ]
     return Page(
         title="Cross-validation",
-        verdict=sentences + screen_sentences(of_trials),
+        verdict=crossval_sentences(by_method) + screen_sentences(of_trials),
         warnings=crossval_warnings(by_method),
         sections=[
             accuracy_section(by_method, result.ratio),

@@ -90,10 +90,16 @@ def _train_on_classes(data: Dataset, settings: Settings, workers: Workers) -> Mo
         scorer=scanner.scorer,
         training=_training_record(final, folds, workers),
     )
-    sizes = ", ".join(f"{len(examples)} {examples.name}" for examples in final.trained_on)
-    extent = "whole sequences" if settings.is_whole else f"a window of {scanner.window}"
-    log.info("Trained %s with %s on %s", settings.label, extent, sizes)
+    extent = "whole sequences" if settings.is_whole else f"a window of {scanner.window:,} bases"
+    log.info("Trained %s on %s, with %s.", settings.label, _class_sizes(final), extent)
     return model
+
+
+def _class_sizes(fit: SplitFit) -> str:
+    positives = fit.trained_on.positives
+    sizes = [f"{len(positives):,} positives ({positives.name})"]
+    sizes += [f"{len(one):,} negatives ({one.name})" for one in fit.trained_on.negatives]
+    return f"{', '.join(sizes[:-1])} and {sizes[-1]}"
 
 
 def _fit_all(pools: ExamplePools) -> tuple[SplitFit, list[_HeldOutFold]]:

@@ -10,61 +10,15 @@ from crescout.model.model import Model
 from crescout.model.motif_evidence import MotifPair
 from crescout.model.training_record import ValueTraining
 from crescout.motifs.matrices import consensus
-from crescout.motifs.naming import CLOSE, NO_KNOWN_MOTIF
 from crescout.prediction.sites.named import NamedMotif
+from crescout.prediction.sites.verdict import class_names
 from crescout.reports.html import NamedFigure, Picture, Section
 from crescout.reports.logos import logos_figure, small_logo
 from crescout.reports.matches import MATCH_TITLES, NAMING_CAVEAT, match_cells
 from crescout.reports.style import COLOURS, GREY, PANEL_WIDTH, label, plain_figure
 from crescout.training.grammar import MAX_GAP
 
-_NAMED_IN_VERDICT = 3
 _MAX_POSITION_PLOTS = 4
-
-
-def _class_names(model: Model) -> tuple[str, str]:
-    if isinstance(model.training, ValueTraining):
-        return "sequences above the mean", "those below it"
-    return "your elements", "the background"
-
-
-def factor_sentences(model: Model, motifs: Sequence[NamedMotif]) -> list[str]:
-    """Return which factors the model found."""
-    if model.scorer.motif_weights() is None:  # its motifs were not chosen by their worth
-        return []
-    raising = [motif for motif in motifs if not motif.family.lowers_score]
-    sentences = ["No motif stands out."]
-    if raising:
-        first, *others = raising
-        sentences = [f"The most important motif {_described(first)}."]
-        if first.family.positive_share is not None:
-            positives, background = _class_names(model)
-            sentences[0] += (
-                f" It is in {first.family.positive_share:.0%} of {positives}, and in "
-                f"{first.family.background_share:.0%} of {background}."
-            )
-        if others:
-            sentences.append(f"Next come {_listed(others)}.")
-    if lowering := [motif for motif in motifs if motif.family.lowers_score]:
-        sentences.append(f"These lower the score: {_listed(lowering)}.")
-    return sentences
-
-
-def _described(motif: NamedMotif) -> str:
-    if motif.match is None:
-        return f"is {motif.name}, which is like {NO_KNOWN_MOTIF}"
-    likeness = "closely matches" if motif.match.closeness == CLOSE else "resembles"
-    family = f" (family: {motif.match.family})" if motif.match.family else ""
-    return f"{likeness} that of {motif.match.factor}{family}"
-
-
-def _listed(motifs: Sequence[NamedMotif]) -> str:
-    names = [
-        motif.name if motif.match else f"{motif.name} ({NO_KNOWN_MOTIF})"
-        for motif in motifs[:_NAMED_IN_VERDICT]
-    ]
-    more = len(motifs) - len(names)
-    return ", ".join(names) + (f", and {more} more" if more else "")
 
 
 def motif_figures(motifs: Sequence[NamedMotif]) -> list[NamedFigure]:
@@ -86,7 +40,7 @@ def motif_sections(model: Model, motifs: Sequence[NamedMotif]) -> list[Section]:
     text = f"Tall letters are the bases that a site needs, on either strand. {NAMING_CAVEAT}"
     header = ["Motif", "Logo", *MATCH_TITLES]
     if is_measured := model.training.motifs is not None:
-        positives, background = _class_names(model)
+        positives, background = class_names(model)
         measure = "correlation" if isinstance(model.training, ValueTraining) else "ROC AUC"
         header[2:2] = ["Share with a site", "Accuracy lost"]
         text += (
@@ -113,7 +67,7 @@ def motif_sections(model: Model, motifs: Sequence[NamedMotif]) -> list[Section]:
 
 def _grammar(model: Model, motifs: Sequence[NamedMotif]) -> list[Section]:
     sections = []
-    positives, background = _class_names(model)
+    positives, background = class_names(model)
     if placed := [motif for motif in motifs if motif.family.positions is not None]:
         text = (
             f"These motifs prefer a place in {positives}, and significantly more so than in "
@@ -157,7 +111,7 @@ def _positions_figure(model: Model, motif: NamedMotif) -> Figure:
     axes = figure.add_axes((0.13, 0.21, 0.84, 0.66))
     edges = np.linspace(-model.window / 2, model.window / 2, motif.family.positions.shape[1] + 1)
     of_positives, of_background = 100 * motif.family.positions
-    positives, background = _class_names(model)
+    positives, background = class_names(model)
     axes.stairs(of_positives, edges, fill=True, color=COLOURS[0], alpha=0.7, label=positives)
     axes.stairs(of_background, edges, color=GREY, lw=1.5, label=background)
     axes.set(title=label(motif.name), xlabel="Bases from the centre to the best site")

@@ -24,9 +24,14 @@ from crescout.prediction.sites.figures import (
 )
 from crescout.prediction.sites.mapping import find_sites
 from crescout.prediction.sites.named import NamedMotif
+from crescout.prediction.sites.variant_verdict import (
+    mutagenesis_sentences,
+    trust_sentences,
+    variant_sentences,
+)
 from crescout.prediction.variants import Changes, Mutagenesis, VariantEffects
 from crescout.reports.html import Page, Section, table_section
-from crescout.training.model_verdict import model_sentences, model_warnings
+from crescout.training.model_verdict import model_warnings
 
 _LISTED = 20
 _DRAWN_VARIANTS = 6
@@ -58,16 +63,11 @@ def variants_page(
             _variant_figure, model, motifs, genome, change, scored.row(row, named=True), workers
         )
         panels.append((f"variant-{rank}", draw))
-    verdict = [
-        f"{len(scored):,} of {len(table):,} variants have a score. The effect of "
-        f"{(scored['percentile'] >= 99).sum():,} is larger than that of 99% of random changes. "
-        f"A binding site is changed by {scored['motif'].count():,}."
-    ]
     text = f"{LOGO_MEANING} A triangle marks the variant."
     sections = [_strongest(scored, "variants")] if len(scored) else []
     if panels:
         sections.append(Section("What do they do to the sequence?", text, panels=panels))
-    return _page("Effects of variants", model, verdict, sections)
+    return _page("Effects of variants", model, variant_sentences(effects, table), sections)
 
 
 def mutagenesis_page(
@@ -112,22 +112,17 @@ def mutagenesis_page(
         )
         for rank, number in enumerate(drawn, 1)
     ]
-    verdict = [f"Each base was changed to each other one, which makes {len(table):,} changes."]
+    verdict = mutagenesis_sentences(table)
     if len(drawn) < len(sequences):
-        verdict.append(f"Of the {len(sequences):,} sequences, those with the strongest are drawn.")
+        verdict.append(f"The {len(drawn)} sequences with the largest effects are drawn.")
     return _page(
         "Effects of every change", model, verdict, [*sections, _strongest(table, "changes")]
     )
 
 
 def _page(title: str, model: Model, verdict: list[str], sections: list[Section]) -> Page:
-    trust = [
-        *model_sentences(model),
-        "Its effects of single changes are predictions, and were not part of that test.",
-    ]
-    return Page(
-        title, verdict, model_warnings(model), sections, answers={"How far to trust it": trust}
-    )
+    answers = {"How far to trust it": trust_sentences(model)}
+    return Page(title, verdict, model_warnings(model), sections, answers=answers)
 
 
 def _strongest(table: pl.DataFrame, what: str) -> Section:
