@@ -54,7 +54,7 @@ def targets_page(targets: Targets, gene_sets: GeneSets) -> Page:
         title: {name: (count, sum(counts.values())) for name, count in counts.items()}
         for title, counts in (("Regions", regions), ("Genes, by where their regions lie", genes))
     }
-    text = "A region with several genes counts once, in the first of these classes that fits."
+    text = "A region with several genes counts once, in the first of these places that fits."
     sections = [Section("Where do the regions lie?", text, ("loci", lambda: shares_figure(shares)))]
     if gene_sets.lists:
         sections.append(_lists_section(gene_sets))

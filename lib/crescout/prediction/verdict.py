@@ -184,9 +184,14 @@ def _two_precisions(calibration: Calibration, threshold: float) -> list[str]:
     if curve.new_precision is not None:
         of_new = f"is {curve.new_precision[row]:.0%}. Plan experiments by this second figure."
     elif calibration.is_lower_bound:
-        of_new = "may be far lower. To estimate it, give --expected-elements."
+        cases = list(supposed_precisions(calibration, threshold).items())
+        count, precisions = cases[len(cases) // 2]
+        of_new = (
+            f"can be far lower: it would be {precisions[row]:.0%} if {count:,} of the elements "
+            "were still unknown. To estimate it, give --expected-elements."
+        )
     else:
-        of_new = "may be far lower."
+        of_new = "can be far lower."
     return [f"{of_all} The precision of the new calls alone {of_new}"]
 
 
