@@ -25,7 +25,7 @@
     ]]></command>
     <expand macro="field_names"/>
     <inputs>
-        <param name="sets" argument="--set" type="data_collection" collection_type="list" format="@SEQUENCE_FORMATS@" label="Sets to compare" help="A collection of 2 to 50 datasets of peaks, other regions or sequences. Each set takes its dataset's name"/>
+        <param name="sets" argument="--set" type="data_collection" collection_type="list" format="@SEQUENCE_FORMATS@" label="Sets to compare" help="A collection of 2 to 50 datasets of peaks, other regions or sequences. Each set takes its dataset's name. To make one, tick the datasets in your history and build a list from them"/>
         <expand macro="optional_genome" help="Needed for regions"/>
         <expand macro="annotation" help="To check whether distance to their starts alone tells the sets apart. Needs the genome"/>
         <expand macro="known_motifs"/>

@@ -21,7 +21,7 @@
     <expand macro="field_names"/>
     <inputs>
         <param argument="--positives" type="data" format="@SEQUENCE_FORMATS@" label="One group" help="Such as lncRNAs that bind PRC2: sequences, or regions with strands"/>
-        <param argument="--negatives" type="data" format="@SEQUENCE_FORMATS@" label="The other group"/>
+        <param argument="--negatives" type="data" format="@SEQUENCE_FORMATS@" label="The other group" help="Such as lncRNAs that do not. The results call the first group the positives, and this one the negatives"/>
         <expand macro="optional_genome" help="Needed for regions"/>
         <param argument="--motif" type="data" format="@MOTIF_FORMATS@" optional="true" label="A motif to compare the paths with" help="The first of the file"/>
         <section name="pieces" title="Fragments">

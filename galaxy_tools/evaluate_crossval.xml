@@ -67,10 +67,10 @@
             </param>
             <when value="kfold">
                 <param argument="--folds" type="integer" min="2" value="5" label="Folds"/>
-                <param argument="--repeats" type="integer" min="1" optional="true" label="Repeats" help="Leave empty for 1"/>
+                <param argument="--repeats" type="integer" min="1" optional="true" label="Rounds of splitting" help="Leave empty for 1"/>
             </when>
             <when value="holdout">
-                <param argument="--repeats" type="integer" min="1" optional="true" label="Repeats" help="Leave empty for 50"/>
+                <param argument="--repeats" type="integer" min="1" optional="true" label="Rounds of splitting" help="Leave empty for 50"/>
                 <param argument="--train-size" type="integer" min="2" optional="true" label="Elements that train" help="Leave empty for up to 110"/>
                 <param argument="--test-size" type="integer" min="1" optional="true" label="Elements that are tested" help="Leave empty for up to 50"/>
             </when>

@@ -124,7 +124,7 @@
             <param name="model" value="model.zip" ftype="npz"/>
             <param name="importance" value="true"/>
             <assert_stderr>
-                <has_text_matching expression="^(Fatal error.*\n)?the model keeps no features to rank; run train-model with 'Signal track' or 'Tables of features'"/>
+                <has_text_matching expression="^(Fatal error.*\n)?the model keeps no features to rank; leave out 'Rank the tracks or features', or run train-model with 'Signal track' or 'Tables of features'"/>
             </assert_stderr>
         </test>
     </tests>

@@ -14,7 +14,7 @@
 
     <!-- In place of max: a float with both min and max gets a slider, which rounds what is typed. -->
     <xml name="at_most" tokens="limit">
-        <validator type="expression" message="Give a number up to @LIMIT@">value is None or value == '' or float(value) &lt;= @LIMIT@</validator>
+        <validator type="expression" message="Give a number up to @LIMIT@, not a percentage">value is None or value == '' or float(value) &lt;= @LIMIT@</validator>
     </xml>
 
     <xml name="model">
@@ -27,7 +27,7 @@
         <param argument="--regions" type="data" format="@REGION_FORMATS@" label="Regions" help="Predictions, or any other regions"/>
     </xml>
     <xml name="annotation" tokens="help" token_optional="true">
-        <param argument="--annotation" type="data" format="@ANNOTATION_FORMATS@" optional="@OPTIONAL@" label="Genes" help="@HELP@"/>
+        <param argument="--annotation" type="data" format="@ANNOTATION_FORMATS@" optional="@OPTIONAL@" label="Genes" help="An annotation: GTF, GFF3, GenBank, or BED with strands. @HELP@"/>
     </xml>
     <xml name="region_sets" tokens="argument,label,help">
         <param argument="@ARGUMENT@" type="data" format="@REGION_FORMATS@" multiple="true" optional="true" label="@LABEL@" help="@HELP@"/>
@@ -46,7 +46,7 @@
                 <yield name="last"/>
             </param>
             <when value="history">
-                <param name="file" type="data" format="@GENOME_FORMATS@" label="Genome sequence"/>
+                <param name="file" type="data" format="@GENOME_FORMATS@" label="Genome sequence" help="The whole genome, as FASTA, 2bit or GenBank. Galaxy suggests your newest such dataset, so check that it is the genome"/>
             </when>
             <when value="all_fasta">
                 <expand macro="built_in_genome" table="all_fasta"/>
@@ -87,7 +87,7 @@
         #end if
     ]]></token>
 
-    <xml name="tracks" token_name="tracks" token_title="Signal track" token_help="Those that the model was trained with, under the same names; they may be of another tissue">
+    <xml name="tracks" token_name="tracks" token_title="Signal track" token_help="Only for a model that was trained with tracks. Give each under the same name as then; it may be of another tissue">
         <repeat name="@NAME@" title="@TITLE@" help="@HELP@">
             <param name="name" type="text" optional="false" label="Name" help="Such as H3K27ac">
                 <validator type="regex" message="Use letters, digits and _ . -">^[A-Za-z0-9][A-Za-z0-9_.-]*$</validator>
@@ -289,6 +289,6 @@
     <xml name="overlap_conditions">
         <expand macro="region_sets" argument="--require" label="Must overlap each of" help="Such as H3K27me3 domains"/>
         <param name="any_of" argument="--any" type="data" format="@REGION_FORMATS@" multiple="true" optional="true" label="Must overlap at least one of" help="Such as the peaks of several proteins"/>
-        <param argument="--extend" type="integer" min="0" value="0" label="First grow those regions by" help="Bases at each end"/>
+        <param argument="--extend" type="integer" min="0" value="0" label="Extend the regions of the other datasets by" help="Bases at each end, so that a region nearby counts as overlapping"/>
     </xml>
 </macros>

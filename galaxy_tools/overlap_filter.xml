@@ -11,7 +11,9 @@
         --extend $extend
         --report report.html @FIGURES@
         --summary overlaps.tsv --output kept.txt
-        @KEEP_MESSAGES@
+        @KEEP_MESSAGES@ &&
+        ## The folders of the links mean nothing to a user.
+        sed -i -E 's|^inputs/[0-9]+/||' overlaps.tsv
     ]]></command>
     <expand macro="field_names"/>
     <inputs>
@@ -45,7 +47,12 @@
             </output>
             <output name="overlaps" ftype="tabular">
                 <assert_contents>
-                    <has_text_matching expression="promoters.bed\tany"/>
+                    <has_text_matching expression="\npromoters.bed\tany"/>
+                </assert_contents>
+            </output>
+            <output name="summary" ftype="txt">
+                <assert_contents>
+                    <has_text_matching expression="^\d+ of 481 regions pass the filter"/>
                 </assert_contents>
             </output>
             <output_collection name="figures" type="list" count="2"/>

@@ -155,6 +155,13 @@ def test_a_command_names_fields_if_it_finds_the_forms(run, monkeypatch, path, ad
     assert advice in run("train-model", "--positives", peaks, "-o", "model.zip", status=1).err
 
 
+def test_an_error_in_a_form_hides_the_servers_paths(run, monkeypatch, tmp_path):
+    monkeypatch.setenv(forms.VARIABLE, str(FORMS))
+    (genome := tmp_path / "dataset_1.dat").touch()
+    inputs = "--model", ROOT / "test-data/model.zip", "--genome", genome
+    assert "error: the genome file: is empty" in run("scan-genome", *inputs, status=1).err
+
+
 def test_each_executable_is_installed_and_wrapped():
     setup = configparser.ConfigParser()
     setup.read(ROOT / "setup.cfg")

@@ -94,6 +94,16 @@ def test_the_markov_protocol_names_its_background(calibrate, planted, goal):
     assert true_share(calls, planted.truth) > 0.75  # this genome is itself random
 
 
+def test_a_precision_that_was_asked_for_is_set_beside_that_of_the_new_calls(calibrate):
+    messages, calls = calibrate("--expected-elements", 60, "--precision", 0.7)
+    of_all, of_new = re.search(r"it is (\d+)%.* new calls alone is (\d+)%", messages).groups()
+    assert int(of_all) >= 70 > int(of_new)
+    assert int(of_new) == pytest.approx(100 * np.nanmin(column(calls, "precision")), abs=2)
+    messages, _ = calibrate("--precision", 0.4)
+    assert re.search(r"it is at least \d+%.* alone can be far lower: it would be \d+%", messages)
+    assert "that you asked for" not in calibrate("--top", 30)[0]
+
+
 def test_an_unreachable_precision_names_the_best(run, planted):
     inputs = "--model", planted.model, "--genome", planted.genome
     message = run("calibrate-threshold", *inputs, "--precision", 0.99, "-o", "m.zip", status=1).err

@@ -101,7 +101,7 @@ def test_peaks_given_several_times_count_once(run, peaks):
     for name, given in (("once", rows), ("often", [*rows, *shifted, *rows, *rows])):
         inputs = "--positives", write_rows(Path(f"{name}.bed"), given), "--genome", peaks.genome
         said = run("predict-cres", *inputs, "--expected-elements", 150, "-o", name).err
-    assert "left out 280 of 380 that repeat another" in said
+    assert "left out 280 of 380 that duplicate another" in said
     assert Path("often/predictions.bed").read_text() == Path("once/predictions.bed").read_text()
 
 

@@ -114,6 +114,9 @@ def test_the_summaries_count_regions_and_genes_by_class(run, tmp_path):
     options = "--max-distance", 5000, "--compare-genes", "known.txt", "--report", "report.html"
     said = run("annotate-targets", *files, *options, "--figures", "figures").err
     assert "known.txt: 1 of 2 genes are targets" in said
+    assert "5 regions have 3 target genes" in said
+    assert "the same file" not in said
+    assert "the same file" in run("annotate-targets", *files[:2], "--annotation", regions).err
     assert "5 regions have 3 target genes" in Path("report.html").read_text()
     assert {path.name for path in Path("figures").iterdir()} == {"loci.png", "gene-sets.png"}
 

@@ -1,3 +1,4 @@
+import html
 import re
 import shutil
 import subprocess
@@ -7,10 +8,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import precision_recall_curve, roc_auc_score
 
+from crescout.cli import forms
 from crescout.model.held_out import HeldOutScores
 from crescout.training.baselines import compare_auc
 from crescout.training.roc import GRID, pr_and_roc
-from helpers import column, random_dna, read_table, write_fasta, write_rows
+from helpers import ROOT, column, random_dna, read_table, write_fasta, write_rows
 
 HOSTILE = "<script>document.title='run'</script>$\\x$"
 
@@ -43,6 +45,36 @@ def test_peaks_and_a_genome_are_enough(run, peaks):
     opening = "Which factors", "How far to trust it", "What to do next", "The threshold is"
     assert sorted(opening, key=page.index) == list(opening)
     assert page.index("The threshold is") > page.index("How was it made?")
+
+
+def test_a_report_from_a_form_names_its_fields_and_keeps_users_text(run, peaks, monkeypatch):
+    monkeypatch.setenv(forms.VARIABLE, str(ROOT / "galaxy_tools/forms.json"))
+    genes = write_rows(Path("genes.bed"), [(*site, "--seed", 0, "+") for site in peaks.sites])
+    Path("inputs/0").mkdir(parents=True)
+    Path("inputs/0/more.bed").write_text(peaks.known.read_text() + "chr9\t100\t300\n")
+    inputs = "--positives", "inputs/0/more.bed", "--genome", peaks.genome, "--annotation", genes
+    run("predict-cres", *inputs, "--method", "kmer-motif", "--window", 400, "-o", "out")
+    text = html.unescape(text_of("out/report.html"))
+    assert set(re.findall(r"--[a-z-]+", text.partition("Predicted elements")[2])) == {"--seed"}
+    assert "'Choose the threshold for: A number of calls'" in text
+    assert "'Bases scored at a time' (in Advanced) 400" in text
+    assert "inputs/0" not in text
+
+
+@pytest.mark.parametrize("command", ["evaluate-crossval", "explain-model", "score-variants"])
+def test_a_command_prints_its_reports_verdict_beside_its_table(run, peaks, command):
+    write_fasta(Path("one.fa"), {"one": random_dna(np.random.default_rng(0), 40)})
+    inputs = {
+        "evaluate-crossval": (*peaks.training, "--method", "predictor", "--folds", 2),
+        "explain-model": ("--model", peaks.model),
+        "score-variants": ("--model", peaks.model, "--sequences", "one.fa"),
+    }[command]
+    run(command, *inputs, "--report", "page")
+    box = re.search(r'<div class="verdict">(.*?)</div>', Path("page").read_text(), re.S)[1]
+    verdict = [html.unescape(text) for text in re.findall(r"<p>(.*?)</p>", box)]
+    said = run(command, *inputs)
+    assert said.err.splitlines()[-len(verdict) :] == verdict
+    assert all("\t" in line for line in said.out.splitlines())
 
 
 def test_a_browser_shows_names_as_text(run, peaks):

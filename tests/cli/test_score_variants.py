@@ -153,6 +153,7 @@ def test_what_cannot_be_scored_keeps_its_row(effects, peaks):
         ("chr1\t9000000\tA\tC", "the genome has ended"),
         ("chr1\t9\t10\tA\tC", "one position, from 1"),
         ("chr1\t9\t-\tC", "the base before an insertion"),
+        ("chr1\t9\t500\tpeak1\t0\t+", "these may not be variants; give VCF"),
         ("chr1\t9\t10", "lacks a column"),
         ("scaffold\t9\tA\tC", "no chromosome matches"),
         (HEADER + "chr1\tten\n", "broken VCF"),

@@ -46,6 +46,8 @@ def run(job: Job) -> None:
     from crescout.genes.verdict import target_sentences
 
     args = job.args
+    if job.is_same_file("--regions", "--annotation"):
+        job.say([], [options.REGIONS_AS_GENES])
     output = job.outputs.stage(args.output)
     genes = job.outputs.stage_optional(args.gene_list)
     report = stage_report(job, args.report)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NoReturn
 from crescout import __version__
 from crescout.base.errors import CrescoutError, UsageError
 from crescout.cli import options
-from crescout.cli.forms import Forms
+from crescout.cli.forms import rewording
 from crescout.cli.short_help import shorten_help
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ class Command:
         """Run with these arguments, and return the exit status."""
         parser = self.parser()
         args = parser.parse_args(argv)
-        with _messages(self.name, args.quiet) as warnings:
+        with _messages(self.name, args) as warnings:
             try:
                 from crescout.cli.job import Job
 
@@ -190,29 +190,28 @@ def _explained(error: Exception) -> str:
 
 
 class _Formatter(logging.Formatter):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, reword: Callable[[str], str]) -> None:
         super().__init__()
         self._name = name
-        self._forms = Forms.from_environment()
+        self._reword = reword
 
     def format(self, record: logging.LogRecord) -> str:
         # A file's name can hold a line break or a terminal's escape code.
         text = "".join(
             char if char.isprintable() else ascii(char)[1:-1] for char in record.getMessage()
         )
-        if self._forms is not None:
-            text = self._forms.reworded(text, self._name)
+        text = self._reword(text)
         if record.levelno <= logging.INFO:
             return text
         return f"{self._name}: {record.levelname.lower()}: {text}"
 
 
 @contextmanager
-def _messages(name: str, quiet: bool) -> Iterator[list[str]]:
+def _messages(name: str, args: argparse.Namespace) -> Iterator[list[str]]:
     """Print the library's messages, each once. Give a list that collects the warnings."""
     previous_level = log.level
     handler = logging.StreamHandler()
-    handler.setFormatter(_Formatter(name))
+    handler.setFormatter(_Formatter(name, rewording(name, args)))
     said: set[str] = set()
     warnings: list[str] = []
 
@@ -225,7 +224,7 @@ def _messages(name: str, quiet: bool) -> Iterator[list[str]]:
 
     handler.addFilter(is_news)
     log.addHandler(handler)
-    log.setLevel(logging.WARNING if quiet else logging.INFO)
+    log.setLevel(logging.WARNING if args.quiet else logging.INFO)
     try:
         yield warnings
     finally:

@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING
 
+from crescout.base.errors import UsageError
 from crescout.cli import options
 from crescout.cli.command import Command
 from crescout.transitions.settings import Comparison
@@ -70,6 +71,8 @@ def run(job: Job) -> None:
     )
 
     args = job.args
+    if job.is_same_file("--positives", "--negatives"):
+        raise UsageError("--positives and --negatives are the same file; give two different groups")
     folder = job.outputs.folder(args.output)
     if args.other_positives is None:
         job.refuse_unused("--other-positives", "--other-genome")

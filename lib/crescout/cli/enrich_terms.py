@@ -59,6 +59,8 @@ def run(job: Job) -> None:
     ontology = [] if args.ontology is None else read_ontology(args.ontology)
     associations = read_associations(args.associations)
     if args.genes is None:
+        if job.is_same_file("--regions", "--annotation"):
+            job.say([], [options.REGIONS_AS_GENES])
         regions = read_regions(args.regions, may_be_empty=True)
         found = enrich_regions(regions, read_annotation(args.annotation), associations, ontology)
     else:

@@ -3,14 +3,20 @@
 import json
 import os
 import re
-from collections.abc import Mapping
+from argparse import Namespace
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+
+from crescout.cli.options import InputPath
 
 #: Names a JSON file with the `Forms.fields` of every command.
 VARIABLE = "CRESCOUT_FORMS"
 #: The verdict on a model may advise making it anew, with a field of one of these commands.
 _MODEL_MAKERS = ("train-model", "calibrate-threshold")
+
+#: Where the wrappers link a dataset under its name.
+_LINK_FOLDER = re.compile(r"\binputs/[0-9]+/")
 
 _OPTION = re.compile(
     r"""
@@ -59,6 +65,26 @@ class Forms:
             return match[0]
 
         return _OPTION.sub(as_field, message)
+
+
+def rewording(command: str, args: Namespace) -> Callable[[str], str]:
+    """Return a function that puts a run's messages in the words of its form, if it has one."""
+    forms = Forms.from_environment()
+    if forms is None:
+        return lambda message: message
+    # A genome keeps its path on the server, which is long and tells a user nothing.
+    server_paths = {
+        path: f"the {name.replace('_', '-')} file"
+        for name, path in vars(args).items()
+        if isinstance(path, InputPath) and os.path.isabs(path)
+    }
+
+    def reword(message: str) -> str:
+        for path in sorted(server_paths, key=len, reverse=True):
+            message = message.replace(path, server_paths[path])
+        return forms.reworded(_LINK_FOLDER.sub("", message), command)
+
+    return reword
 
 
 def _named(fields: Mapping[str, str], option: str, next_word: str) -> str:

@@ -52,8 +52,13 @@ def run(job: Job) -> None:
         job.refuse_unused("--kind markov", "--markov-order")
     output = job.outputs.stage(args.output)
     bed = job.outputs.stage_optional(args.bed)
-    if args.positives is None and (args.count is None or args.length is None or args.match):
-        raise UsageError("give --positives, or else --count and --length and nothing to match")
+    if args.positives is None and args.match:
+        raise UsageError("there is no GC content or repeat share to match; give --positives")
+    if args.positives is None and (args.count is None or args.length is None):
+        raise UsageError(
+            "the number and length of the negatives are unknown; give --positives to take them "
+            "from, or else both --count and --length"
+        )
 
     genome = optional_genome(job, args.genome)
     if args.positives is not None:

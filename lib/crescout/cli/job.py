@@ -42,8 +42,16 @@ class Job(ExitStack):
         if option := next(filter(self._is_set, options), None):
             raise UsageError(f"{option} does not go with {given}; leave it out")
 
+    def is_same_file(self, option: str, other: str) -> bool:
+        """Return whether two options name one file. Galaxy fills a form in that way at first."""
+        first, second = (vars(self.args)[_dest(name)] for name in (option, other))
+        try:
+            return os.path.samefile(first, second)
+        except OSError:
+            return False  # reading the file will explain
+
     def _is_set(self, option: str) -> bool:
-        name = option.removeprefix("--").replace("-", "_")
+        name = _dest(option)
         return bool(vars(self.args)[name] != self._parser.get_default(name))
 
     def say(self, verdict: Sequence[str], warnings: Sequence[str] = ()) -> None:
@@ -52,6 +60,10 @@ class Job(ExitStack):
             log.info("%s", sentence)
         for sentence in warnings:
             log.warning("%s", sentence)
+
+
+def _dest(option: str) -> str:
+    return option.removeprefix("--").replace("-", "_")
 
 
 def _workers_from_args(args: Namespace) -> Workers:

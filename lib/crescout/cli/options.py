@@ -28,6 +28,11 @@ class OptionGroup(Protocol):
     def add_argument(self, *flags: Any, **details: Any) -> Action: ...
 
 
+REGIONS_AS_GENES = (
+    "--regions and --annotation are the same file, so each region is taken for a gene; check both"
+)
+
+
 class InputPath(str):
     """A file that is read, and so may not be an output. "-" is standard input."""
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from crescout.base.arrays import Bools, Ints
 from crescout.base.classes import ByClass
-from crescout.base.errors import CrescoutError, UsageError
+from crescout.base.errors import CrescoutError, UsageError, quoted
 from crescout.base.intervals import Intervals
 from crescout.base.names import named_apart
 from crescout.base.sequences import SequenceSource
@@ -99,7 +99,8 @@ class Dataset:
         """Return it with each element once, so that none counts twice in a fit or a figure."""
         if len(self.positives) < MIN_POSITIVES:
             raise CrescoutError(
-                f"{len(self.positives)} positives are too few; give at least {MIN_POSITIVES}"
+                f"too few known elements: {quoted(self.positives.name)} has {len(self.positives)}; "
+                f"check that it is the right file, and give at least {MIN_POSITIVES}"
             )
 
         chosen = representatives(self.positives)

@@ -26,7 +26,7 @@ def representatives(examples: Examples) -> Ints:
 def without_repeated(examples: Examples, chosen: Ints | None = None) -> Examples:
     """Return each element once. `chosen` are the `representatives`, if they are known already."""
     chosen = representatives(examples) if chosen is None else chosen
-    return examples.dropping(chosen != np.arange(len(examples)), "repeat another")
+    return examples.dropping(chosen != np.arange(len(examples)), "duplicate another")
 
 
 def _at_one_place(examples: Examples) -> list[list[int]]:

@@ -98,8 +98,8 @@ def feature_importance(
     sample = model.scorer.training_sample()
     if sample is None:
         raise CrescoutError(
-            "the model keeps no features to rank; run train-model with --track or --table, or "
-            f"with up to {MAX_SAMPLED_FEATURES} --features of given --motifs"
+            "the model keeps no features to rank; leave out --importance, or run train-model with "
+            f"--track or --table, or with up to {MAX_SAMPLED_FEATURES} --features of given --motifs"
         )
     columns = sample.values.astype(np.float64)
     verdicts = boruta(columns, sample.is_positive, random_stream(seed, "boruta"), workers)

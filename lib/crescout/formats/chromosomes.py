@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 
 #: A track that lacks more than this share of the genome gets a warning.
 _NOTABLE_SHARE = 0.05
+#: The most characters of chromosome names that an error lists for one file.
+_MAX_LISTED = 45
 _CONVENTIONAL = re.compile(r"\d{1,2}[lr]?|[xyzwm]|[ivx]+")
 #: A GenBank accession, alone or inside one of UCSC's names.
 _SCAFFOLD = re.compile(r"(?:chr[^_]+_)?([a-z]{2}\d{6}|[a-z]{4,6}\d{8,})(?:[v.]\d+)?(?:_[a-z]+)?")
@@ -87,12 +89,14 @@ def no_match(path: FilePath, names: Sequence[str], known: Sequence[str], owner: 
     return InputError(
         path,
         f"no chromosome matches: it has {_first_few(names)}, but {owner} has {_first_few(known)}; "
-        "use files of one assembly, with the same names",
+        "check that both are the right files, and of one assembly",
     )
 
 
 def _first_few(names: Sequence[str]) -> str:
-    return ", ".join(quoted(name) for name in names[:3])
+    """Return three short names or one long one, so that the advice after them is still seen."""
+    listed = ", ".join(quoted(name) for name in names[:3])
+    return listed if len(listed) <= _MAX_LISTED else quoted(names[0])
 
 
 def warn_of_uncovered(path: FilePath, covered: Ints, known: Sequence[str], lengths: Ints) -> None:

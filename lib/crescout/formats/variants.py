@@ -101,8 +101,11 @@ def read_variants(path: FilePath) -> Variants:
             if not rows:
                 raise InputError(path, f"holds no variants; {_FORMATS}")
     if rows and not any(_BASES.fullmatch(row.ref) for row in rows):
-        problem = f"REF at {rows[0].place} is {quoted(rows[0].ref)}; give its bases, with the base"
-        raise InputError(path, f"{problem} before an insertion in both REF and ALT", rows[0].line)
+        first = rows[0]
+        advice = f"that is not DNA, so these may not be variants; {_FORMATS}"
+        if first.ref in ("-", ".", ""):
+            advice = "give its bases, with the base before an insertion in both REF and ALT"
+        raise InputError(path, f"REF at {first.place} is {quoted(first.ref)}; {advice}", first.line)
     return Variants(path, rows)
 
 

@@ -17,7 +17,7 @@ def target_sentences(targets: Targets, gene_sets: GeneSets) -> list[str]:
     n_regions = len(np.unique(targets.region))
     n_genes = np.count_nonzero(gene_sets.is_target)
     return [
-        f"{n_regions:,} regions have {n_genes:,} target genes.",
+        f"The {n_regions:,} regions have {n_genes:,} target genes in all.",
         *(
             f"{other.name}: {other.n_targets:,} of {other.n_genes:,} genes are targets."
             for other in gene_sets.lists

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from crescout.cli.forms import Forms
+from crescout.cli.forms import rewording
 from crescout.cli.job import Job
 
 if TYPE_CHECKING:
@@ -34,8 +34,7 @@ class StagedReport:
         counts = [text for text in page.warnings if _LEFT_OUT in text]
         serious = [text for text in page.warnings if text not in counts]
         page = replace(page, warnings=serious, notes=[*counts, *others])
-        if forms := Forms.from_environment():
-            page = page.reworded(lambda text: forms.reworded(text, self.job.command))
+        page = page.reworded(rewording(self.job.command, self.job.args))
         write_page(page, self.html, self._stage_figure, self.job.args.figure_format)
 
     def _stage_figure(self, name: str) -> Path | None:

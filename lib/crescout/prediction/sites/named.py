@@ -34,14 +34,14 @@ class NamedMotif:
 
 
 def name_motifs(model: Model, known: KnownMotifs | None = None) -> Rows[NamedMotif]:
-    """Group a model's motifs into families, and name each after its likeliest factor.
+    """Merge a model's similar motifs, and name each after its likeliest factor.
 
     Args:
         model: Any model.
         known: The motifs to name them after. By default, JASPAR's.
 
     Returns:
-        The families, with those that matter most first. Each has a `name`, a `family` with its
+        The motifs, with those that matter most first. Each has a `name`, a `family` with the merged
         matrix and figures, and a `match`, which is None for no known motif.
 
     Example:
