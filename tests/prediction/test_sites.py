@@ -15,6 +15,7 @@ from crescout.base.intervals import Intervals
 from crescout.cli.main import command_named
 from crescout.motifs.jaspar import jaspar_core
 from crescout.motifs.placed_sites import PlacedSites, unbeaten
+from crescout.prediction.sites.figures import Drawing, logo_figure
 from crescout.training.grammar import preferred_pairs, preferred_positions
 from helpers import (
     column,
@@ -322,3 +323,13 @@ def test_the_unbeaten_are_those_that_a_greedy_loop_keeps(rng):
         if not are_rivals[item, kept].any():
             kept.append(item)
     assert np.flatnonzero(unbeaten(order, *np.nonzero(are_rivals))).tolist() == sorted(kept)
+
+
+@pytest.mark.parametrize("start", [0, 46])
+def test_a_long_name_of_a_site_stays_inside_the_axes(start):
+    sites = [("GGCGGCGGCGGCGG", start, start + 4)]
+    figure = logo_figure(Drawing("", np.zeros(50, np.uint8), -np.ones((50, 4)), sites=sites))
+    figure.draw_without_rendering()
+    (axes,) = figure.axes
+    name = axes.texts[0].get_window_extent()
+    assert axes.bbox.x0 < name.x0 < name.x1 < axes.bbox.x1

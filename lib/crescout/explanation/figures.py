@@ -18,18 +18,18 @@ _MAX_SIDE = 24
 _NAME_LENGTH = 22
 
 
-def _panels(count: int, columns: int, height: float) -> tuple[Figure, list[Axes]]:
+def _panels(count: int, columns: int, height: float, width: float) -> tuple[Figure, list[Axes]]:
     columns = min(columns, count)
     rows = math.ceil(count / columns)
-    figure = Figure((WIDTH, height * rows))
+    figure = Figure((width, height * rows))
     return figure, [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
 
 
-def bars_figure(groups: Sequence[Weights]) -> Figure:
+def bars_figure(groups: Sequence[Weights], width: float = WIDTH) -> Figure:
     """Draw the strongest values of each group."""
     groups = groups[:MAX_PANELS]
     tallest = min(max(len(group.values) for group in groups), _BARS)
-    figure, panels = _panels(len(groups), columns=3, height=0.9 + 0.17 * tallest)
+    figure, panels = _panels(len(groups), columns=3, height=0.9 + 0.17 * tallest, width=width)
     for axes, group in zip(panels, groups, strict=True):
         shown = group.strongest(_BARS)
         shown = shown[np.argsort(-group.values[shown], kind="stable")]
@@ -42,10 +42,10 @@ def bars_figure(groups: Sequence[Weights]) -> Figure:
     return figure
 
 
-def pairs_figure(groups: Sequence[Weights]) -> Figure:
+def pairs_figure(groups: Sequence[Weights], width: float = WIDTH) -> Figure:
     """Draw a heat map per group of pairs, of the features that are in its strongest ones."""
     groups = groups[:MAX_PANELS]
-    figure, panels = _panels(len(groups), columns=2, height=3.9)
+    figure, panels = _panels(len(groups), columns=2, height=3.9, width=width)
     for axes, group in zip(panels, groups, strict=True):
         ranked = dict.fromkeys(
             name for i in group.strongest(len(group.values)) for name in group.names[i]
@@ -56,6 +56,8 @@ def pairs_figure(groups: Sequence[Weights]) -> Figure:
         grid = [[values.get((a, b), values.get((b, a), 0.0)) for b in names] for a in names]
         limit = float(np.abs(grid).max()) or 1
         image = axes.imshow(grid, cmap="RdBu_r", vmin=-limit, vmax=limit)
+        if width < WIDTH:
+            axes.set_aspect("auto")  # square cells would push the labels off a narrow figure
         ticks = [label(name, _NAME_LENGTH) for name in names]
         size = 9 if len(names) < 14 else 7
         axes.set_xticks(range(len(names)), ticks, rotation=90, fontsize=size)
@@ -65,10 +67,10 @@ def pairs_figure(groups: Sequence[Weights]) -> Figure:
     return figure
 
 
-def likeness_figure(likenesses: Sequence[WeightCorrelation]) -> Figure:
+def likeness_figure(likenesses: Sequence[WeightCorrelation], width: float = WIDTH) -> Figure:
     """Draw one model's values against the other's."""
     likenesses = likenesses[:MAX_PANELS]
-    figure, panels = _panels(len(likenesses), columns=3, height=2.9)
+    figure, panels = _panels(len(likenesses), columns=3, height=2.9, width=width)
     for axes, likeness in zip(panels, likenesses, strict=True):
         size = 3 if len(likeness.values) < 1000 else 0.5
         axes.plot(

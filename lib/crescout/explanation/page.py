@@ -1,11 +1,13 @@
 """The report of `explain-model`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import batched
 
 import numpy as np
 from matplotlib.figure import Figure
 
+from crescout.base.arrays import Floats
 from crescout.base.intervals import Intervals
 from crescout.base.sequences import SequenceSource
 from crescout.explanation import figures as weight_figures
@@ -24,10 +26,12 @@ from crescout.prediction.sites.mapping import BindingSites
 from crescout.prediction.sites.named import NamedMotif
 from crescout.prediction.sites.sections import motif_figures, motif_sections
 from crescout.prediction.verdict import all_warnings
-from crescout.reports.html import Page, Section
-from crescout.reports.logos import logos_figure
+from crescout.reports.html import Page, Picture, Section
+from crescout.reports.logos import MAX_LOGOS, logos_figure
+from crescout.reports.style import PANEL_WIDTH, WIDTH
 
 _DRAWN_REGIONS = 6
+_LOGOS_PER_PART = 6
 _MEANINGS = {
     WEIGHT: "A weight is what one unit of a feature adds to the score.",
     EFFECT: "An effect is how much the score of a typical training example changes if the feature "
@@ -53,21 +57,19 @@ def explanation_page(
     )
     sections = [*first, *motif_sections(model, motifs)]
     if singles := [group for group in groups if not group.is_of_pairs]:
-        figure = "weights", lambda: weight_figures.bars_figure(singles)
-        sections.append(Section("Which features matter most?", _meanings(singles), figure))
+        title, text = "Which features matter most?", _meanings(singles)
+        sections.append(_by_group(title, text, "weights", weight_figures.bars_figure, singles))
     if pairs := [group for group in groups if group.is_of_pairs]:
-        figure = "pairs", lambda: weight_figures.pairs_figure(pairs)
+        title = "Which pairs matter?"
         text = f"Red pairs raise the score, and blue ones lower it. {_meanings(pairs)}"
-        sections.append(Section("Which pairs matter?", text, figure))
+        sections.append(_by_group(title, text, "pairs", weight_figures.pairs_figure, pairs))
     if logos := kmer_motifs(groups):
-        text = "The short words (k-mers) with the largest weights, aligned into motifs."
-        sections.append(
-            Section("What do its words spell?", text, ("words", lambda: logos_figure(logos)))
-        )
+        sections.append(_words_section(logos))
     if likenesses:
-        figure = "comparison", lambda: weight_figures.likeness_figure(likenesses)
+        title = "How similar is the other model?"
         text = "Each point is a feature that both models have; r is Pearson's correlation."
-        sections.append(Section("How similar is the other model?", text, figure))
+        draw = weight_figures.likeness_figure
+        sections.append(_by_group(title, text, "comparison", draw, likenesses))
     return Page(
         title="Inside the model",
         verdict=learned_sentences(model, groups, motifs),
@@ -75,6 +77,34 @@ def explanation_page(
         warnings=all_warnings(model),
         sections=[*sections, *evidence_sections(model, model.calibration), facts],
         more_figures=motif_figures(motifs),
+    )
+
+
+def _by_group[Group: (Weights, WeightCorrelation)](
+    title: str,
+    text: str,
+    name: str,
+    draw: Callable[[Sequence[Group], float], Figure],
+    groups: Sequence[Group],
+) -> Section:
+    """Return a section with a figure of all the groups, which the page shows one by one."""
+    parts = [
+        Picture(group.group, partial(draw, [group], PANEL_WIDTH))
+        for group in groups[: weight_figures.MAX_PANELS]
+    ]
+    return Section(title, text, (name, partial(draw, groups, WIDTH)), figure_parts=parts)
+
+
+def _words_section(logos: Sequence[tuple[str, Floats]]) -> Section:
+    parts = [
+        Picture(", ".join(name for name, _ in some), partial(logos_figure, some, PANEL_WIDTH))
+        for some in batched(logos[:MAX_LOGOS], _LOGOS_PER_PART, strict=False)
+    ]
+    return Section(
+        "What do its words spell?",
+        "The short words (k-mers) with the largest weights, aligned into motifs.",
+        ("words", partial(logos_figure, logos)),
+        figure_parts=parts,
     )
 
 

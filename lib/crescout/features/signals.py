@@ -52,8 +52,8 @@ class Signals:
         if missing := [quoted(name) for name in self.tracks if name not in tracks]:
             noun = "tracks" if len(missing) > 1 else "track"
             raise CrescoutError(
-                f"the model needs the {noun} {', '.join(missing)}; give "
-                "--genome, and each as --track NAME=FILE"
+                f"the model needs the {noun} {', '.join(missing)}; add a --track NAME=FILE with "
+                "that name for each, along with the --genome"
             )
 
     def means(self, tracks: Tracks, windows: Intervals) -> Floats:

@@ -21,7 +21,7 @@ NamedFigure = tuple[str, Callable[[], Figure]]
 
 @dataclass(frozen=True)
 class Picture:
-    """A small figure in a cell of a table."""
+    """A small figure that is only in the page, as in a cell of a table."""
 
     description: str
     draw: Callable[[], Figure]
@@ -38,6 +38,8 @@ class Section:
     rows: Sequence[Sequence[str | Picture]] = ()
     #: Figures of half the width, which stand side by side where there is room.
     panels: Sequence[NamedFigure] = ()
+    #: Its figure in parts that fit a phone. The page shows these; the whole is only a file.
+    figure_parts: Sequence[Picture] = ()
     #: Whether the first column names options. No other cell is reworded: it may be a user's text.
     lists_options: bool = False
 
@@ -132,7 +134,7 @@ def write_page(
 
     with figure_style():
         images = {
-            named[0]: drawn(named, is_shown=path is not None)
+            named[0]: drawn(named, is_shown=path is not None and not section.figure_parts)
             for section in page.sections
             for named in filter(None, (section.figure, *section.panels))
         }

@@ -18,24 +18,26 @@ from crescout.motifs.matrices import information
 from crescout.reports.style import WIDTH, label, plain_figure
 
 MAX_LOGOS = 24
-_COLUMNS = 3
+#: Inches for each logo in a row.
+_LOGO_WIDTH = 3
 #: Of A, C, G and T.
 _BASE_COLOURS = "#109648", "#255C99", "#F7B32B", "#D62839"
 
 
-def logos_figure(motifs: Sequence[tuple[str, Floats]]) -> Figure:
+def logos_figure(motifs: Sequence[tuple[str, Floats]], width: float = WIDTH) -> Figure:
     """Draw the first MAX_LOGOS of some named frequency matrices, all at one scale."""
     motifs = motifs[:MAX_LOGOS]
-    rows = math.ceil(len(motifs) / _COLUMNS)
-    figure = Figure((WIDTH, 1.15 * rows))
+    columns = math.ceil(width / _LOGO_WIDTH)
+    rows = math.ceil(len(motifs) / columns)
+    figure = Figure((width, 1.15 * rows))
     widest = max(12, *(len(frequencies) for _, frequencies in motifs))
     for index, (name, frequencies) in enumerate(motifs):
-        axes = figure.add_subplot(rows, _COLUMNS, index + 1)
+        axes = figure.add_subplot(rows, columns, index + 1)
         draw_logo(axes, frequencies)
         axes.set(xlim=(-0.2, widest), ylim=(0, 2), xticks=[], yticks=[0, 1, 2])
         axes.set_title(label(name), fontsize=9)
         axes.spines["bottom"].set_visible(False)
-        if index % _COLUMNS == 0:
+        if index % columns == 0:
             axes.set_ylabel("bits")
     return figure
 

@@ -23,6 +23,8 @@ from crescout.reports.style import COLOURS, GREY, PANEL_WIDTH, WIDTH, label, pla
 MAX_DRAWN = 150
 _PANEL_LINE = 50
 _HEAT_MAP_LINE = 100
+#: The width of a broad capital of a site's name, in the bases of such a line.
+_BASES_PER_LETTER = 1.2
 LOGO_MEANING = (
     "A letter is as tall as what the score loses, on average, if that base is changed. Shaded "
     "stretches are binding sites."
@@ -172,8 +174,10 @@ def _draw_line(
             band.set(alpha=0.18, linewidth=0, zorder=0)
             axes.add_artist(band)
             if first <= (start + end) // 2 < first + width:
-                middle = origin + np.clip((left + right) / 2, first + 3, first + width - 3)
-                axes.text(middle, high, label(name, 14), ha="center", va="top", fontsize=8)
+                text = label(name, 14)
+                margin = 0.5 + _BASES_PER_LETTER * len(text) / 2  # keeps it off the axis
+                middle = np.clip((left + right) / 2, first + margin, first + width - margin)
+                axes.text(origin + middle, high, text, ha="center", va="top", fontsize=8)
     marks = [origin + 0.5 + offset for offset in drawing.marked if first <= offset < first + width]
     axes.plot(marks, [low + 0.04 * (high - low)] * len(marks), "^", color="black", markersize=4)
     axes.axhline(0, color=GREY, lw=0.5)
