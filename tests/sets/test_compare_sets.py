@@ -170,7 +170,7 @@ def test_mistakes_are_named_and_leave_nothing(run, sets):
     file = skin.partition("=")[2]
     for named, status, message in [
         ([skin], 2, "takes 2 to 50 sets, but got 1 from --set"),
-        ([f"{n}={file}" for n in range(51)], 2, "not 51"),
+        ([f"{n}={file}" for n in range(51)], 2, "but got 51 from --set"),
         ([skin, f"SKIN={file}"], 2, "two sets are named"),
         ([skin, f"../up={file}"], 2, "cannot name its model's file"),
         ([skin, f"again={file}"], 1, "100 are also in again"),
