@@ -47,7 +47,7 @@
         #end for
         --report report.html @FIGURES@
         --scores scores.tsv --output accuracy.tsv
-        @KEEP_VERDICT@
+        @KEEP_MESSAGES@
     ]]></command>
     <expand macro="field_names"/>
     <inputs>
@@ -67,10 +67,10 @@
             </param>
             <when value="kfold">
                 <param argument="--folds" type="integer" min="2" value="5" label="Folds"/>
-                <param argument="--repeats" type="integer" min="1" optional="true" label="Repeats" help="Leave empty for 1"/>
+                <param argument="--repeats" type="integer" min="1" optional="true" label="Rounds of splitting" help="Leave empty for 1"/>
             </when>
             <when value="holdout">
-                <param argument="--repeats" type="integer" min="1" optional="true" label="Repeats" help="Leave empty for 50"/>
+                <param argument="--repeats" type="integer" min="1" optional="true" label="Rounds of splitting" help="Leave empty for 50"/>
                 <param argument="--train-size" type="integer" min="2" optional="true" label="Elements that train" help="Leave empty for up to 110"/>
                 <param argument="--test-size" type="integer" min="1" optional="true" label="Elements that are tested" help="Leave empty for up to 50"/>
             </when>
@@ -141,8 +141,7 @@
             </output>
             <output name="summary" ftype="txt">
                 <assert_contents>
-                    <has_text_matching expression="^[^\n]*predictor"/>
-                    <not_has_text text="&lt;p&gt;"/>
+                    <has_text_matching expression="^predictor scores a positive higher"/>
                 </assert_contents>
             </output>
             <output name="scores" ftype="tabular">

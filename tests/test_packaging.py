@@ -65,7 +65,12 @@ def test_a_wrapper_has_its_executables_defaults_and_choices(pair):
             ] or values
             default = action.default or IMPLIED.get(action.dest, action.default)
             assert values == list(action.choices)
-            assert chosen[0] == default or (not default and param.get("optional") == "true")
+            if param.get("optional") == "true":
+                # The form starts with nothing chosen, and so must the command.
+                assert param.find("option[@selected]") is None
+                assert default == ([] if param.get("multiple") == "true" else None)
+            else:
+                assert chosen[0] == default
         elif kind in ("integer", "float"):
             # An option without a default has a value only in the branch that asks for it.
             is_suggestion = action.default is None and param.getparent().tag == "when"
@@ -148,6 +153,13 @@ def test_a_command_names_fields_if_it_finds_the_forms(run, monkeypatch, path, ad
     monkeypatch.setenv(forms.VARIABLE, str(path))
     peaks = ROOT / "test-data/promoters.bed"
     assert advice in run("train-model", "--positives", peaks, "-o", "model.zip", status=1).err
+
+
+def test_an_error_in_a_form_hides_the_servers_paths(run, monkeypatch, tmp_path):
+    monkeypatch.setenv(forms.VARIABLE, str(FORMS))
+    (genome := tmp_path / "dataset_1.dat").touch()
+    inputs = "--model", ROOT / "test-data/model.zip", "--genome", genome
+    assert "error: the genome file: is empty" in run("scan-genome", *inputs, status=1).err
 
 
 def test_each_executable_is_installed_and_wrapped():

@@ -3,7 +3,7 @@
 import base64
 import io
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import jinja2
@@ -21,7 +21,7 @@ NamedFigure = tuple[str, Callable[[], Figure]]
 
 @dataclass(frozen=True)
 class Picture:
-    """A small figure in a cell of a table."""
+    """A small figure that is only in the page, as in a cell of a table."""
 
     description: str
     draw: Callable[[], Figure]
@@ -38,6 +38,17 @@ class Section:
     rows: Sequence[Sequence[str | Picture]] = ()
     #: Figures of half the width, which stand side by side where there is room.
     panels: Sequence[NamedFigure] = ()
+    #: Its figure in parts that fit a phone. The page shows these; the whole is only a file.
+    figure_parts: Sequence[Picture] = ()
+    #: Whether the first column names options. No other cell is reworded: it may be a user's text.
+    lists_options: bool = False
+
+    def reworded(self, reword: Callable[[str], str]) -> Section:
+        """Return the section with every text that may name an option passed through `reword`."""
+        rows = self.rows
+        if self.lists_options:
+            rows = [(reword(str(name)), *values) for name, *values in rows]
+        return replace(self, text=reword(self.text), rows=rows)
 
 
 def table_section(
@@ -83,6 +94,21 @@ class Page:
         """The whole verdict, as a command prints it."""
         return [*self.verdict, *(text for answer in self.answers.values() for text in answer)]
 
+    def reworded(self, reword: Callable[[str], str]) -> Page:
+        """Return the page with every text that may name an option passed through `reword`."""
+
+        def each(texts: Sequence[str]) -> list[str]:
+            return [reword(text) for text in texts]
+
+        return replace(
+            self,
+            verdict=each(self.verdict),
+            warnings=each(self.warnings),
+            notes=each(self.notes),
+            answers={heading: each(texts) for heading, texts in self.answers.items()},
+            sections=[section.reworded(reword) for section in self.sections],
+        )
+
 
 def write_page(
     page: Page,
@@ -108,7 +134,7 @@ def write_page(
 
     with figure_style():
         images = {
-            named[0]: drawn(named, is_shown=path is not None)
+            named[0]: drawn(named, is_shown=path is not None and not section.figure_parts)
             for section in page.sections
             for named in filter(None, (section.figure, *section.panels))
         }
