@@ -15,7 +15,7 @@ from timing import run_once, use_this_environment
 
 from crescout import Sequences, Settings, Workers
 from crescout.features.feature_set import FeatureSet
-from crescout.learners.bart import BURN_IN, fit_bart
+from crescout.learners.bart_fit import BURN_IN, fit_bart
 from crescout.methods.transition_bart.fit import selected_transitions
 
 FOLDS = 10

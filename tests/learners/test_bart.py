@@ -3,7 +3,8 @@ import pytest
 from scipy.special import ndtr
 from scipy.stats import norm
 
-from crescout.learners.bart import fit_bart
+from crescout.learners.bart_fit import fit_bart
+from crescout.learners.forest import Forest
 
 
 def test_it_recovers_the_true_probabilities(rng):
@@ -42,3 +43,19 @@ def test_one_tree_on_one_bit_has_the_exact_posterior(n_high):
     share = odds / (1 + odds)
     assert (model.forest.sizes == 3).mean() == pytest.approx(share, abs=0.03)
     assert model.decide(np.ones((1, 1))) == pytest.approx(share * (mean - 0.5), abs=0.01)
+
+
+def test_its_predictor_equals_a_forest_of_each_draw(rng):
+    positives, negatives = rng.integers(3, size=(2, 4, 300)).astype(float)
+    positives[0] = positives[1] * positives[2]  # which takes deep trees
+    model = fit_bart(positives, negatives, n_trees=3, n_sweeps=7, rng=rng)
+    trees = model.forest
+    assert trees.sizes.max() > 5
+    tests = rng.integers(8, size=(4, 1100)) / 2  # some lie on a threshold
+    edges = np.append(0, trees.sizes.cumsum())[::3]
+    draws = [
+        Forest(sizes, trees.features[first:after], trees.values[first:after], trees.gains)
+        for sizes, first, after in zip(trees.sizes.reshape(7, 3), edges, edges[1:], strict=False)
+    ]
+    expected = np.mean([ndtr(model.offset + 3 * draw.decide(tests)) for draw in draws], axis=0)
+    assert model.decide(tests) + 0.5 == pytest.approx(expected)

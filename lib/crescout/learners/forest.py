@@ -74,34 +74,30 @@ class Forest(DecisionFunction):
         return largest.sum() - np.cumsum(largest) + 1e-9
 
     def _decide(self, columns: Floats) -> Floats:
-        return self.sums(columns)[0] / len(self.sizes)
+        return self._sums(columns, np.full(len(self.sizes), np.inf)) / len(self.sizes)
 
     def is_positive(self, columns: Floats) -> Bools:
         """Stop each vote as soon as the remaining trees cannot change it."""
-        return self.sums(columns, swings=self._swings)[0] > 0
+        return self._sums(columns, self._swings) > 0
 
-    def sums(self, columns: Floats, n_parts: int = 1, swings: Floats | None = None) -> Floats:
-        """Return the sum of the leaves, with a row for each of some equal parts of the trees."""
-        sums = np.zeros((n_parts, columns.shape[1]))
-        roots_by_part = offsets_of(self.sizes)[:-1].reshape(n_parts, -1)
-        if swings is None:
-            swings = np.full(roots_by_part.shape[1], np.inf)
+    def _sums(self, columns: Floats, swings: Floats) -> Floats:
+        sums = np.zeros(columns.shape[1])
+        roots = offsets_of(self.sizes)[:-1]
         voting, queue = np.empty((2, _BLOCK), np.uint64)
         reached = np.empty(_BLOCK, np.float32)
         for start in range(0, columns.shape[1], _BLOCK):
             rows = np.ascontiguousarray(columns[:, start : start + _BLOCK].T, np.float32)
-            for roots, part_sums in zip(roots_by_part, sums[:, start:], strict=True):
-                _sum_leaves(
-                    rows=rows,
-                    roots=roots,
-                    links=self._links,
-                    values=self.values,
-                    swings=swings,
-                    voting=voting,
-                    queue=queue,
-                    reached=reached,
-                    sums=part_sums,
-                )
+            _sum_leaves(
+                rows=rows,
+                roots=roots,
+                links=self._links,
+                values=self.values,
+                swings=swings,
+                voting=voting,
+                queue=queue,
+                reached=reached,
+                sums=sums[start:],
+            )
         return sums
 
 

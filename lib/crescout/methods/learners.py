@@ -10,7 +10,7 @@ import numpy as np
 
 from crescout.base.arrays import Bools, Floats, Ints, evenly_spaced
 from crescout.base.randomness import random_stream
-from crescout.learners.bart import MAX_BART_EXAMPLES, fit_bart
+from crescout.learners.bart_fit import MAX_BART_EXAMPLES, fit_bart
 from crescout.learners.decision import DecisionFunction
 from crescout.learners.forest_fit import fit_forest
 from crescout.learners.selected import Selected
