@@ -22,7 +22,7 @@ FROM runtime
 LABEL base_image="python:3.14-slim" \
       version="1" \
       software="crescout" \
-      software.version="0.1.0" \
+      software.version="0.2.0" \
       about.summary="Learn cis-regulatory elements from known examples and find the rest in a genome" \
       about.home="https://example.org/crescout" \
       about.documentation="https://example.org/crescout/tree/main/docs" \

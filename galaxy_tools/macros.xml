@@ -3,7 +3,7 @@
     <import>macros_training.xml</import>
     <import>macros_outputs.xml</import>
 
-    <token name="@TOOL_VERSION@">0.1.0</token>
+    <token name="@TOOL_VERSION@">0.2.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">26.0</token>
 

@@ -30,7 +30,7 @@ outputs:
 steps:
   Rank:
     tool_id: crescout_predict_regulon
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Scores every unit.
     position: {left: 320, top: 0}
     out:
@@ -54,7 +54,7 @@ steps:
         operon_gap: 50, seed: 1, figure_format: png}
   Enrich:
     tool_id: crescout_enrich_terms
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Tests the terms of the new genes, counting each operon once.
     position: {left: 640, top: 420}
     out:

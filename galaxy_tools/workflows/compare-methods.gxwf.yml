@@ -22,7 +22,7 @@ outputs:
 steps:
   Compare:
     tool_id: crescout_evaluate_crossval
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Each fold discovers its own motifs.
     position: {left: 320, top: -480}
     out:
@@ -64,7 +64,7 @@ steps:
         uncovered: zero, markov_order: 4, seed: 1, figure_format: png}
   Motifs:
     tool_id: crescout_discover_motifs
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: For reading only; the comparison does not use them.
     position: {left: 640, top: 200}
     out:

@@ -28,7 +28,7 @@ outputs:
 steps:
   Predict:
     tool_id: crescout_predict_cres
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Trains, calibrates and scans.
     position: {left: 320, top: 0}
     out:
@@ -81,7 +81,7 @@ steps:
         max_masked: null, figure_format: png}
   Explain:
     tool_id: crescout_explain_model
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Ranks the tracks and the sequence.
     position: {left: 640, top: 0}
     out:

@@ -30,7 +30,7 @@ outputs:
 steps:
   Compare:
     tool_id: crescout_compare_transitions
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Finds the favoured transitions and fragments.
     position: {left: 320, top: -560}
     out:
@@ -59,7 +59,7 @@ steps:
         trees: 500, seed: 1, figure_format: png}
   Train:
     tool_id: crescout_train_model
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Selects transitions, and fits BART.
     position: {left: 320, top: 330}
     out:
@@ -97,7 +97,7 @@ steps:
         uncovered: zero, markov_order: 4, seed: 1, figure_format: png}
   Score:
     tool_id: crescout_score_sequences
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Scores each candidate as a whole.
     position: {left: 640, top: 700}
     out:

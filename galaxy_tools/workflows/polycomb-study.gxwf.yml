@@ -42,7 +42,7 @@ outputs:
 steps:
   Negatives:
     tool_id: crescout_generate_negatives
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Draws real windows that hold no known element.
     position: {left: 270, top: -200}
     out:
@@ -61,7 +61,7 @@ steps:
         seed: 1}
   Cross-validate:
     tool_id: crescout_evaluate_crossval
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Measures the accuracy on elements that did not train.
     position: {left: 540, top: -760}
     out:
@@ -107,7 +107,7 @@ steps:
         uncovered: zero, markov_order: 4, seed: 1, figure_format: png}
   Train:
     tool_id: crescout_train_model
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Fits SVM-MOCCA on all the elements.
     position: {left: 540, top: 0}
     out:
@@ -145,7 +145,7 @@ steps:
         uncovered: zero, markov_order: 4, seed: 1, figure_format: png}
   Calibrate:
     tool_id: crescout_calibrate_threshold
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Chooses the threshold against the genome.
     position: {left: 810, top: 0}
     out:
@@ -167,7 +167,7 @@ steps:
         figure_format: png}
   Scan:
     tool_id: crescout_scan_genome
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Predicts elements.
     position: {left: 1080, top: 0}
     out:
@@ -192,7 +192,7 @@ steps:
       advanced: {exclude: null, step: null, soft_masked: false, max_masked: null, figure_format: png}
   All cores:
     tool_id: crescout_core_cre
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Narrows each prediction, before the filter.
     position: {left: 1350, top: 0}
     out:
@@ -210,7 +210,7 @@ steps:
       advanced: {algorithm: '2019', exclude: null, soft_masked: false}
   Confident cores:
     tool_id: crescout_overlap_filter
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Keeps the cores that have the marks of Polycomb.
     position: {left: 1620, top: -560}
     out:
@@ -229,7 +229,7 @@ steps:
       advanced: {figure_format: png}
   Target genes:
     tool_id: crescout_annotate_targets
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Names the genes of those cores.
     position: {left: 1890, top: -560}
     out:
@@ -247,7 +247,7 @@ steps:
       advanced: {upstream: 3000, downstream: 500, shrink_cds: 0, figure_format: png}
   Enriched terms:
     tool_id: crescout_enrich_terms
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Tests the terms near those cores, allowing for each gene's territory.
     position: {left: 1890, top: 0}
     out:

@@ -34,7 +34,7 @@ steps:
       join_identifier: _
   Scan:
     tool_id: crescout_scan_genome
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Runs once per pair.
     position: {left: 570, top: 0}
     out:

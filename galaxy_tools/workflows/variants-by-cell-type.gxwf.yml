@@ -27,7 +27,7 @@ outputs:
 steps:
   Compare:
     tool_id: crescout_compare_sets
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Gives a model of each set.
     position: {left: 300, top: -160}
     out:
@@ -49,7 +49,7 @@ steps:
       advanced: {exclude: null, groups: null, window: null, stranded: false, seed: 1, figure_format: png}
   Score:
     tool_id: crescout_score_variants
-    tool_version: 0.1.0+galaxy0
+    tool_version: 0.2.0+galaxy0
     doc: Runs once per model.
     position: {left: 640, top: 420}
     out:
