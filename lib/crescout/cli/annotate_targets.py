@@ -67,12 +67,15 @@ def run(job: Job) -> None:
     write_table(output, table)
     if genes:
         write_table(genes, gene_list(table), header=False)
-    sets = GeneSets.of(targets, annotation, args.compare_genes)
-    if report:
-        from crescout.genes.pages import targets_page
+    lists = []
+    if report or args.compare_genes:
+        sets = GeneSets.of(targets, annotation, args.compare_genes)
+        lists = sets.lists
+        if report:
+            from crescout.genes.pages import targets_page
 
-        report.write(targets_page(targets, sets))
-    job.say(target_sentences(targets, sets))
+            report.write(targets_page(targets, sets))
+    job.say(target_sentences(targets, lists))
 
 
 COMMAND = Command(

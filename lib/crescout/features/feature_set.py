@@ -30,6 +30,8 @@ MAX_FEATURES = 100_000
 MAX_VALUES = 200_000_000
 
 _BATCH_BASES = 1 << 19
+#: Masking holds about so many arrays of features at once.
+_MASKING_COPIES = 4
 _MEASURES = {"MDP": distances.NEAREST, "MDD": distances.FARTHEST, "MDM": distances.MEAN}
 
 
@@ -103,7 +105,7 @@ class FeatureSet:
             bases = Intervals(*np.array([[first], [last + window]]) - window // 2)
             signal = laid_out(tracks, bases, np.zeros(1, np.int64))
             stretch = self.stretch(padded[first : last + window], window, 1, signal)
-            yield from stretch.blocks(len(self))
+            yield from stretch.blocks(_MASKING_COPIES * len(self))
 
     def intact_and_masked(self, block: Stretch) -> tuple[Floats, Floats]:
         """Return each window's features (a column), and the same with its central base unknown."""

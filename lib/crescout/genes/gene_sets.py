@@ -61,8 +61,8 @@ class GeneSets:
     @classmethod
     def of(cls, targets: Targets, annotation: Annotation, lists: Sequence[FilePath]) -> GeneSets:
         """Read the lists, of genes' names, ids or synonyms. Genes of one name count once."""
-        names, number = np.unique(annotation.names.to_numpy(), return_inverse=True)
-        genes = np.arange(len(names))
+        number = annotation.names.rank("dense").to_numpy().astype(np.int64) - 1
+        genes = np.arange(number.max() + 1)
         is_target = np.isin(genes, number[targets.gene[targets.gene != NO_GENE]])
         memberships = []
         if lists:
@@ -75,7 +75,8 @@ class GeneSets:
             listed = read_gene_list(path)
             if all(index.find(name) is None for name in listed):
                 problem = f"names genes like {quoted(listed[0])}, and the annotation like"
-                raise InputError(path, f"{problem} {quoted(names[0])}; use the same kind of name")
+                example = quoted(annotation.names.sort()[0])
+                raise InputError(path, f"{problem} {example}; use the same kind of name")
             found = index.find_all(listed, f"genes of {path}", "the annotation lacks")
             memberships.append(np.isin(genes, list(found)))
         is_in_any = np.any([is_target, *memberships], axis=0)

@@ -7,7 +7,7 @@ import numpy as np
 from crescout.base.names import named_apart
 from crescout.genes.gene_sets import GeneSets, genes_by_class, regions_by_class
 from crescout.genes.overlaps import OverlapFilter
-from crescout.genes.targets import Targets
+from crescout.genes.targets import AssignedTargets
 from crescout.genes.verdict import overlap_sentences, target_sentences
 from crescout.reports.html import Page, Section
 from crescout.reports.set_figures import MAX_COMBINATIONS, combinations_figure, shares_figure
@@ -47,7 +47,7 @@ def overlaps_page(result: OverlapFilter) -> Page:
     return Page("Overlaps", overlap_sentences(result), sections=sections)
 
 
-def targets_page(targets: Targets, gene_sets: GeneSets) -> Page:
+def targets_page(targets: AssignedTargets, gene_sets: GeneSets) -> Page:
     """Return the regions and the genes by class of locus, and the agreement with other lists."""
     regions, genes = regions_by_class(targets), genes_by_class(targets)
     shares = {
@@ -58,7 +58,7 @@ def targets_page(targets: Targets, gene_sets: GeneSets) -> Page:
     sections = [Section("Where do the regions lie?", text, ("loci", lambda: shares_figure(shares)))]
     if gene_sets.lists:
         sections.append(_lists_section(gene_sets))
-    return Page("Target genes", target_sentences(targets, gene_sets), sections=sections)
+    return Page("Target genes", target_sentences(targets, gene_sets.lists), sections=sections)
 
 
 def _lists_section(gene_sets: GeneSets) -> Section:

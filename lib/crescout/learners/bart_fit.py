@@ -29,6 +29,8 @@ _ROOT = 1
 #: Stands in place of the feature of a node that is not in the tree.
 _ABSENT = -2
 _SMALLEST_LEAF = 5
+#: The prior probability that each node splits, which falls with its depth.
+_P_SPLIT = 0.95 / np.array([max(node.bit_length(), 1) for node in range(_NODES)]) ** 2
 #: The prior variance of the sum of all the trees.
 _PRIOR_VARIANCE = 2.25
 #: What each of the uniform numbers of a tree's update decides.
@@ -77,7 +79,8 @@ def fit_bart(
             residuals=residuals,
             sums=sums,
             uniforms_by_tree=rng.random((n_trees, 5)),
-            normals=rng.standard_normal(8 * n_trees + _NODES),
+            # One for each leaf. A tree can gain a leaf.
+            normals=rng.standard_normal(np.count_nonzero(features == LEAF) + n_trees),
             variance=_PRIOR_VARIANCE / n_trees,
         )
         fitted += noise - residuals
@@ -162,7 +165,7 @@ def _sweep(
         for node in range(_ROOT, _end(nodes)):
             if nodes[node] == LEAF:
                 posterior_variance = 1 / (node_sizes[node] + 1 / variance)
-                noise = normals[n_drawn % len(normals)] * np.sqrt(posterior_variance) * _UNIT
+                noise = normals[n_drawn] * np.sqrt(posterior_variance) * _UNIT
                 new_value = round(sums[node] * posterior_variance + noise)
                 _add_in(leaf_of, node, node_values[node] - new_value, residuals)
                 node_values[node] = new_value
@@ -205,7 +208,7 @@ def _try_growing(
     sums[right] = sums[node] - sums[left]
     nodes[node] = feature
     nodes[left] = nodes[right] = LEAF
-    if np.log(uniforms[_ACCEPTANCE]) < _log_odds_of_split(nodes, node, node_sizes, sums, variance):
+    if uniforms[_ACCEPTANCE] < _odds_of_split(nodes, node, node_sizes, sums, variance):
         cuts[node] = cut
         node_values[left] = node_values[right] = node_values[node]
         for i in range(len(leaf_of)):
@@ -232,7 +235,7 @@ def _try_pruning(
     node = _pick(nodes, is_twig=True, uniform=uniforms[_NODE])
     left, right = 2 * node, 2 * node + 1
     sums[node] = sums[left] + sums[right]
-    if np.log(uniforms[_ACCEPTANCE]) < -_log_odds_of_split(nodes, node, node_sizes, sums, variance):
+    if uniforms[_ACCEPTANCE] < 1 / _odds_of_split(nodes, node, node_sizes, sums, variance):
         _add_in(leaf_of, right, node_values[right] - node_values[left], residuals)
         nodes[node] = LEAF
         nodes[left] = nodes[right] = _ABSENT
@@ -242,23 +245,26 @@ def _try_pruning(
 
 
 @kernel
-def _log_odds_of_split(
+def _odds_of_split(
     nodes: Fixed, node: int, node_sizes: Fixed, sums: Ints, variance: float
 ) -> float:
-    """Return the log Metropolis ratio of the tree with `node` split to the tree with it a leaf."""
-    depth = np.floor(np.log2(node + 0.5))
-    evidence = 0.0
-    for leaf, sign in ((2 * node, 1), (2 * node + 1, 1), (node, -1)):
-        precision = 1 + node_sizes[leaf] * variance
-        evidence += (
-            sign * (variance * (sums[leaf] / _UNIT) ** 2 / precision - np.log(precision)) / 2
-        )
-    p_split = 0.95 / (1 + depth) ** 2
-    p_child_split = 0.95 / (2 + depth) ** 2
+    """Return the Metropolis ratio of the tree with `node` split to the tree with it a leaf."""
+    left, right = 2 * node, 2 * node + 1
+    # The precision of each leaf's value, relative to its prior.
+    of_left = 1 + node_sizes[left] * variance
+    of_right = 1 + node_sizes[right] * variance
+    of_both = 1 + node_sizes[node] * variance
+    explained = (
+        (sums[left] / _UNIT) ** 2 / of_left
+        + (sums[right] / _UNIT) ** 2 / of_right
+        - (sums[node] / _UNIT) ** 2 / of_both
+    )
+    evidence = np.exp(variance * explained / 2) * np.sqrt(of_both / (of_left * of_right))
+    p_split, p_child_split = _P_SPLIT[node], _P_SPLIT[left]
     n_leaves = _count(nodes, is_twig=False)
     n_twigs = _count(nodes, is_twig=True)
     proposal_ratio = (0.5 if node == _ROOT else 1.0) * (n_leaves - 1) / n_twigs
-    return evidence + np.log(p_split * (1 - p_child_split) ** 2 / (1 - p_split) * proposal_ratio)
+    return evidence * p_split * (1 - p_child_split) ** 2 / (1 - p_split) * proposal_ratio
 
 
 @kernel

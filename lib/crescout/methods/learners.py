@@ -25,7 +25,7 @@ Learn = Callable[[Floats, Floats], DecisionFunction]
 MAX_SVM_EXAMPLES = 6000
 _MAX_DRAFT_TREES = 100
 _BART_SWEEPS = 1000
-_DRAFT_BART_SWEEPS = 300
+_DRAFT_BART_SWEEPS = 200
 
 
 def svm(

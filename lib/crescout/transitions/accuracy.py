@@ -26,7 +26,7 @@ GC = "GC content alone"
 ALL = "all"
 SHORTER = "shorter half"
 LONGER = "longer half"
-#: With fewer sequences than this, a short run of BART's sampler is as good as a long one.
+#: With fewer sequences than this, a short run of BART's sampler is nearly as good as a long one.
 _FEW_SEQUENCES = 1000
 
 
