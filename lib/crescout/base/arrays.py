@@ -34,11 +34,11 @@ def equal_pairs(left: Hashes, right: Hashes) -> tuple[Ints, Ints]:
     return left_index, order[match]
 
 
-def run_starts(values: Ints | Bools) -> Ints:
+def run_starts(values: Ints | Bools | Singles) -> Ints:
     """Return the index at which each run of equal values starts."""
     is_first = np.ones(len(values), np.bool_)
     is_first[1:] = values[1:] != values[:-1]
-    return np.flatnonzero(is_first)
+    return is_first.nonzero()[0]
 
 
 def run_slices(values: Ints | Bools) -> list[slice]:

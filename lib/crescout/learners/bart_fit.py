@@ -85,12 +85,12 @@ def fit_bart(
         )
         fitted += noise - residuals
         if sweep >= 0 and (sweep + 1) % sweeps_per_draw == 0:
-            is_node = features != _ABSENT
-            splits = features[is_node]
+            nodes = np.flatnonzero(features != _ABSENT)
+            splits = features.take(nodes)
             numbers = np.where(
-                splits == LEAF, values[is_node] / _UNIT, edges[splits, cuts[is_node]]
+                splits == LEAF, values.take(nodes) / _UNIT, edges[splits, cuts.take(nodes)]
             )
-            draws.append((is_node.sum(axis=1), splits, numbers.astype(np.float32)))
+            draws.append((np.bincount(nodes // _NODES), splits, numbers.astype(np.float32)))
 
     n_nodes, splits, numbers = (np.concatenate(column) for column in zip(*draws, strict=True))
     uses = np.bincount(splits[splits != LEAF], minlength=n_features)

@@ -11,7 +11,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from crescout.base.arrays import Bools, Bytes, Floats, Ints, Singles, batch_sizes
+from crescout.base.arrays import Bools, Bytes, Floats, Ints, Singles, batch_sizes, run_starts
 from crescout.base.jit import kernel
 from crescout.base.workers import Workers
 from crescout.learners.forest import LEAF, Forest
@@ -76,15 +76,17 @@ def binned(columns: Singles) -> tuple[Bytes, Singles]:
     """Return each value's bin and, per feature, the thresholds between its bins."""
     bins = np.empty(columns.shape, np.uint8)
     edges = np.zeros((len(columns), _BINS), np.float32)
+    quantiles = np.arange(1, _BINS) * columns.shape[1] / _BINS
     for feature, values in enumerate(columns):
-        distinct, counts = np.unique(values, return_counts=True)
-        tops = np.arange(len(distinct) - 1)
-        if len(distinct) > _BINS:
-            quantiles = np.arange(1, _BINS) * len(values) / _BINS
-            tops = np.unique(np.minimum(np.searchsorted(np.cumsum(counts), quantiles), tops[-1]))
-        middles = distinct[tops] / 2 + distinct[tops + 1] / 2
-        thresholds = np.where(middles < distinct[tops + 1], middles, distinct[tops])
-        bins[feature] = np.searchsorted(thresholds, values)
+        ranked = np.sort(values)
+        rises = run_starts(ranked)[1:]
+        if len(rises) >= _BINS:
+            rises = rises.take(rises.searchsorted(quantiles), mode="clip")
+            rises = rises[run_starts(rises)]
+        below, above = ranked[rises - 1], ranked[rises]
+        middles = below / 2 + above / 2
+        thresholds = np.where(middles < above, middles, below)
+        bins[feature] = thresholds.searchsorted(values)
         edges[feature, : len(thresholds)] = thresholds
     return bins, edges
 
