@@ -33,8 +33,6 @@ _SMALLEST_LEAF = 5
 _P_SPLIT = 0.95 / np.array([max(node.bit_length(), 1) for node in range(_NODES)]) ** 2
 #: The prior variance of the sum of all the trees.
 _PRIOR_VARIANCE = 2.25
-#: What each of the uniform numbers of a tree's update decides.
-_MOVE, _NODE, _FEATURE, _CUT, _ACCEPTANCE = range(5)
 
 
 def fit_bart(
@@ -78,9 +76,7 @@ def fit_bart(
             leaves=leaves,
             residuals=residuals,
             sums=sums,
-            uniforms_by_tree=rng.random((n_trees, 5)),
-            # One for each leaf. A tree can gain a leaf.
-            normals=rng.standard_normal(np.count_nonzero(features == LEAF) + n_trees),
+            rng=rng,
             variance=_PRIOR_VARIANCE / n_trees,
         )
         fitted += noise - residuals
@@ -119,24 +115,21 @@ def _sweep(
     leaves: Bytes,
     residuals: Fixed,
     sums: Ints,
-    uniforms_by_tree: Floats,
-    normals: Floats,
+    rng: np.random.Generator,
     variance: float,
 ) -> None:
     """Update every tree. `sums` has, per leaf, the residuals as they would be without the tree."""
-    n_drawn = 0
     for tree in range(len(features)):
         nodes = features[tree]
         node_values = values[tree]
         node_sizes = sizes[tree]
         leaf_of = leaves[tree]
-        uniforms = uniforms_by_tree[tree]
         for node in range(_ROOT, _end(nodes)):
             if nodes[node] == LEAF:
                 explained = np.int64(node_sizes[node]) * node_values[node]
                 sums[node] = _sum_in(leaf_of, node, residuals) + explained
-        if nodes[_ROOT] == LEAF or uniforms[_MOVE] < 0.5:
-            feature = usable[int(uniforms[_FEATURE] * len(usable))]
+        if nodes[_ROOT] == LEAF or rng.random() < 0.5:
+            feature = usable[int(rng.random() * len(usable))]
             _try_growing(
                 nodes=nodes,
                 cuts=cuts[tree],
@@ -147,8 +140,8 @@ def _sweep(
                 sums=sums,
                 bins=bins,
                 feature=feature,
-                cut=int(uniforms[_CUT] * n_cuts[feature]),
-                uniforms=uniforms,
+                cut=int(rng.random() * n_cuts[feature]),
+                rng=rng,
                 variance=variance,
             )
         else:
@@ -159,17 +152,16 @@ def _sweep(
                 leaf_of=leaf_of,
                 residuals=residuals,
                 sums=sums,
-                uniforms=uniforms,
+                rng=rng,
                 variance=variance,
             )
         for node in range(_ROOT, _end(nodes)):
             if nodes[node] == LEAF:
                 posterior_variance = 1 / (node_sizes[node] + 1 / variance)
-                noise = normals[n_drawn] * np.sqrt(posterior_variance) * _UNIT
+                noise = rng.standard_normal() * np.sqrt(posterior_variance) * _UNIT
                 new_value = round(sums[node] * posterior_variance + noise)
                 _add_in(leaf_of, node, node_values[node] - new_value, residuals)
                 node_values[node] = new_value
-                n_drawn += 1
 
 
 @kernel
@@ -184,11 +176,11 @@ def _try_growing(
     bins: Bytes,
     feature: int,
     cut: int,
-    uniforms: Floats,
+    rng: np.random.Generator,
     variance: float,
 ) -> None:
     """Propose to split a random leaf after the bin `cut`, and accept by the Metropolis rule."""
-    node = _pick(nodes, is_twig=False, uniform=uniforms[_NODE])
+    node = _pick(nodes, is_twig=False, uniform=rng.random())
     if 2 * node >= _NODES:
         return
     feature_bins = bins[feature]
@@ -208,7 +200,7 @@ def _try_growing(
     sums[right] = sums[node] - sums[left]
     nodes[node] = feature
     nodes[left] = nodes[right] = LEAF
-    if uniforms[_ACCEPTANCE] < _odds_of_split(nodes, node, node_sizes, sums, variance):
+    if rng.random() < _odds_of_split(nodes, node, node_sizes, sums, variance):
         cuts[node] = cut
         node_values[left] = node_values[right] = node_values[node]
         for i in range(len(leaf_of)):
@@ -228,14 +220,14 @@ def _try_pruning(
     leaf_of: Bytes,
     residuals: Fixed,
     sums: Ints,
-    uniforms: Floats,
+    rng: np.random.Generator,
     variance: float,
 ) -> None:
     """Propose to merge two sibling leaves, and accept by the Metropolis rule."""
-    node = _pick(nodes, is_twig=True, uniform=uniforms[_NODE])
+    node = _pick(nodes, is_twig=True, uniform=rng.random())
     left, right = 2 * node, 2 * node + 1
     sums[node] = sums[left] + sums[right]
-    if uniforms[_ACCEPTANCE] < 1 / _odds_of_split(nodes, node, node_sizes, sums, variance):
+    if rng.random() < 1 / _odds_of_split(nodes, node, node_sizes, sums, variance):
         _add_in(leaf_of, right, node_values[right] - node_values[left], residuals)
         nodes[node] = LEAF
         nodes[left] = nodes[right] = _ABSENT
