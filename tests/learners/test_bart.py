@@ -46,9 +46,9 @@ def test_one_tree_on_one_bit_has_the_exact_posterior(n_high):
 
 
 def test_its_predictor_equals_a_forest_of_each_draw(rng):
-    positives, negatives = rng.integers(3, size=(2, 4, 300)).astype(float)
-    positives[0] = positives[1] * positives[2]  # which takes deep trees
-    model = fit_bart(positives, negatives, n_trees=3, n_sweeps=7, rng=rng)
+    columns = rng.integers(4, size=(4, 2000)).astype(float)
+    is_positive = columns.sum(axis=0) > 6  # three trees must be deep to draw this slope
+    model = fit_bart(columns[:, is_positive], columns[:, ~is_positive], 3, n_sweeps=7, rng=rng)
     trees = model.forest
     assert trees.sizes.max() > 5
     tests = rng.integers(8, size=(4, 1100)) / 2  # some lie on a threshold
