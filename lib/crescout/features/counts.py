@@ -29,7 +29,10 @@ class OccurrenceCounts(CountSpace):
 
 
 class PairCounts(PairSpace, CountSpace):
-    """The pairs of each two motifs, a motif with itself included."""
+    """The pairs of each two motifs, a motif with itself included.
+
+    `PairSpace` comes first, since a count of each half would miss the pairs that span the centre.
+    """
 
     def __init__(self, n_motifs: int, rule: PairRule) -> None:
         self.size = n_motifs * (n_motifs + 1) // 2

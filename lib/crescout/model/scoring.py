@@ -64,7 +64,8 @@ def _best_windows(scanner: Scanner, source: SequenceSource) -> tuple[Floats, Int
     if len(source) != 1 or source.offsets[-1] > _FEW_BASES or scanner.scorer.signals:
         best = scanner.best_windows(source, source.whole(), in_genome=False)
         return best.scores, best.windows.start
-    # Laying out a tile would take longer than scoring the one sequence.
+    # Laying out a tile would take longer than scoring the one sequence. As in `map_tiles`, a short
+    # one lies at the window's centre. The copy is writable, so no kernel is compiled a second time.
     codes = source.read(0, int(source.offsets[-1])).copy()
     if (missing := scanner.window - len(codes)) > 0:
         codes = np.pad(codes, (missing // 2, missing - missing // 2), constant_values=UNKNOWN)
